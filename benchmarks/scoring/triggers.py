@@ -5,10 +5,10 @@ from statistics import fmean
 
 import corpus
 
+from total_recall_hook.documents.vocabulary import FILLER
 from total_recall_hook.documents.words import MAX_PHRASE_WORDS, terms, words
 from total_recall_hook.readers.local.calibration import shipped
 from total_recall_hook.readers.local.reading import read
-from total_recall_hook.readers.local.vocabulary import FILLER
 from total_recall_hook.resonance.convergence import convergent_terms
 from total_recall_hook.resonance.scoring import score
 

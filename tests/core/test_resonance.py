@@ -3,7 +3,8 @@ from hypothesis import strategies as st
 
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.documents.document import Document
-from total_recall_hook.readers.protocol import Readings, Sample, Subject
+from total_recall_hook.documents.subjects import Subject
+from total_recall_hook.readers.protocol import Readings, Sample
 from total_recall_hook.resonance.convergence import convergent_terms, trigger
 from total_recall_hook.resonance.scoring import score
 

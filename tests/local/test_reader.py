@@ -101,7 +101,7 @@ def test_a_few_bullets_on_one_subject_pass(folder):
 
 
 def test_the_five_readings_differ(folder):
-    assert len(set(judge(folder, GRAB_BAG)["samples"])) > 1
+    assert len(set(judge(folder, body(LOGGING))["samples"])) > 1
 
 
 def test_a_result_depends_on_the_text_alone(folder):

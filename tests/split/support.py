@@ -5,7 +5,8 @@ import json
 from tests.support import ACCESSIBILITY, LOGGING, STORE
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.documents.document import Document, decode
-from total_recall_hook.readers.protocol import Readings, Sample, Subject
+from total_recall_hook.documents.subjects import Subject
+from total_recall_hook.readers.protocol import Readings, Sample
 from total_recall_hook.resonance.scoring import score
 from total_recall_hook.store.triggers import Store
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from total_recall_hook.config.settings import Kind
-from total_recall_hook.readers.protocol import Subject
+from total_recall_hook.documents.subjects import Subject
 from total_recall_hook.resonance.scoring import Result
 
 CODES = {

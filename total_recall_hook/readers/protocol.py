@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from total_recall_hook.documents.document import Document
+from total_recall_hook.documents.subjects import Subject
 from total_recall_hook.errors import ReaderError
 
 READINGS = 5
@@ -12,13 +13,6 @@ MIN_SAMPLES = 3
 
 TOO_SHORT = "too short to judge"
 ONLY_IMPORTS = "only imports other files"
-
-
-@dataclass(frozen=True)
-class Subject:
-    phrase: str
-    lines: tuple[tuple[int, int], ...]
-    """Sorted ranges of the file as saved. They count from 1 and include both ends."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +32,8 @@ class Readings:
     """Why the reader cannot judge the file. Any samples then serve for the trigger alone."""
     phases: int = 1
     """2 if weak convergence was escalated, and `samples` pools both rounds."""
+    advisory: str | None = None
+    """Why the verdict is less sure than usual. It may then warn, but fails nothing."""
 
 
 class Reader(Protocol):

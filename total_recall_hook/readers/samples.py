@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from total_recall_hook.documents.subjects import Subject
 from total_recall_hook.documents.words import MAX_PHRASE_WORDS, terms, words
 from total_recall_hook.errors import RecallError
-from total_recall_hook.readers.protocol import Sample, Subject
+from total_recall_hook.readers.protocol import Sample
 
 MAX_PHRASE_CHARACTERS = 120
 MAX_RANGES = 1000

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from statistics import median
 
 from total_recall_hook.documents.document import Document
-from total_recall_hook.readers.protocol import Readings, Sample, Subject
+from total_recall_hook.documents.subjects import Subject, characters
+from total_recall_hook.readers.protocol import Readings, Sample
 from total_recall_hook.resonance.convergence import agreement, convergent_terms, trigger
 
 VERSION = 1
@@ -31,6 +32,8 @@ class Result:
     phases: int = 1
     skipped: str | None = None
     scorer: str | None = None
+    advisory: str | None = None
+    """Why the verdict may warn but not fail."""
 
 
 def score(document: Document, readings: Readings, reader_version: str) -> Result:
@@ -54,16 +57,8 @@ def score(document: Document, readings: Readings, reader_version: str) -> Result
         phases=readings.phases,
         skipped=readings.skipped,
         scorer=f"{reader_version}/{VERSION}",
+        advisory=readings.advisory,
     )
-
-
-def characters(subjects: Sequence[Subject], lines: Sequence[str]) -> int:
-    """How much text the subjects cover, counting each line once."""
-    total = reached = 0
-    for start, end in sorted(span for subject in subjects for span in subject.lines):
-        total += sum(len(line.strip()) for line in lines[max(start - 1, reached) : end])
-        reached = max(reached, end)
-    return total
 
 
 def _focus(samples: Sequence[Sample], lines: Sequence[str]) -> tuple[float | None, tuple[Subject, ...]]:

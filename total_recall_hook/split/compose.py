@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from total_recall_hook.documents.cuts import numbers
 from total_recall_hook.documents.document import Document
-from total_recall_hook.readers.protocol import Subject
-from total_recall_hook.split.cuts import numbers
+from total_recall_hook.documents.subjects import Subject
 from total_recall_hook.split.links import Definition, Link, Links
 from total_recall_hook.split.places import Place
 from total_recall_hook.split.relink import Change, Relinker

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from total_recall_hook.config.settings import LOCAL, Config, Kind
+from total_recall_hook.documents.cuts import cut, parents_left, ranges
 from total_recall_hook.documents.document import Document, decode
 from total_recall_hook.documents.markdown import Block
+from total_recall_hook.documents.subjects import Subject
 from total_recall_hook.documents.tree import Tree, walk
 from total_recall_hook.lint.findings import Status, Verdict
 from total_recall_hook.lint.gate import Gate
 from total_recall_hook.lint.low_confidence import arguments
-from total_recall_hook.readers.protocol import Subject
 from total_recall_hook.resonance.scoring import Result
 from total_recall_hook.split.compose import Composer, Draft
-from total_recall_hook.split.cuts import cut, parents_left, ranges
 from total_recall_hook.split.places import NoPlaceError, Place, find_place, name_parts
 from total_recall_hook.split.relink import Change
 from total_recall_hook.split.scopes import suggest

@@ -8,7 +8,8 @@ from typing import Any
 
 from total_recall_hook.config.settings import LOCAL
 from total_recall_hook.documents.document import Document
-from total_recall_hook.readers.protocol import READINGS, Subject
+from total_recall_hook.documents.subjects import Subject
+from total_recall_hook.readers.protocol import READINGS
 from total_recall_hook.resonance.convergence import shared_terms
 from total_recall_hook.resonance.scoring import Result
 from total_recall_hook.store.encoding import Json, damaged, decode
@@ -62,10 +63,11 @@ class Store:
             focus=result.focus,
             subjects=[subject_json(subject) for subject in result.subjects],
             scorer=result.scorer,
-            skipped=result.skipped,
         )
-        if not result.skipped:
-            del raw["skipped"]
+        for field, reason in (("skipped", result.skipped), ("advisory", result.advisory)):
+            raw.pop(field, None)
+            if reason:
+                raw[field] = reason
         if reader != LOCAL:
             self.update_cross_model_terms(path)
 
@@ -113,7 +115,9 @@ def _has_phrase(raw: object) -> bool:
 
 def _result(raw: Json) -> Result:
     texts = {
-        field: raw[field] for field in ("digest", "skipped", "scorer") if isinstance(raw.get(field), str)
+        field: raw[field]
+        for field in ("digest", "skipped", "scorer", "advisory")
+        if isinstance(raw.get(field), str)
     }
     confidence = fraction(raw.get("confidence"))
     judged = confidence is not None or texts.get("skipped")
@@ -129,6 +133,7 @@ def _result(raw: Json) -> Result:
         phases=2 if raw.get("phases") == 2 else 1,
         skipped=texts.get("skipped"),
         scorer=texts.get("scorer"),
+        advisory=texts.get("advisory"),
     )
 
 

@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import pairwise
 
 from total_recall_hook.documents.passages import Passage
+from total_recall_hook.documents.vocabulary import AGENT_NAMES, FILLER, HEADS, TECHNOLOGIES, WEAK
 from total_recall_hook.documents.words import MAX_PHRASE_WORDS, singular, words
-from total_recall_hook.readers.local.vocabulary import AGENT_NAMES, FILLER, HEADS, TECHNOLOGIES, WEAK
 
 Phrase = tuple[str, ...]
 

@@ -9,14 +9,14 @@ import numpy as np
 
 from total_recall_hook.documents.document import Document
 from total_recall_hook.documents.passages import title
+from total_recall_hook.documents.vocabulary import HEADS, TECHNOLOGIES
 from total_recall_hook.documents.words import MAX_PHRASE_WORDS, singular, words
-from total_recall_hook.readers.local.draws import Weights
+from total_recall_hook.readers.local.draws import Weights, draws, weigh
 from total_recall_hook.readers.local.embedder import Vectors
 from total_recall_hook.readers.local.keyphrases import Phrase, as_written, keyphrases, name_in, new_words
 from total_recall_hook.readers.local.subjects import Group
 from total_recall_hook.readers.local.survey import Survey, unit
 from total_recall_hook.readers.local.topics import TOPICS
-from total_recall_hook.readers.local.vocabulary import HEADS, TECHNOLOGIES
 
 _SHORTLIST = 12
 _OPENING_PASSAGES = 2
@@ -50,17 +50,22 @@ class Namer:
         self._topics = [tuple(name.split()) for name in TOPICS]
         self._vectors: dict[Phrase, Vectors] = dict(zip(self._topics, survey.space.topics, strict=True))
 
-    def whole(self, draw: Weights, subjects: Sequence[str] = ()) -> str:
-        """A file of several subjects goes by its title and the largest of them."""
+    def whole(self, subjects: Sequence[str] = ()) -> list[str]:
+        """A phrase for each reading. A file of several `subjects` goes by its title and the largest."""
+        survey = self._survey
+        return [self._whole(weigh(survey, d) if survey.brief else d, subjects) for d in draws(survey)]
+
+    def _whole(self, draw: Weights, subjects: Sequence[str]) -> str:
         name = self._given if subjects else self._extended(self._given, draw)
         for subject in [named for named in map(name_in, subjects) if named][:2]:
             if new_words(subject, name) == subject and len(name + subject) <= MAX_PHRASE_WORDS:
                 name += subject
         return " ".join(name or self._extended((), draw))
 
-    def parts(self, groups: Sequence[Group], weights: Weights) -> list[str]:
+    def parts(self, groups: Sequence[Group]) -> list[str]:
         """A different name for each group, where its text allows."""
         names: list[Phrase] = []
+        weights = weigh(self._survey, np.ones(len(self._survey.passages)))
         for group in groups:
             share = np.where(np.isin(np.arange(len(weights)), group), weights, 0)
             claims = self._claims(group, share, titled=len(groups) == 2)

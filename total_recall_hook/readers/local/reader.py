@@ -21,7 +21,7 @@ from total_recall_hook.readers.local.reading import read
 from total_recall_hook.readers.local.survey import Space, sample_passages, survey
 from total_recall_hook.readers.protocol import ONLY_IMPORTS, TOO_SHORT, Readings, Sample
 
-VERSION = 1
+VERSION = 2
 """Raise it when the same text would get other samples, as after a new fit."""
 
 NOT_ENGLISH = "not in English, the one language that the model knows"

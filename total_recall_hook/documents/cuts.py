@@ -9,10 +9,9 @@ from pathlib import PurePosixPath
 
 from total_recall_hook.documents.document import Document
 from total_recall_hook.documents.markdown import Block, is_label
+from total_recall_hook.documents.subjects import Subject, characters
+from total_recall_hook.documents.vocabulary import FILLER
 from total_recall_hook.documents.words import terms
-from total_recall_hook.readers.local.vocabulary import FILLER
-from total_recall_hook.readers.protocol import Subject
-from total_recall_hook.resonance.scoring import characters
 
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)(?:\s[^<>]*)?(?<!/)>")
 _ANCHOR = re.compile(r"\s*<a\s[^<>]*>\s*(</a>)?\s*", re.IGNORECASE)
