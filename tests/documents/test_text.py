@@ -1,4 +1,5 @@
 import pytest
+import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -24,6 +25,7 @@ def test_bom_and_line_endings_do_not_change_the_digest(lines):
         ("---\npaths: [a, b]\n---\nText", 3, {"paths": ["a", "b"]}),
         ("\n--- \nGlobs: **/*.ts\nalwaysApply: true\n---", 5, {"globs": "**/*.ts", "alwaysapply": "true"}),
         ("---\npaths:\n  - **/*.py\n  - 'b'\n---", 5, {"paths": ["**/*.py", "b"]}),
+        ("+++\nProse between two lines.\n+++", 0, {}),
         ("---\nNever closed: true", 0, {}),
         ("---\nProse between two rules.\n---", 0, {}),
     ],
@@ -31,6 +33,50 @@ def test_bom_and_line_endings_do_not_change_the_digest(lines):
 def test_front_matter(text, end, fields):
     front_matter = read_front_matter(text.split("\n"))
     assert (front_matter.end, front_matter.fields) == (end, fields)
+
+
+VALID = [
+    "description: >\n  Zero downtime\n  rollouts: a guide",
+    "description: |-\n  One\n\n  - two",
+    "description: Plain text\n  over two lines # and a comment",
+    'description: "Quoted text\nthat: looks like a key"',
+    "tags: [a,\n  'b, c'\n]",
+    "# A comment\npaths:\n- a # first\n- b",
+    "trigger_phrase:\n  haiku: zero downtime\n  opus: 'safe: rollouts'",
+    "base: &base [a, b]\npaths: *base",
+    '"quoted key": it\'s fine',
+]
+
+
+@pytest.mark.parametrize("valid", VALID)
+@pytest.mark.parametrize(
+    "loose", ["globs: **/*.ts", "globs: *ts", "globs: a: b", 'globs: "open', "globs: [a"]
+)
+def test_a_key_that_is_not_yaml_changes_no_other(valid, loose):
+    def fields(*entries):
+        return dict(read_front_matter("\n".join(["---", *entries, "---"]).split("\n")).fields)
+
+    for found in (fields(valid, loose), fields(loose, valid)):
+        assert found.pop("globs") == loose.removeprefix("globs: ").strip('"')
+        assert found == yaml.load(valid + "\n", yaml.BaseLoader)
+
+
+def test_a_loose_value_keeps_its_lines_and_spoils_no_neighbour_in_a_map():
+    text = "---\ndescription: Use when: a\n  or b\n"
+    text += "trigger_phrase:\n  haiku: *a: b\n  opus: >-\n    c\n    d\n---"
+    assert read_front_matter(text.split("\n")).fields == {
+        "description": "Use when: a or b",
+        "trigger_phrase": {"haiku": "*a: b", "opus": "c d"},
+    }
+
+
+@pytest.mark.parametrize("loose", ["", "globs = **/*.ts\n", "draft = true\n", "not a setting\n"])
+def test_toml_front_matter_is_settings_and_not_prose(loose):
+    settings = f'# Note\nTitle = "Rollouts" # x\ndraft = true\n{loose}description = """\nSet\nx = 1"""\n'
+    outline = document(f"+++\n{settings}[menu]\ntitle = 'Other'\n+++\nText\n").outline
+    found = [outline.front_matter.text(key) for key in ("title", "description", "draft")]
+    assert found == ["Rollouts", "Set\nx = 1", "true"]
+    assert [block.text for block in outline.blocks] == ["Text"]
 
 
 @pytest.mark.parametrize(

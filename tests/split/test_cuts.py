@@ -69,6 +69,57 @@ def test_what_belongs_together_is_never_cut(folder, text):
     assert "nothing to split" in split(folder).stdout
 
 
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_a_tagged_section_moves_whole_wherever_the_reader_drew_the_line(gap):
+    first = f"# Notes\n<a_b>\n{gap}one one one one\n</a_b>\n"
+    text, start = f"{first}<c>\n{gap}two\n\ntwo two\n{gap}</c>\n", first.count("\n") + 1
+    end = text.count("\n")
+    found = parts(text, a=[(1, start)], b=[(start + 1, end - 1)])
+    assert found == [("a", [(1, start - 1)]), ("b", [(start, end)])]
+
+
+def test_a_tag_round_the_whole_file_stays_and_each_part_gets_a_copy(folder):
+    kept, moved = "    ## A\n    one one one one one one one\n", "    ## B\n    [two](#a) `[x](#a)`\n"
+    folder.write({RULE: f'<rules for="all">\n{kept}{moved}</rules>\n'})
+    store(folder, RULE, {"one": [(1, 3)], "two": [(4, 6)]})
+    apply(folder)
+    original = folder.root / RULE
+    assert original.read_text() == f'<rules for="all">\n{kept}\n</rules>\n'
+    relinked = moved.replace("[two](#a)", f"[two]({original.name}#a)")
+    assert original.with_name("two.md").read_text() == f'<rules for="all">\n\n{relinked}</rules>\n'
+
+
+def test_toml_front_matter_stays_with_the_original(folder):
+    kept = '+++\ndescription = "Notes"\nglobs = *.ts\n+++\n## A\none one one\n'
+    folder.write({RULE: kept + "## B\ntwo\n"})
+    store(folder, RULE, {"one": [(5, 6)], "two": [(7, 8)]})
+    apply(folder)
+    assert (folder.root / RULE).read_text() == kept
+    assert (folder.root / RULE).with_name("two.md").read_text() == "## B\ntwo\n"
+
+
+def test_no_cut_parts_a_tag_from_its_close():
+    def wrapped(rng, depth):
+        if depth > 2 or rng.random() < 0.4:
+            return rng.choice(BLOCKS).replace("{}", "x") + "\n\n"
+        name, gap = f"tag{rng.randrange(4)}", rng.choice(["\n", "\n\n"])
+        return (
+            f"<{name}>{gap}{''.join(wrapped(rng, depth + 1) for _ in range(rng.randint(1, 3)))}</{name}>{gap}"
+        )
+
+    moved = 0
+    for seed in range(300):
+        rng = random.Random(seed)
+        file = document("".join(wrapped(rng, 0) for _ in range(rng.randint(1, 4))))
+        subjects = random_subjects(rng, len(file.lines))
+        found = cut(file, [Subject(phrase, tuple(lines)) for phrase, lines in subjects.items()])
+        for part in found:
+            text = "\n".join(file.lines[n - 1] for n in numbers(part))
+            assert Counter(re.findall(r"<(tag\d)", text)) == Counter(re.findall(r"</(tag\d)", text)), seed
+        moved += len(found) > 1
+    assert moved > 50
+
+
 BLOCKS = (
     *("# Top {}", "## Section {}", "### Detail {}", "Underlined {}\n---", "***", "<!-- note {} -->"),
     *("Prose {}\nwrapped {}", "Leads in {}:", "> quoted {}\nlazy {}", "规则 {} \u2028 \x85"),

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, dropwhile, islice, pairwise
 from pathlib import PurePosixPath
 
 from total_recall_hook.documents.document import Document
@@ -13,7 +13,6 @@ from total_recall_hook.documents.subjects import Subject, characters
 from total_recall_hook.documents.vocabulary import FILLER
 from total_recall_hook.documents.words import terms
 
-_TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)(?:\s[^<>]*)?(?<!/)>")
 _ANCHOR = re.compile(r"\s*<a\s[^<>]*>\s*(</a>)?\s*", re.IGNORECASE)
 
 
@@ -29,7 +28,8 @@ class _Run:
     @property
     def level(self) -> int:
         """The depth of the heading that opens it, or 0."""
-        return next((block.level for block in self.blocks[:2] if block.level), 0)
+        opening = islice((block for block in self.blocks if block.kind != "html"), 2)
+        return next((block.level for block in opening if block.level), 0)
 
     @property
     def is_bare_heading(self) -> bool:
@@ -42,7 +42,14 @@ def cut(document: Document, subjects: Sequence[Subject]) -> list[Subject]:
     The title stays, so a subject that has no heading but the title must be the one that stays with it.
     """
     title = _title(document.outline.blocks)
-    runs = _runs(document, [b for b in document.outline.blocks if not title or b.start > title.start])
+    frames = document.outline.frames
+    framing = {line for frame in frames for line in (frame.start, frame.end)}
+    enclosed = _enclosed(document)
+    blocks = [b for b in document.outline.blocks if b.start not in framing]
+    if title:  # With whatever shares a tag with it.
+        after = (b for b in blocks if b.start > title.start)
+        blocks = list(dropwhile(lambda block: enclosed[block.start], after))
+    runs = _runs(document, blocks, enclosed)
     sizes = [len(line.strip()) for line in document.lines]
     _claim(runs, subjects, document.lines)
     shares = _shares(runs, sizes)
@@ -56,9 +63,16 @@ def cut(document: Document, subjects: Sequence[Subject]) -> list[Subject]:
         runs[0].owner = main
     _place_bare_headings(runs, sizes)
 
-    lines: dict[int | None, list[int]] = {main: list(range(1, runs[0].start))}
+    owners: dict[int, int | None] = dict.fromkeys(range(1, runs[0].start), main)
     for run in runs:
-        lines.setdefault(run.owner, []).extend(range(run.start, run.end + 1))
+        owners |= dict.fromkeys(range(run.start, run.end + 1), run.owner)
+    for frame in frames:
+        inside = [run.owner for run in runs if frame.start < run.start < frame.end]
+        stays = main in inside or not inside or (title and frame.start < title.start)
+        owners[frame.start] = owners[frame.end] = main if stays else inside[0]
+    lines: dict[int | None, list[int]] = {main: []}
+    for number, owner in owners.items():
+        lines.setdefault(owner, []).append(number)
     return [Subject(subjects[owner or 0].phrase, ranges(numbers)) for owner, numbers in lines.items()]
 
 
@@ -90,18 +104,17 @@ def numbers(subject: Subject) -> list[int]:
 def _title(blocks: Sequence[Block]) -> Block | None:
     """The heading that stays with the original: it opens the file, and no other heading is its equal."""
     first = next((block for block in blocks if block.kind != "html"), None)
-    if not first or not first.level:
+    if not first or not first.level or first.closes:
         return None
-    others = [block.level for block in blocks if block.level and block is not first]
+    others = [block.level for block in blocks if block.level and not block.closes and block is not first]
     return first if first.level < min(others, default=2) else None
 
 
-def _runs(document: Document, blocks: Sequence[Block]) -> list[_Run]:
-    enclosed = _enclosed(blocks, document.lines)
+def _runs(document: Document, blocks: Sequence[Block], enclosed: Sequence[int]) -> list[_Run]:
     runs: list[_Run] = []
     for position, block in enumerate(blocks):
         end = blocks[position + 1].start - 1 if position + 1 < len(blocks) else len(document.lines)
-        if runs and (position in enclosed or _belong_together(runs[-1], block, document.lines)):
+        if runs and (enclosed[block.start] or _belong_together(runs[-1], block, document.lines)):
             runs[-1].end = end
             runs[-1].blocks.append(block)
         else:
@@ -111,6 +124,8 @@ def _runs(document: Document, blocks: Sequence[Block]) -> list[_Run]:
 
 def _belong_together(run: _Run, block: Block, lines: Sequence[str]) -> bool:
     before = run.blocks[-1]
+    if block.start <= before.end:  # A tag that stands for a heading can share its line.
+        return True
     if block.kind == "hr":  # At the top of a part it would read as front matter.
         return True
     if block.level:
@@ -121,25 +136,13 @@ def _belong_together(run: _Run, block: Block, lines: Sequence[str]) -> bool:
     return bool(before.level) or announces or block.kind == "code"
 
 
-def _enclosed(blocks: Sequence[Block], lines: Sequence[str]) -> set[int]:
-    """The blocks after one that opens a tag such as `<details>`, up to the one that closes it."""
-    opened: dict[str, list[int]] = {}
-    reach = [0] * len(blocks)
-    for position, block in enumerate(blocks):
-        source = [] if block.kind == "code" else lines[block.start - 1 : block.end]
-        for line in filter(lambda line: line.lstrip().startswith("<") or line.endswith(">"), source):
-            for closes, name in _TAG.findall(line):
-                waiting = opened.setdefault(name.lower(), [])
-                if not closes:
-                    waiting.append(position)
-                elif waiting:
-                    reach[waiting.pop()] = position
-    enclosed, furthest = set(), -1
-    for position, last in enumerate(reach):
-        if position <= furthest:
-            enclosed.add(position)
-        furthest = max(furthest, last)
-    return enclosed
+def _enclosed(document: Document) -> list[int]:
+    """For each line, how many tags such as `<details>` are open at its start. Frames do not count."""
+    steps = [0] * (len(document.lines) + 2)
+    for element in set(document.outline.elements) - set(document.outline.frames):
+        steps[element.start + 1] += 1
+        steps[element.end + 1] -= 1
+    return list(accumulate(steps))
 
 
 def _claim(runs: Sequence[_Run], subjects: Sequence[Subject], lines: Sequence[str]) -> None:

@@ -1,67 +1,60 @@
-"""The `---` block at the top of a file, read as loosely as the agents' own tools read it."""
+"""The `---` or `+++` block at the top of a file, read as loosely as the agents' own tools read it."""
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-import yaml
-
 from total_recall_hook import safe_yaml
+from total_recall_hook.documents.loose import TOML_KEY, TOML_TABLE, YAML_KEY, toml_fields, yaml_fields
 from total_recall_hook.errors import BadFileError
 
-_KEY = re.compile(r"([A-Za-z_][\w-]*)[ \t]*:(.*)")
+_KEY = re.compile(r"""["']?[A-Za-z_$][\w.-]*["']?[ \t]*:""")
+_PLAIN_KEY = re.compile(r"[a-z][\w-]*:")
+_CLOSERS = {"---": ("---", "..."), "+++": ("+++",)}
 
 
 @dataclass(frozen=True)
 class FrontMatter:
     end: int = 0
-    """The line of the closing `---`, or 0 if the file has no front matter."""
+    """The line of the closing `---` or `+++`, or 0 if the file has no front matter."""
     fields: Mapping[str, object] = field(default_factory=dict)
     """Keys in lower case. Scalars are strings."""
+    is_toml: bool = False
 
     def text(self, key: str) -> str:
         value = self.fields.get(key)
-        return value if isinstance(value, str) else ""
+        return value.strip() if isinstance(value, str) else ""
 
 
 def read_front_matter(lines: Sequence[str]) -> FrontMatter:
     first = next((number for number, line in enumerate(lines) if line.strip()), None)
-    if first is None or lines[first].strip() != "---":
+    if first is None or (fence := lines[first].strip()) not in _CLOSERS:
         return FrontMatter()
-    last = next((n for n in range(first + 1, len(lines)) if lines[n].rstrip() in ("---", "...")), None)
+    last = next((n for n in range(first + 1, len(lines)) if lines[n].rstrip() in _CLOSERS[fence]), None)
     if last is None:
         return FrontMatter()
-    body = lines[first + 1 : last]
+    body, is_toml = lines[first + 1 : last], fence == "+++"
     settings = [line.strip() for line in body if line.strip() and not line.lstrip().startswith("#")]
-    if settings and not _KEY.match(settings[0].replace('"', "").replace("'", "")):
+    if settings and not _are_settings(settings, is_toml):
         return FrontMatter()  # Prose between two horizontal rules.
-    return FrontMatter(last + 1, {key.lower(): value for key, value in _fields(body).items()})
+    fields = _fields(body, is_toml)
+    return FrontMatter(last + 1, {key.lower(): value for key, value in fields.items()}, is_toml)
 
 
-def _fields(body: Sequence[str]) -> Mapping[str, object]:
+def _are_settings(lines: Sequence[str], is_toml: bool) -> bool:
+    if is_toml:
+        return any(TOML_KEY.match(line) or TOML_TABLE.match(line) for line in lines)
+    # "Allowed tools: a" could open prose too, so it takes a plain key below it.
+    return bool(_KEY.match(lines[0]) or (YAML_KEY.match(lines[0]) and any(map(_PLAIN_KEY.match, lines))))
+
+
+def _fields(body: Sequence[str], is_toml: bool) -> Mapping[str, object]:
     try:
-        fields = safe_yaml.load("\n".join(body))
+        if not is_toml:
+            return yaml_fields(body)
+        if len("\n".join(body)) <= safe_yaml.MAX_CHARACTERS:
+            return toml_fields(body)
+        problem = f"TOML is longer than {safe_yaml.MAX_CHARACTERS:,} characters"
     except safe_yaml.OversizedYamlError as error:
-        raise BadFileError(f"has front matter whose YAML {error}. Simplify it or exclude the file.") from None
-    except yaml.YAMLError:
-        fields = None
-    return fields if isinstance(fields, dict) else _loose_fields(body)
-
-
-def _loose_fields(body: Sequence[str]) -> dict[str, object]:
-    """`globs: **/*.ts` is not YAML, yet it is how many rules are written."""
-    fields: dict[str, object] = {}
-    items: list[str] = []
-    key = ""
-    for line in body:
-        if found := _KEY.match(line):
-            key, items = found[1], []
-            fields[key] = _unquote(found[2])
-        elif key and line.lstrip().startswith("- "):
-            items.append(_unquote(line.lstrip()[2:]))
-            fields[key] = items
-    return fields
-
-
-def _unquote(value: str) -> str:
-    return value.strip().strip("\"'")
+        problem = f"YAML {error}"
+    raise BadFileError(f"has front matter whose {problem}. Simplify it or exclude the file.")

@@ -6,14 +6,27 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
+from total_recall_hook.documents.blocks import Block, Piece
 from total_recall_hook.documents.front_matter import FrontMatter, read_front_matter
+from total_recall_hook.documents.tagged import Tagged
+from total_recall_hook.documents.unwrapping import Element, Unwrapped, unwrap
 from total_recall_hook.errors import BadFileError
 
 MAX_NESTING = 64
 
-PARSER = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 2}).enable("table")
+__all__ = ["PARSER", "Block", "Outline", "Piece", "is_label", "parse", "tokenize"]
+
+
+def _break_at_tag(state: StateBlock, line: int, _end: int, only_asking: bool) -> bool:
+    """Ends the paragraph above, and is no block itself."""
+    return only_asking and line + 1 in state.env.get("breaks", ())
+
+
+PARSER = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 2, "inline_definitions": True}).enable("table")
+PARSER.block.ruler.before("paragraph", "break_at_tag", _break_at_tag, {"alt": ["paragraph", "blockquote"]})
 
 _LABEL = re.compile(r"(\*\*|__)[^*_.:!]{1,60}\1")
 _KINDS = {
@@ -27,55 +40,41 @@ _KINDS = {
 
 
 @dataclass(frozen=True)
-class Piece:
-    """A run of prose without its markup: a heading, a paragraph, a top-level list item or a table row."""
-
-    start: int
-    end: int
-    text: str
-
-
-@dataclass(frozen=True)
-class Block:
-    kind: str
-    """heading, paragraph, list, table, quote, code, html or hr."""
-    start: int
-    end: int
-    pieces: tuple[Piece, ...] = ()
-    """Empty for code, html and hr."""
-    level: int = 0
-    """A heading's depth."""
-
-    @property
-    def text(self) -> str:
-        return " ".join(piece.text for piece in self.pieces)
-
-
-@dataclass(frozen=True)
 class Outline:
     front_matter: FrontMatter
     blocks: tuple[Block, ...]
+    elements: tuple[Element, ...] = ()
+    """Each tag with its close, and each comment of several lines."""
+    frames: tuple[Element, ...] = ()
+    """The elements that wrap most of the file, outermost first. Only these may be cut through."""
 
     @cached_property
     def headings(self) -> tuple[Block, ...]:
         return tuple(block for block in self.blocks if block.kind == "heading")
 
 
-def parse(text: str) -> Outline:
+def tokenize(text: str) -> tuple[FrontMatter, Unwrapped, list[Token]]:
     lines = text.replace("\xa0", " ").split("\n")  # Pasted from a web page, "##" can have a no-break space.
     front_matter = read_front_matter(lines)
-    tokens = PARSER.parse("\n" * front_matter.end + "\n".join(lines[front_matter.end :]))
+    body = unwrap([""] * front_matter.end + lines[front_matter.end :])
+    return front_matter, body, PARSER.parse("\n".join(body.lines), {"breaks": body.breaks})
+
+
+def parse(text: str) -> Outline:
+    front_matter, body, tokens = tokenize(text)
+    lines = body.lines
     for token in tokens:
         if token.level > MAX_NESTING and token.map:
             raise BadFileError(
                 f"nests quotes or lists more than {MAX_NESTING} levels deep (line {token.map[0] + 1}). "
                 "Flatten them or exclude the file."
             )
-    blocks = [_block(group, lines) for group in _groups(tokens, 0)]
+    blocks = [_block(group, lines) for group in _groups(tokens, 0) if group[0].type != "definition"]
     labels = {block for block in blocks if is_label(block, lines)}
     if len(labels) > 1 and sum(block.kind == "heading" for block in blocks) <= 1:
         blocks = [replace(block, kind="heading", level=6) if block in labels else block for block in blocks]
-    return Outline(front_matter, tuple(blocks))
+    tagged = Tagged(blocks, body.elements)
+    return Outline(front_matter, tuple(tagged.with_headings()), body.elements, tuple(tagged.frames()))
 
 
 def is_label(block: Block, lines: Sequence[str]) -> bool:
@@ -98,7 +97,11 @@ def _block(tokens: Sequence[Token], lines: Sequence[str]) -> Block:
     name = tokens[0].type.removesuffix("_open")
     kind = _KINDS.get(name, name)
     parts = _groups(tokens, {"list": 1, "quote": 1, "table": 2}.get(kind, 0))
-    pieces = tuple(Piece(*_span(part[0], lines), text) for part in parts if (text := _plain(part)))
+    pieces = tuple(
+        Piece(*_span(part[0], lines), text, _plain(part, ("text",)))
+        for part in parts
+        if (text := _plain(part))
+    )
     return Block(kind, *_span(tokens[0], lines), pieces, int(tokens[0].tag[1]) if kind == "heading" else 0)
 
 
@@ -110,10 +113,10 @@ def _span(token: Token, lines: Sequence[str]) -> tuple[int, int]:
     return before + 1, end
 
 
-def _plain(tokens: Sequence[Token]) -> str:
+def _plain(tokens: Sequence[Token], kinds: Sequence[str] = ("text", "code_inline")) -> str:
     runs = (
         "".join(
-            child.content if child.type in ("text", "code_inline") else " " * child.type.endswith("break")
+            child.content if child.type in kinds else " " * child.type.endswith("break")
             for child in token.children
         )
         for token in tokens

@@ -27,7 +27,7 @@ class Passage:
 
 def title(document: Document) -> str:
     """The first heading, if it is top-level or stands above all the others."""
-    headings = document.outline.headings
+    headings = [block for block in document.outline.headings if not block.closes]
     if headings and all(headings[0].level < max(2, block.level) for block in headings[1:]):
         return headings[0].text[:CHARACTERS]
     return ""
@@ -38,21 +38,31 @@ def passages(document: Document, size: int = CHARACTERS, longest: int = 2 * CHAR
 
     Paragraphs and list items are gathered up to `size` characters, and cut only if longer than `longest`.
     """
-    return [found for section in _sections(document) for found in _section_passages(section, size, longest)]
+    return [
+        found
+        for heading, section in _sections(document)
+        for found in _section_passages(heading, section, size, longest)
+    ]
 
 
-def _sections(document: Document) -> list[list[Block]]:
-    """The blocks, in a new group at each heading."""
-    groups: list[list[Block]] = []
+def _sections(document: Document) -> list[tuple[str, list[Block]]]:
+    """The blocks and their heading, in a new group at each heading and after each tagged section."""
+    groups: list[tuple[str, list[Block]]] = []
+    above: list[Block] = []
     for block in document.outline.blocks:
-        if block.kind == "heading" or not groups:
-            groups.append([])
-        groups[-1].append(block)
+        depth = len(above)
+        while above and 0 < above[-1].closes < block.start:
+            above.pop()
+        if block.level:
+            del above[len(above) if block.closes else 0 :]
+            above.append(block)
+        if block.level or len(above) != depth or not groups:
+            groups.append((above[-1].text[:CHARACTERS] if above else "", []))
+        groups[-1][1].append(block)
     return groups
 
 
-def _section_passages(section: Sequence[Block], size: int, longest: int) -> Iterator[Passage]:
-    heading = section[0].text[:CHARACTERS] if section[0].kind == "heading" else ""
+def _section_passages(heading: str, section: Sequence[Block], size: int, longest: int) -> Iterator[Passage]:
     pieces = [
         Piece(piece.start, piece.end, text)
         for block in section
@@ -60,7 +70,7 @@ def _section_passages(section: Sequence[Block], size: int, longest: int) -> Iter
         for piece in block.pieces
         for text in (wrap(piece.text, longest) if len(piece.text) > longest else [piece.text])
     ]
-    if heading and not pieces and any(block.kind == "code" for block in section):
+    if section[0].level and heading and not pieces and any(block.kind == "code" for block in section):
         yield Passage(section[0].start, section[-1].end, heading, "")
     runs: list[list[Piece]] = []
     for piece in pieces:

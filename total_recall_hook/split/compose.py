@@ -22,7 +22,7 @@ class Draft:
     changes: list[Change]
     """Rewritten links, by their line in the original."""
     copied: list[int]
-    """Lines of link definitions that another part has too."""
+    """Lines of link definitions, and of tags around its text, that another part has too."""
     imports: list[str]
 
 
@@ -46,6 +46,10 @@ class Composer:
         own = sorted(line for line, home in self._homes.items() if home == path)
         borrowed = [d for d in self._needs.get(path, ()) if self._homes[d.start] != path]
         copied = {line: d.nested for d in borrowed for line in range(d.start, d.end + 1)}
+        for frame in self._document.outline.frames:
+            inside = (n for n in own if frame.start < n < frame.end and self._lines[n - 1].strip())
+            if self._homes[frame.start] != path and any(inside):
+                copied |= {frame.start: False, frame.end: False}
         stays = path == self._document.path
         newline = _ending(self._lines[0])
         texts = [] if stays else [line + newline for line in place.front_matter(subject)]

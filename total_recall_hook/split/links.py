@@ -7,13 +7,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
-from markdown_it import MarkdownIt
 from markdown_it.common.utils import normalizeReference
 
 from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.markdown import PARSER
-
-_PARSER = MarkdownIt("commonmark", {**PARSER.options, "inline_definitions": True}).enable("table")
+from total_recall_hook.documents.markdown import Block, tokenize
+from total_recall_hook.documents.markup import marks
 
 _TARGET = r"[ \t]*(?:\n[ \t>]*)?(?:<([^<>\n]+)>|((?:\\\S|[^\s()\\]|\([^\s()]*\))++))"
 _INLINE = re.compile(rf"(?<!\\)\]\({_TARGET}(?=\s*\)|\s+[\"'(])")
@@ -25,7 +23,7 @@ _IMPORT = re.compile(r"(?<![^\s(*_])@((?:\\ |[^\s\\#])*[^\s\\#.,;:!?)*_])")
 _LABEL = re.compile(r"\[((?:\\.|[^\[\]\\]){1,999})\](?!\()")
 _FOOTNOTE = re.compile(r"^\[(\^[^\]\s]+)\]:", re.MULTILINE)
 _ID = re.compile(r"""<[a-z][^<>]*?\s(?:id|name)\s*=\s*["']([^"'\n]+)["']""", re.IGNORECASE)
-_LITERAL = re.compile(r"\\[`<]|(?<!`)(`++).+?(?<!`)\1(?!`)|<!--(?:(?!<!--).)*?-->", re.DOTALL)
+_LITERAL = re.compile(r"\\[`<]|(?<!`)(`++).+?(?<!`)\1(?!`)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -76,22 +74,29 @@ class Links:
 
     def anchors(self) -> dict[str, int]:
         """The line of each `#fragment`: headings as GitHub names them, and HTML ids."""
-        headings = self._document.outline.headings
+        headings = written_headings(self._document)
         ids = {m[1].lower(): bisect_right(self._starts, m.start()) for m in _ID.finditer(self._prose)}
         return ids | dict(zip(slugs(b.text for b in headings), (b.start for b in headings), strict=True))
 
     def _read(self) -> str:
         """Note the definitions, and give the text with its front matter, code and comments blanked out."""
         text, skipped = self._document.text, self._document.outline.front_matter.end
-        prose = list(_blank(text))
-        seen = set()
-        for token in _PARSER.parse("\n" * skipped + text[self._starts[skipped] :]):
-            if token.type not in ("inline", "html_block", "definition") or not token.map:
+        body = self._starts[skipped]
+        text = _blank(text[:body]) + text[body:]
+        prose = list(text)
+        for mark in marks(text):
+            if text.startswith("<!--", mark.start):
+                prose[mark.start : mark.end] = _blank(text[mark.start : mark.end])
+        text, seen = "".join(prose), set()
+        for token in tokenize(self._document.text)[2]:
+            if token.type not in ("inline", "definition", "fence", "code_block") or not token.map:
                 continue
             first, last = token.map[0] + 1, token.map[1]
-            if first not in seen:  # The cells of a table row share their line.
+            start, end = self._span(first, last)
+            if token.type in ("fence", "code_block"):
+                prose[start:end] = _blank(text[start:end])
+            elif first not in seen:  # The cells of a table row share their line.
                 seen.add(first)
-                start, end = self._span(first, last)
                 prose[start:end] = _LITERAL.sub(lambda match: _blank(match[0]), text[start:end])
             if token.type == "definition":
                 self.definitions.append(Definition(token.meta["id"], first, last, token.level > 0))
@@ -107,6 +112,11 @@ class Links:
         start, end = match.span(match.lastindex or 0)
         line = bisect_right(self._starts, start)
         return Link(line, start - self._starts[line - 1], self._document.text[start:end], match.re is _IMPORT)
+
+
+def written_headings(document: Document) -> list[Block]:
+    """A tag that stands for a heading has no anchor."""
+    return [block for block in document.outline.headings if not block.closes]
 
 
 def slugs(headings: Iterable[str]) -> list[str]:

@@ -9,8 +9,9 @@ from itertools import count
 
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.front_matter import read_front_matter
+from total_recall_hook.documents.front_matter import FrontMatter, read_front_matter
 from total_recall_hook.documents.kinds import kind_of
+from total_recall_hook.documents.loose import YAML_KEY
 from total_recall_hook.documents.words import MAX_PHRASE_WORDS, words
 from total_recall_hook.files import relative_to
 from total_recall_hook.workspace.project import Project
@@ -20,7 +21,6 @@ _SCOPE_KEYS = (
     *("paths", "globs", "alwaysapply", "applyto", "excludeagent"),
     *("trigger", "inclusion", "filematchpattern"),
 )
-_KEY = re.compile(r"""["']?([A-Za-z_][\w-]*)["']?[ \t]*:""")
 _COPILOT = ".instructions.md"
 _RESERVED = ("claude", "agents", "gemini", "skill", "readme")
 _NAME_BYTES = 60
@@ -146,6 +146,8 @@ def _claude_rules(folder: str) -> Place:
 def _beside(path: str, document: Document) -> Place:
     folder, name = posixpath.split(path)
     front_matter = document.outline.front_matter
+    if front_matter.is_toml:  # No agent reads it, so it scopes nothing.
+        front_matter = FrontMatter()
     suffix = _COPILOT if name.lower().endswith(_COPILOT) else posixpath.splitext(name)[1].lower()
     if ".claude/rules/" in path.lower():
         narrow_with = None if front_matter.fields.get("paths") else "paths"
@@ -153,19 +155,20 @@ def _beside(path: str, document: Document) -> Place:
         narrow_with = "globs"
     else:
         narrow_with = "applyTo" if front_matter.text("applyto") in ("**", "**/*") else None
-    return Place(folder, suffix, _scope(document), bool(front_matter.text("description")), narrow_with)
+    return Place(
+        folder, suffix, _scope(document, front_matter), bool(front_matter.text("description")), narrow_with
+    )
 
 
-def _scope(document: Document) -> tuple[str, ...]:
+def _scope(document: Document, front_matter: FrontMatter) -> tuple[str, ...]:
     """The lines of the scope keys just as they are written, since many are not valid YAML."""
-    front_matter = document.outline.front_matter
     if not front_matter.end:
         return ()
     block = document.lines[: front_matter.end - 1]
     body = block[[line.strip() for line in block].index("---") + 1 :]
     lines, wanted = [], False
     for line in body:
-        if key := _KEY.match(line):
+        if key := YAML_KEY.match(line):
             wanted = key[1].lower() in _SCOPE_KEYS
         if wanted:
             lines.append(line)

@@ -13,7 +13,7 @@ from total_recall_hook.documents.document import Document
 from total_recall_hook.documents.kinds import may_have_kind
 from total_recall_hook.errors import BadFileError
 from total_recall_hook.files import relative_to
-from total_recall_hook.split.links import Link, Links, slugs
+from total_recall_hook.split.links import Link, Links, slugs, written_headings
 from total_recall_hook.workspace.project import Project
 
 _ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:|//|[{$]", re.IGNORECASE)
@@ -34,9 +34,9 @@ class Relinker:
         self._project, self._path = project, document.path
         renamed: dict[int, str] = {}
         for home in set(homes.values()):
-            headings = [b for b in document.outline.headings if homes[b.start] == home]
+            headings = [b for b in written_headings(document) if homes[b.start] == home]
             renamed |= dict(zip((b.start for b in headings), slugs(b.text for b in headings), strict=True))
-        old = set(slugs(block.text for block in document.outline.headings))
+        old = set(slugs(block.text for block in written_headings(document)))
         self._anchors = {
             anchor: (homes[line], renamed[line] if anchor in old else anchor)
             for anchor, line in links.anchors().items()

@@ -1,9 +1,10 @@
-"""Whether a text is English enough for a model that knows nothing else."""
+"""Whether a file's prose is English enough for a model that knows nothing else."""
 
 import re
 import unicodedata
 from collections import Counter
 
+from total_recall_hook.documents.document import Document
 from total_recall_hook.documents.words import STOP_WORDS
 
 # The commonest words of other languages in Latin script, less those that also turn up in English or code.
@@ -19,18 +20,28 @@ _FOREIGN = """
 _FOREIGN_WORDS = frozenset(_FOREIGN.split())
 _ENGLISH_WORDS = STOP_WORDS | {"always", "if", "must", "never", "use", "when", "you"}
 _LEAST_FOREIGN_WORDS = 4
+_LEAST_DIFFERENT = 3
+_MOST_REPEATS = 3
+"""Per different foreign word. A language has many; a command's name is one word, many times over."""
 _OTHER_SCRIPT_SHARE = 0.1  # Technical prose in any script is full of Latin names.
 _ACCENTED_SHARE = 0.03
+_TECHNICAL = re.compile(r"[!-~]*[A-Za-z0-9][/_\\=@.:][A-Za-z0-9/][!-~]*|[\w./-]+\.[a-z]{1,4}\W?")
+"""A path, an address or an identifier, where the author left out the backticks."""
 
 
-def is_english(text: str) -> bool:
-    letters = Counter(filter(str.isalpha, text))
+def is_english(document: Document) -> bool:
+    prose = (piece.prose for block in document.outline.blocks for piece in block.pieces)
+    tokens = [token for text in prose for token in text.split() if not _TECHNICAL.fullmatch(token[:200])]
+    letters = Counter(filter(str.isalpha, "".join(tokens)))
     unusual = {letter: number for letter, number in letters.items() if not letter.isascii()}
     accented = sum(number for letter, number in unusual.items() if "LATIN" in unicodedata.name(letter, ""))
     if sum(unusual.values()) - accented > _OTHER_SCRIPT_SHARE * letters.total():
         return False
-    found = [word for word in text.split() if re.fullmatch(r"\w[^A-Z]*", word)]  # Not acronyms, such as DI.
-    english, foreign = (sum(w.lower() in known for w in found) for known in (_ENGLISH_WORDS, _FOREIGN_WORDS))
+    plain = [token for token in tokens if re.fullmatch(r"\w[^A-Z]*", token)]  # Not acronyms, such as DI.
+    words = Counter(map(str.lower, plain))
+    english = sum(words[word] for word in _ENGLISH_WORDS)
+    telling = words.keys() & _FOREIGN_WORDS
     if accented > _ACCENTED_SHARE * letters.total():
-        foreign += accented
-    return foreign < max(_LEAST_FOREIGN_WORDS, english / 2)
+        telling |= {word for word in plain if word.islower() and not word.isascii()}  # Not names.
+    foreign = sum(min(words[word], _MOST_REPEATS * len(telling)) for word in telling)
+    return len(telling) < _LEAST_DIFFERENT or foreign < max(_LEAST_FOREIGN_WORDS, english / 2)

@@ -53,7 +53,7 @@ class LocalReader:
             return _unread(document, found, TOO_SHORT)
         if all(word.startswith("@") for word in text.split()):
             return _unread(document, [], ONLY_IMPORTS)
-        if not is_english(text) and (self._default or not self._embedder.multilingual):
+        if not is_english(document) and (self._default or not self._embedder.multilingual):
             return _unread(document, found, NOT_ENGLISH)
         self._space = self._space or Space(self._embedder.embed)
         readings = read(survey(document, found, self._space), shipped())
