@@ -1,14 +1,16 @@
 """Other people's stores open, whole."""
 
 import json
+import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support import INDEX, LOGGING, STORE
+from tests.support import ACCESSIBILITY, INDEX, LOGGING, MIGRATIONS, STORE
 from total_recall_hook.store.encoding import encode
 from total_recall_hook.store.index import build_index
+from total_recall_hook.store.layout import compact_in_store, encode_index, encode_store
 from total_recall_hook.store.merging import merge_indexes, merge_stores
 from total_recall_hook.store.triggers import Store
 
@@ -108,6 +110,72 @@ def test_branches_that_change_different_files_merge_exactly(base, wanted, our_fi
     merged = merge_stores(tuple(encode(side.data) for side in sides))
     assert merged.entries == wanted
     assert merge_indexes(tuple(encode(build_index(side)) for side in sides)) == build_index(merged)
+
+
+ANY_JSON = st.recursive(
+    st.none() | st.booleans() | st.floats(allow_nan=False) | st.text(),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(), inner, max_size=3),
+)
+
+
+def spread(data):
+    return (json.dumps(data, indent=2, sort_keys=True, ensure_ascii=False) + "\n").encode()
+
+
+def scored(scorer, **phrases):
+    def reading(phrase):
+        subjects = [{"phrase": phrase, "lines": [[1, 9]]}]
+        return {"phrase": phrase, "samples": [phrase] * 5, "subjects": subjects, "scorer": scorer}
+
+    return {f'{name}"], .md': {"models": {"local": reading(phrase)}} for name, phrase in phrases.items()}
+
+
+def files_of(entries):
+    data = {"version": 2, "triggers": entries}
+    return encode_store(data), encode_index(build_index(Store(data)), compact_in_store(data))
+
+
+@given(ANY_JSON, st.sampled_from(["local-1/1", "local-1+0a1b2c3d/1", "claude-x/prompt-1/1", None]))
+def test_entries_of_the_first_release_keep_its_layout_and_later_ones_their_values(value, scorer):
+    old = {"version": 2, "triggers": {RULE: {"models": {"local": {"scorer": scorer, "x": value}}}}}
+    assert encode_store(old) == spread(old)
+    old["triggers"][RULE]["models"]["local"]["scorer"] = "local-12/1"
+    assert json.loads(encode_store(old)) == old
+
+
+def test_new_entries_take_half_the_lines():
+    phrases = {name: f"{name}1 {name}2 {name}3 shared" for name in "abcdef"}
+    old, new = (b"".join(files_of(scored(scorer, **phrases))) for scorer in ("local-1/1", "local-2/1"))
+    assert new.count(b"\n") < old.count(b"\n") / 2
+
+
+def test_editing_one_rule_reformats_no_other_entry_or_row(repo):
+    repo.stage({RULE: LOGGING, "rules/other.md": MIGRATIONS})
+    repo.run("seed")
+    data = repo.json()
+    for entry in data["triggers"].values():
+        entry["models"]["local"]["scorer"] = "local-1/1"
+    data["triggers"]["rules/other.md"]["models"]["local"] |= {"phrase": "zebra", "convergence": []}
+    before = {STORE: spread(data), INDEX: spread(build_index(Store(data)))}
+    repo.stage(before | {RULE: ACCESSIBILITY})
+    repo.run("seed")
+    for path, kept in ((STORE, '"rules/other.md": {'), (INDEX, '"zebra": {')):
+        changed, _, rest = repo.read(path).partition(kept)
+        assert rest == before[path].decode().partition(kept)[2]
+        assert re.search(r'"(samples|files)": \["', changed)
+
+
+def test_edits_to_neighbours_merge_as_text_and_the_driver_agrees(folder):
+    def version(a, b):
+        return files_of(scored("local-2/1", a=a, b=b) | scored("local-1/1", c="zebra"))
+
+    sides = [version("ant", "bee"), version("the ant", "bee"), version("ant", "the bee")]
+    for position, path in enumerate((STORE, INDEX)):
+        folder.write({name: side[position] for name, side in zip("OAB", sides, strict=True)})
+        expected = version("the ant", "the bee")[position].decode()
+        assert folder.git("merge-file", "-p", "A", "O", "B").stdout == expected
+        folder.run("merge-driver", "O", "A", "B", path)
+        assert folder.read("A") == expected
 
 
 def test_of_two_rescans_the_one_of_the_present_text_wins():

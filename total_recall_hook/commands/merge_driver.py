@@ -7,6 +7,7 @@ from total_recall_hook.files import write_atomic
 from total_recall_hook.store.baseline import BASELINE_PATH
 from total_recall_hook.store.encoding import encode
 from total_recall_hook.store.index import INDEX_PATH
+from total_recall_hook.store.layout import compact_in_indexes, encode_index, encode_store
 from total_recall_hook.store.merging import merge_baselines, merge_indexes, merge_stores
 
 EXAMPLES = """
@@ -23,10 +24,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     sides = (args.base.read_bytes() or None, args.ours.read_bytes() or None, args.theirs.read_bytes() or None)
     if args.path.name == Path(INDEX_PATH).name:
-        merged = merge_indexes(sides)
+        merged = encode_index(merge_indexes(sides), compact_in_indexes(sides[1:]))
     elif args.path.name == BASELINE_PATH:
-        merged = merge_baselines(sides).data
+        merged = encode(merge_baselines(sides).data)
     else:
-        merged = merge_stores(sides).data
-    write_atomic(args.ours, encode(merged))
+        merged = encode_store(merge_stores(sides).data)
+    write_atomic(args.ours, merged)
     return 0

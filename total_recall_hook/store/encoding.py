@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import dataclass
 from typing import Any
 
 from total_recall_hook.errors import RecallError
@@ -10,16 +11,38 @@ Json = dict[str, Any]
 
 MAX_BYTES = 100 * 1024 * 1024
 _MARKER = re.compile(rb"^(?:<{7}|>{7})", re.MULTILINE)
+_dumps = json.JSONEncoder(sort_keys=True, ensure_ascii=False).encode
 
 
 class ForeignFileError(RecallError):
     """The file is whole, but belongs to another tool or to a newer release."""
 
 
+@dataclass(frozen=True)
+class Inline:
+    """A value that `encode` puts on one line. An object's braces still get lines of their own."""
+
+    value: object
+
+
 def encode(data: Json) -> bytes:
     """Sorted and indented, so that edits to different entries merge as text."""
-    text = json.dumps(data, indent=2, sort_keys=True, ensure_ascii=False)
-    return f"{text}\n".encode(errors="backslashreplace")  # A file name that is not UTF-8 becomes an escape.
+    text = _text(data, "\n") + "\n"
+    return text.encode(errors="backslashreplace")  # A file name that is not UTF-8 becomes an escape.
+
+
+def _text(value: object, newline: str) -> str:
+    """As `json.dumps` with an indent of two, which has no way to leave some values on one line."""
+    inner = newline + "  "
+    if isinstance(value, Inline):
+        line = _dumps(value.value)
+        return f"{{{inner}{line[1:-1]}{newline}}}" if isinstance(value.value, dict) else line
+    if value and isinstance(value, dict):
+        items = [f"{_dumps(key)}: {_text(value[key], inner)}" for key in sorted(value)]
+        return f"{{{inner}{f',{inner}'.join(items)}{newline}}}"
+    if value and isinstance(value, list | tuple):
+        return f"[{inner}{f',{inner}'.join([_text(item, inner) for item in value])}{newline}]"
+    return _dumps(value)
 
 
 def has_conflict(content: bytes) -> bool:

@@ -14,6 +14,7 @@ from total_recall_hook.git.staging import Update
 from total_recall_hook.store.baseline import BASELINE_PATH, Baseline
 from total_recall_hook.store.encoding import Json, encode, has_conflict
 from total_recall_hook.store.index import INDEX_PATH, build_index, parse_index
+from total_recall_hook.store.layout import compact_in_store, encode_index, encode_store
 from total_recall_hook.store.merging import Sides, merge_baselines, merge_stores, sides_from_markers
 from total_recall_hook.store.triggers import STORE_PATH, Store
 from total_recall_hook.terminal import shell_paths, tell
@@ -102,9 +103,11 @@ class Ledger:
         for path, before, after in self._contents():
             real = self.real_path(path)
             if before != after:
-                updates.append(Update(real, self.original(path), encode(after)))
+                updates.append(Update(real, self.original(path), self._encode(path, after)))
             elif untracked_too and path != BASELINE_PATH and real not in self._project.tree.paths:
-                updates.append(Update(real, self.original(path), self.original(path) or encode(after)))
+                updates.append(
+                    Update(real, self.original(path), self.original(path) or self._encode(path, after))
+                )
         return updates
 
     def real_path(self, path: str) -> str:
@@ -120,6 +123,11 @@ class Ledger:
             yield INDEX_PATH, parse_index(self.original(INDEX_PATH)), build_index(store)
         before = None if BASELINE_PATH in self.resolved else Baseline.parse(old_baseline).data
         yield BASELINE_PATH, before, baseline.data
+
+    def _encode(self, path: str, data: Json) -> bytes:
+        if path == INDEX_PATH:
+            return encode_index(data, compact_in_store(self.store.data))
+        return encode_store(data) if path == STORE_PATH else encode(data)
 
     def _conflict(self, path: str) -> Sides | None:
         content = self.original(path)
