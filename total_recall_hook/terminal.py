@@ -4,13 +4,20 @@ import json
 import os
 import shlex
 import sys
+import time
 import unicodedata
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
 
 _QUIET_FILES = 3
+_BAR_DELAY = 1
+_BAR_SECONDS = 0.1
+_LOG_SECONDS = 10
+
+_bars: list[Any] = []
+"""The progress bars that are on the screen."""
 
 
 class Styled(NamedTuple):
@@ -53,14 +60,12 @@ def say_table(rows: Sequence[Sequence[Part]], indent: int = 0) -> None:
 
 
 def progress(items: Iterable[T], total: int, label: str, *, in_logs: bool = True) -> Iterable[T]:
-    """A bar on standard error once a run gets long. In a log it appears late and updates rarely."""
-    interactive = sys.stderr.isatty()
-    if total <= _QUIET_FILES or not (interactive or in_logs):
+    """A bar on standard error once a run gets long. A log gets a whole line now and then instead."""
+    if total <= _QUIET_FILES:
         return items
-    from tqdm import tqdm
-
-    delay, interval = (1, 0.1) if interactive else (10, 10)
-    return tqdm(items, label, total, leave=not interactive, unit="file", delay=delay, mininterval=interval)
+    if sys.stderr.isatty():
+        return _with_bar(items, total, label)
+    return _with_lines(items, total, label) if in_logs else items
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
@@ -70,6 +75,39 @@ def count(number: int, noun: str, plural: str = "") -> str:
 def shell_paths(*paths: str) -> str:
     """Paths as they must be typed in a command that we suggest."""
     return shlex.join(f"./{path}" if path.startswith(("-", ":")) else path for path in paths)
+
+
+def _with_bar(items: Iterable[T], total: int, label: str) -> Iterator[T]:
+    from tqdm import tqdm
+
+    with tqdm(
+        desc=label,
+        total=total,
+        leave=False,
+        unit="file",
+        delay=_BAR_DELAY,
+        mininterval=_BAR_SECONDS,
+        miniters=1,
+    ) as bar:
+        shown = False
+        try:
+            for item in items:
+                if bar.update() and not shown:
+                    shown = True
+                    _bars.append(bar)
+                yield item
+        finally:
+            if shown:
+                _bars.remove(bar)
+
+
+def _with_lines(items: Iterable[T], total: int, label: str) -> Iterator[T]:
+    last = time.monotonic()
+    for done, item in enumerate(items, 1):
+        if time.monotonic() - last >= _LOG_SECONDS:
+            tell(f"{label} has read {done:,} of {count(total, 'file')}.")
+            last = time.monotonic()
+        yield item
 
 
 def _width(part: Part) -> int:
@@ -86,4 +124,8 @@ def _line(parts: Iterable[Part], *, err: bool) -> None:
         else click.style(printable(part.text), fg=part.colour, bold=part.bold or None, dim=part.dim or None)
         for part in parts
     )
-    click.echo(line, err=err, color=False if os.environ.get("NO_COLOR") else None)
+    for bar in _bars:
+        bar.clear()
+    click.echo(line, err=err, color=False if os.environ.get("NO_COLOR") else None)  # It flushes.
+    for bar in _bars:
+        bar.refresh()

@@ -1,4 +1,4 @@
-"""Study files now and gate on the result. Needs no set-up, config or git repository, and writes nothing."""
+"""Study files now and gate on the result. Needs no set-up, config or git repository, and changes no file."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -8,11 +8,12 @@ from total_recall_hook.config.settings import LOCAL
 from total_recall_hook.errors import RecallError
 from total_recall_hook.git.changes import changes_since
 from total_recall_hook.lint.gate import Gate
-from total_recall_hook.reports.explain import explain
+from total_recall_hook.reports.running import RunningText
 from total_recall_hook.store.triggers import Store
 from total_recall_hook.study.readers import Readers
 from total_recall_hook.study.review import review
 from total_recall_hook.study.study import Study
+from total_recall_hook.study.turns import fill_in_turn
 from total_recall_hook.terminal import tell
 from total_recall_hook.workspace.ledger import Ledger
 from total_recall_hook.workspace.project import Project
@@ -60,11 +61,16 @@ def run(args: Namespace) -> int:
     with Study(Readers(project)) as study:
         if args.dry_run:
             return options.dry_run(args, study, store, documents, gate, force=False)
-        list(study.fill(store, documents, gate))
         named = {project.resolve(path) for path in args.paths}
+        by_path = {document.path: document for document in documents}
+        unloaded = {finding.path: finding for finding in unreadable}
+        running = RunningText(strict=args.strict, explained=args.explain)
+        for path in fill_in_turn(study, store, gate, kinds, documents):
+            if args.format != "text":
+                continue
+            if refusal := unloaded.get(path) or study.refused.get(path):
+                running.show(review(project, gate, Store(), [], [refusal], named))
+            elif path in by_path:
+                running.show(gate.judge([by_path[path]], store), by_path[path])
         report = review(project, gate, store, documents, [*unreadable, *study.refused.values()], named)
-        if args.explain:
-            by_path = {document.path: document for document in documents}
-            for verdict in report.files:
-                explain(by_path[verdict.path], verdict)
-        return options.conclude(args, report, study)
+        return options.conclude(args, report, study, running.shown)

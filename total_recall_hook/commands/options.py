@@ -1,11 +1,11 @@
 """Options that several commands share."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from total_recall_hook.config.parsing import parse_readers
 from total_recall_hook.documents.document import Document
-from total_recall_hook.lint.findings import Report
+from total_recall_hook.lint.findings import Finding, Report
 from total_recall_hook.lint.gate import Gate
 from total_recall_hook.reports.formats import show
 from total_recall_hook.reports.text import show_forecasts
@@ -51,11 +51,13 @@ def dry_run(
     return 2 if study.failures else 0
 
 
-def conclude(args: Namespace, report: Report, study: Study | None = None) -> int:
+def conclude(
+    args: Namespace, report: Report, study: Study | None = None, shown: Collection[Finding] = ()
+) -> int:
     """Print the report, and give the exit status."""
     if getattr(args, "strict", False):
         report.make_strict()
     if study:
         report.unread = {path for paths in study.failures.values() for path in paths}
-    show(report, args.format)
+    show(report, args.format, shown)
     return 2 if study and study.failures else int(report.failed)

@@ -48,6 +48,12 @@ def kind_of(path: str, is_plugin_root: Callable[[str], bool]) -> Kind | None:
     return Kind.DOC if folders[:1] == ["docs"] or ".claude" in folders else None
 
 
+def is_instruction(path: str, kind: Kind) -> bool:
+    """Whether some agent loads the file, as it does not a README or a page of the docs."""
+    for_people = kind is Kind.OVERVIEW and path.lower().rpartition("/")[2] in _ROOT_OVERVIEWS
+    return kind is not Kind.DOC and not for_people
+
+
 def is_left_out(path: str, kind: Kind) -> bool:
     """Changelogs, plans, specs and archives are records, not guidance. Vendored files are not ours."""
     *folders, name = path.lower().split("/")

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from total_recall_hook.documents.cache import Cache
 from total_recall_hook.documents.document import Document
 from total_recall_hook.errors import BadFileError
 from total_recall_hook.readers.local.embedder import Embedder
 from total_recall_hook.readers.local.model import ModelFiles
-from total_recall_hook.recall.cache import Cache
 
 _RECIPE = "1"
 _MAX_PASSAGES = 200

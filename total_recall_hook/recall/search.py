@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from total_recall_hook.documents.cache import Cache
 from total_recall_hook.documents.document import Document
 from total_recall_hook.documents.words import terms
 from total_recall_hook.errors import ReaderError
 from total_recall_hook.readers.local.model import locate
-from total_recall_hook.recall.cache import Cache
 from total_recall_hook.recall.triggers import nearest_trigger
 from total_recall_hook.recall.wording import Wording
 from total_recall_hook.resonance.scoring import Result

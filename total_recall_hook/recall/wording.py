@@ -6,9 +6,9 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
+from total_recall_hook.documents.cache import Cache
 from total_recall_hook.documents.document import Document
 from total_recall_hook.documents.words import STOP_WORDS, singular, words
-from total_recall_hook.recall.cache import Cache
 
 _RECIPE = "2"
 _TALK = """

@@ -1,13 +1,16 @@
 """Print a report in the format that was asked for."""
 
-from total_recall_hook.lint.findings import Report
+from collections.abc import Collection
+
+from total_recall_hook.lint.findings import Finding, Report
 from total_recall_hook.reports import github, text
 from total_recall_hook.reports.json_report import report_json
 from total_recall_hook.reports.sarif import report_sarif
 from total_recall_hook.terminal import say_json
 
 
-def show(report: Report, output_format: str) -> None:
+def show(report: Report, output_format: str, shown: Collection[Finding] = ()) -> None:
+    """Text leaves out the findings that were `shown` while the report was being made."""
     report.findings.sort(key=lambda finding: (finding.path, finding.line))
     if output_format == "json":
         say_json(report_json(report))
@@ -16,5 +19,5 @@ def show(report: Report, output_format: str) -> None:
     elif output_format == "github":
         github.show(report)
     else:
-        text.show_findings(report.findings)
+        text.show_findings(finding for finding in report.findings if finding not in shown)
         text.show_summary(report)

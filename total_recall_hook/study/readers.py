@@ -8,6 +8,7 @@ from total_recall_hook.config.settings import LOCAL
 from total_recall_hook.documents.document import Document
 from total_recall_hook.readers.protocol import Reader
 from total_recall_hook.resonance.convergence import is_strong
+from total_recall_hook.study.remembered import Remembered
 from total_recall_hook.workspace.project import Project
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ class Readers:
     ) -> None:
         self._project, self._deadline, self._batch, self._refresh = project, deadline, batch, refresh
         self._session: Session | None = None
+        self.remembered = Remembered(project)
 
     def get(self, name: str) -> Reader:
         return self._local if name == LOCAL else self._claude().reader(name)

@@ -14,6 +14,10 @@ from total_recall_hook.store.triggers import Store
 from total_recall_hook.study.readers import Readers
 from total_recall_hook.terminal import count, progress, tell
 
+_LOCAL_FILES_AT_ONCE = 24
+
+_Outcome = tuple[Document, Result | ReaderError]
+
 
 class Studied(NamedTuple):
     document: Document
@@ -44,30 +48,28 @@ class Study:
             for (reader, cause), paths in self.failures.items()
         ]
 
-    def read(self, name: str, documents: Sequence[Document]) -> Iterator[Studied]:
+    def read(self, name: str, documents: Sequence[Document], *, afresh: bool = False) -> Iterator[Studied]:
         """One reader's results, as they come. Files that fail are noted and left out."""
-        pending = {document.path: document for document in documents if self.parses(document)}
-        if not pending:
-            return
+        pending = {document.path: document for document in documents}
+        due = list(pending.values())
+        outcomes = self._local(due, afresh) if name == LOCAL else self._results(name, due)
         try:
-            reader = self.readers.get(name)
-            outcomes = reader.read(list(pending.values()))
-            for document, readings in progress(outcomes, len(pending), name, in_logs=not self._quiet):
+            for document, result in progress(outcomes, len(due), name, in_logs=not self._quiet):
                 del pending[document.path]
-                if isinstance(readings, ReaderError):
-                    self.failures.setdefault((name, str(readings)), []).append(document.path)
+                if isinstance(result, ReaderError):
+                    self.failures.setdefault((name, str(result)), []).append(document.path)
                 else:
-                    yield Studied(document, name, score(document, readings, reader.version))
+                    yield Studied(document, name, result)
         except ReaderError as error:
-            if pending:
-                self.failures.setdefault((name, str(error)), []).extend(pending)
+            if unread := [path for path, document in pending.items() if self.parses(document)]:
+                self.failures.setdefault((name, str(error)), []).extend(unread)
 
     def fill(
         self, store: Store, documents: Sequence[Document], gate: Gate, *, force: bool = False
     ) -> Iterator[Studied]:
         """Bring `store` up to date for the gate's readers, then get second opinions on what is flagged."""
         for name, due in self.plan(store, documents, gate, force=force):
-            for studied in self.read(name, due):
+            for studied in self.read(name, due, afresh=force):
                 store.put(studied.document.path, name, studied.result)
                 yield studied
 
@@ -90,3 +92,28 @@ class Study:
             except BadFileError as error:
                 self.refused[document.path] = unreadable(document.path, document.kind, error)
         return document.path not in self.refused
+
+    def _results(self, name: str, documents: Sequence[Document]) -> Iterator[_Outcome]:
+        if parsed := [document for document in documents if self.parses(document)]:
+            reader = self.readers.get(name)
+            for document, readings in reader.read(parsed):
+                if isinstance(readings, ReaderError):
+                    yield document, readings
+                else:
+                    yield document, score(document, readings, reader.version)
+
+    def _local(self, documents: Sequence[Document], afresh: bool) -> Iterator[_Outcome]:
+        """What is remembered, and the rest a few files at a time, so that none waits for all to be parsed."""
+        remembered = self.readers.remembered
+        for start in range(0, len(documents), _LOCAL_FILES_AT_ONCE):
+            unknown = []
+            for document in documents[start : start + _LOCAL_FILES_AT_ONCE]:
+                if not afresh and (known := remembered.get(document)):
+                    yield document, known
+                else:
+                    unknown.append(document)
+            for document, result in self._results(LOCAL, unknown):
+                if isinstance(result, Result):
+                    remembered.put(document, result)
+                yield document, result
+        remembered.prune()
