@@ -106,6 +106,12 @@ def test_a_second_opinion_gets_only_what_is_flagged_and_its_verdict_stands(repo,
     assert repo.run("check").returncode == 1
 
 
+def test_lint_prints_no_finding_that_a_second_opinion_then_overturns(repo, claude):
+    claude.answer = lambda call: call.reading("house habits", split=False)
+    repo.stage({RULE: GRAB_BAG, CONFIG: "second_opinion: haiku\n"})
+    assert (repo.run("lint").stdout, len(claude.calls)) == ("1 file: no problems.\n", 5)
+
+
 def test_a_key_alone_turns_no_paid_reader_on(repo, claude):
     repo.stage({RULE: GRAB_BAG})
     assert repo.run("lint").returncode == 1

@@ -60,6 +60,10 @@ def test_a_tag_that_is_only_mentioned_hides_nothing():
     assert read(text) == [("", "No tags or <!--. Push to <remote_name>.")]
 
 
+def test_a_tag_in_a_code_span_of_two_lines_is_text():
+    assert read("Write `<div a\nb>x</div>` or `<p>`.") == [("", "Write <div a b>x</div> or <p>.")]
+
+
 def test_html_headings_lists_and_tables_are_read():
     text = (
         "<h2>Keys</h2>\n<ul>\n<li>One <b>bo</b>ld\n<li>Two</ul>\n<table><tr><td>a</td><td>b</td></tr></table>"

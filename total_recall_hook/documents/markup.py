@@ -8,9 +8,10 @@ CONTAINERS = r"(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t])*+"
 """What can stand before a block on its line: indentation, and the marks of quotes and lists."""
 
 _ATTRIBUTES = r"""(?:\s(?:=\s*+"[^"<\n]*+"|=\s*+'[^'<\n]*+'|=\{[^{}<]*+\}|\n(?![ \t]*\n)|[^<>\n])*+|/)?"""
+_IN_PARAGRAPH = r"(?:.|\n(?![ \t]*+(?:[\n#<>|]|[-*+] |\d+[.)] |```|~~~)))"
 _NEXT = re.compile(
     rf"^{CONTAINERS}(?P<fence>`{{3,}}+(?=[^`\n]*$)|~{{3,}})"
-    r"|\\[\\`<]|(?<!`)(?P<ticks>`++).+?(?<!`)(?P=ticks)(?!`)"
+    rf"|\\[\\`<]|(?<!`)(?P<ticks>`++){_IN_PARAGRAPH}+?(?<!`)(?P=ticks)(?!`)"
     r"|(?P<comment><!--)"
     rf"|<(?P<closes>/?)(?P<name>[^\W\d][\w.-]*+(?::\w[\w.-]*+)?)(?P<attributes>{_ATTRIBUTES})>",
     re.MULTILINE,
