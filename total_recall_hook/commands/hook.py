@@ -90,12 +90,11 @@ def _news(outcome: Outcome, changes: Changes) -> str:
         return ""
     if outcome.resolved:
         return "Resolved the conflict in the generated files, keeping both sides' entries."
-    if len(outcome.studied) == 1:
-        for verdict in outcome.report.files:
-            if verdict.path in outcome.studied and verdict.result.phrase:
-                return f'{verdict.path} is "{verdict.result.phrase}".'
-    if outcome.studied:
-        return f"Updated the triggers of {count(len(outcome.studied), 'file')}."
+    if len(outcome.triggers) == 1:
+        [(path, phrase)] = outcome.triggers.items()
+        return f'{path} is "{phrase}".'
+    if outcome.triggers:
+        return f"Updated the triggers of {count(len(outcome.triggers), 'file')}."
     if not changes.paths:
         return f"Rebuilt and staged {INDEX_PATH}. If git found nothing to commit, commit again."
     if changes.paths == {INDEX_PATH}:

@@ -10,6 +10,7 @@ from total_recall_hook.git.changes import changes_since
 from total_recall_hook.lint.gate import Gate
 from total_recall_hook.reports.running import RunningText
 from total_recall_hook.store.triggers import Store
+from total_recall_hook.study.past import Past
 from total_recall_hook.study.readers import Readers
 from total_recall_hook.study.review import review
 from total_recall_hook.study.study import Study
@@ -47,13 +48,13 @@ def run(args: Namespace) -> int:
     if not kinds:
         tell("Found no rule or doc files. Name one, or add patterns under `include` in .total-recall.yaml.")
     ledger = Ledger(project)
-    if args.since is not None:
-        changes = changes_since(project.repo, args.since)
+    changes = changes_since(project.repo, args.since) if args.since is not None else None
+    if changes:
         changed = changes.changed | project.discovery.find(changes.changed).keys()
         kinds = {path: kind for path, kind in kinds.items() if path in changed}
         ledger.baseline.move(changes.renamed)
     documents, unreadable = project.load(kinds)
-    gate = Gate(project.config, ledger.baseline, args.models)
+    gate = Gate(project.config, ledger.baseline, args.models, Past(project, ledger, changes))
 
     store = Store()
     if paid := [reader for reader in (*gate.readers, gate.second_opinion) if reader and reader != LOCAL]:

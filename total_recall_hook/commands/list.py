@@ -39,9 +39,8 @@ def run(args: Namespace) -> int:
             verdicts.append(gate.verdict(documents[path], reader, result))
         else:
             kind = project.kind(path)
-            verdicts.append(
-                Verdict(path, kind, reader, result, gate.status(path, kind, result.confidence), True)
-            )
+            status = gate.status(path, kind, result.confidence, result.advisory)
+            verdicts.append(Verdict(path, kind, reader, result, status, stale=True))
     if args.format == "json":
         show(Report(verdicts), args.format)
     elif verdicts:

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from total_recall_hook.commands import options
+from total_recall_hook.config.settings import LOCAL
 from total_recall_hook.documents.document import Document, decode
 from total_recall_hook.errors import BadFileError, RecallError
 from total_recall_hook.lint.gate import Gate
@@ -62,12 +63,23 @@ def _propose(project: Project, path: str, models: list[str] | None) -> Proposal 
     gate.readers = gate.readers[:1]  # The others would be paid for and not used.
     store = Store()
     store.borrow(Ledger(project).store, [document])
+    stored = store.current(document, LOCAL)
     with Study(Readers(project)) as study:
-        list(study.fill(store, [document], gate))
-        verdict = gate.ruling(document, store)
-        if verdict is None or study.failures:
-            return None
-        return propose(project, document, source, verdict, study, gate)
+
+        def attempt() -> Proposal | None:
+            list(study.fill(store, [document], gate))
+            verdict = gate.ruling(document, store)
+            if verdict is None or study.failures:
+                return None
+            return propose(project, document, source, verdict, study, gate)
+
+        proposal = attempt()
+        if not (stored and proposal and proposal.verdict.reader == LOCAL and not proposal.parts):
+            return proposal
+        # `check` goes by the stored entry, but `lint` reads afresh, perhaps with a newer scorer.
+        for _, _, result in Study(study.readers).read(LOCAL, [document]):
+            store.put(path, LOCAL, result)
+        return attempt()
 
 
 def _load(project: Project, path: str) -> tuple[Document, bytes]:

@@ -17,6 +17,7 @@ class Changes:
     renamed: dict[str, str] = field(default_factory=dict)
     """The old path of each renamed file, by its new path."""
     parents: tuple[str, ...] = ()
+    """The commits that it is a change to. A branch has one: where it left the other."""
 
     @property
     def paths(self) -> set[str]:
@@ -46,6 +47,7 @@ def changes_since(repo: Repo, ref: str) -> Changes:
     if base:
         changes = _diff(repo, "diff", "--no-relative", base)
         changes.changed.update(repo.untracked())
+        changes.parents = (base,)
         return changes
     if repo.ask("rev-parse", "--is-shallow-repository") == "true":
         raise RecallError(

@@ -19,24 +19,37 @@ def duplicate_triggers(
     documents: Iterable[Document], results: Mapping[str, Result], config: Config
 ) -> Iterator[Finding]:
     """A finding for each of `documents` whose trigger has the same terms as another of `results`."""
+    pairs = twins(results)
+    for document in documents:
+        path = document.path
+        if not pairs.get(path) or results[path].skipped or results[path].digest != document.digest:
+            continue
+        if config.gates(path) and not ignore_reason(document):
+            result, others = results[path], pairs[path]
+            more = f" and {len(others) - _NAMED_TWINS} more" if len(others) > _NAMED_TWINS else ""
+            problem = (
+                f'Its trigger "{result.phrase}" is also that of {", ".join(others[:_NAMED_TWINS])}{more}.'
+            )
+            fix = "Merge the files, or say in their titles how they differ."
+            advisory = bool(result.advisory) or all(results[other].advisory for other in others)
+            yield Finding("duplicate-trigger", Severity.WARNING, path, problem, fix, advisory=advisory)
+
+
+def twins(results: Mapping[str, Result]) -> dict[str, list[str]]:
+    """For each file that shares its trigger's terms, the other files that one agent may load with it."""
     groups: dict[frozenset[str], list[str]] = {}
     for path, result in sorted(results.items()):
         if key := frozenset(terms(result.phrase)):
             groups.setdefault(key, []).append(path)
-    agents = {path: _agent(path) for group in groups.values() if len(group) > 1 for path in group}
-    for document in documents:
-        path = document.path
-        if path not in agents or results[path].skipped or results[path].digest != document.digest:
-            continue
-        phrase, agent = results[path].phrase, agents[path]
-        group = groups[frozenset(terms(phrase))]
-        # Teams keep a copy of one rule for each agent, and no agent loads another's.
-        twins = [p for p in group if p != path and (agents[p] == agent or None in (agent, agents[p]))]
-        if twins and config.gates(path) and not ignore_reason(document):
-            more = f" and {len(twins) - _NAMED_TWINS} more" if len(twins) > _NAMED_TWINS else ""
-            problem = f'Its trigger "{phrase}" is also that of {", ".join(twins[:_NAMED_TWINS])}{more}.'
-            fix = "Merge the files, or say in their titles how they differ."
-            yield Finding("duplicate-trigger", Severity.WARNING, path, problem, fix)
+    found = {}
+    for group in (group for group in groups.values() if len(group) > 1):
+        agents = {path: _agent(path) for path in group}
+        for path, agent in agents.items():
+            # Teams keep a copy of one rule for each agent, and no agent loads another's.
+            found[path] = [
+                p for p in group if p != path and (agents[p] == agent or None in (agent, agents[p]))
+            ]
+    return found
 
 
 def _agent(path: str) -> str | None:

@@ -51,6 +51,8 @@ class Verdict:
     """Held at `warn` by the baseline."""
     ignored: str | None = None
     """Why the gate is off for this file."""
+    added: tuple[Subject, ...] = ()
+    """The subjects that the change being judged brings to a file that was flagged before."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,8 @@ class Finding:
     fix: str = ""
     line: int = 1
     subjects: tuple[Subject, ...] = ()
+    advisory: bool = False
+    """A warning that `--strict` leaves a warning."""
 
     @property
     def message(self) -> str:
@@ -83,8 +87,8 @@ class Report:
 
     def make_strict(self) -> None:
         self.findings = [
-            replace(finding, severity=Severity.ERROR) if finding.severity is Severity.WARNING else finding
-            for finding in self.findings
+            replace(f, severity=Severity.ERROR) if f.severity is Severity.WARNING and not f.advisory else f
+            for f in self.findings
         ]
 
 

@@ -1,4 +1,4 @@
-"""Hold each file's confidence against the thresholds, its kind and the baseline."""
+"""Hold each file's confidence against the thresholds, its kind, the baseline and its earlier text."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -6,53 +6,47 @@ from dataclasses import replace
 from total_recall_hook.config.settings import LOCAL, Config, Kind
 from total_recall_hook.documents.directives import ignore_reason
 from total_recall_hook.documents.document import Document
+from total_recall_hook.documents.subjects import Subject
+from total_recall_hook.lint import thresholds, upgrade, upkeep
 from total_recall_hook.lint.findings import Finding, Report, Severity, Status, Verdict
+from total_recall_hook.lint.history import History
 from total_recall_hook.lint.low_confidence import low_confidence
+from total_recall_hook.lint.novelty import new_subjects
+from total_recall_hook.lint.thresholds import TOLERANCE
 from total_recall_hook.resonance.scoring import Result
-from total_recall_hook.store.baseline import BASELINE_PATH, Baseline
+from total_recall_hook.store.baseline import Baseline
 from total_recall_hook.store.triggers import Store
-
-TOLERANCE = 0.05
-"""How far a file in the baseline may drop, and how far it must rise for the baseline to follow."""
-
-# A kind's status below `warn`, and below `fail`.
-_STATUSES = {
-    Kind.RULE: (Status.WARN, Status.FAIL),
-    Kind.SKILL: (Status.WARN, Status.WARN),
-    Kind.OVERVIEW: (Status.PASS, Status.WARN),
-    Kind.DOC: (Status.PASS, Status.WARN),
-}
+from total_recall_hook.terminal import shell_paths
 
 
 class Gate:
-    def __init__(self, config: Config, baseline: Baseline, models: Sequence[str] | None = None) -> None:
+    def __init__(
+        self,
+        config: Config,
+        baseline: Baseline,
+        models: Sequence[str] | None = None,
+        history: History | None = None,
+    ) -> None:
         """`models` replaces the configured readers, and with them the second opinion."""
-        self._config, self._baseline = config, baseline
+        self._config, self.baseline, self.history = config, baseline, history or History()
         self.readers = tuple(models or config.readers)
         self.second_opinion = config.second_opinion if not models and self.readers[0] == LOCAL else None
+        self._levelled: set[str] = set()
 
-    def status(self, path: str, kind: Kind, confidence: float | None) -> Status:
+    def status(self, path: str, kind: Kind, confidence: float | None, advisory: str | None = None) -> Status:
         """By the thresholds alone."""
-        if confidence is None:
-            return Status.SKIPPED
-        thresholds = self._config.thresholds_for(path)
-        if confidence >= thresholds.warn:
-            return Status.PASS
-        below_warn, below_fail = _STATUSES[kind]
-        return below_fail if confidence < thresholds.fail else below_warn
+        return thresholds.status(self._config.thresholds_for(path), kind, confidence, advisory)
 
     def verdict(self, document: Document, reader: str, result: Result) -> Verdict:
         path = document.path
-        status = self.status(path, document.kind, result.confidence)
+        status = self.status(path, document.kind, result.confidence, result.advisory)
         verdict = Verdict(path, document.kind, reader, result, status, stale=result.digest != document.digest)
         if not status.flagged:
             return verdict
         reason = ignore_reason(document) if self._config.gates(path) else "gate: false in the config"
         if reason:
             return replace(verdict, status=Status.PASS, ignored=reason)
-        if path in self._baseline.entries and self._gain(verdict) >= -TOLERANCE:
-            return replace(verdict, status=Status.WARN, known=True)
-        return verdict
+        return self._listed(document, verdict) if path in self.baseline.entries else verdict
 
     def ruling(self, document: Document, store: Store) -> Verdict | None:
         """The verdict that counts: a current second opinion's, or else the first reader's if current."""
@@ -65,60 +59,93 @@ class Gate:
         """A row for each file and reader, and findings for the verdicts that count."""
         report = Report()
         for document in documents:
+            self.relevel(document, store)
             ruling = self.ruling(document, store)
             if ruling:
                 report.files.append(ruling)
-                report.findings += self._findings(ruling)
+                report.findings += self.findings(document, ruling)
             for reader in self.readers[1:] if ruling else self.readers:
                 if (result := store.get(document.path, reader)) and not (ruling and ruling.reader == reader):
                     report.files.append(self.verdict(document, reader, result))
         return report
 
-    def tighten(self, documents: Iterable[Document], store: Store) -> None:
-        """Drop fixed files from the baseline and follow improved ones up, so that neither can slip back."""
-        for document in documents:
-            verdict = document.path in self._baseline.entries and self.ruling(document, store)
-            if not verdict:
-                continue
-            if self._is_fixed(verdict):
-                del self._baseline.entries[verdict.path]
-            elif (
-                self._gain(verdict) > TOLERANCE or verdict.reader not in self._baseline.entries[verdict.path]
-            ):
-                self._baseline.entries[verdict.path][verdict.reader] = verdict.result.confidence or 0
-
-    def adopt(self, documents: Iterable[Document], store: Store) -> None:
-        """Make the baseline list just those of `documents` that are flagged now."""
-        self._baseline.entries.clear()
-        for document in documents:
-            if (verdict := self.ruling(document, store)) and verdict.status.flagged:
-                results = {reader: store.current(document, reader) for reader in store.readers(verdict.path)}
-                self._baseline.entries[verdict.path] = {
-                    reader: result.confidence
-                    for reader, result in results.items()
-                    if result and result.confidence is not None
-                }
-
-    def _is_fixed(self, verdict: Verdict) -> bool:
-        return not self.status(verdict.path, verdict.kind, verdict.result.confidence).flagged
-
-    def _gain(self, verdict: Verdict) -> float:
-        """Readers' scores are not comparable, so a reader that is new to the file starts level."""
-        confidence = verdict.result.confidence or 0
-        return round(confidence - self._baseline.entries[verdict.path].get(verdict.reader, confidence), 6)
-
-    def _findings(self, verdict: Verdict) -> Iterable[Finding]:
+    def findings(self, document: Document, verdict: Verdict) -> Iterable[Finding]:
         path = verdict.path
         if verdict.status.flagged:
-            known_at = self._baseline.entries.get(path, {}).get(verdict.reader)
-            yield low_confidence(verdict, self._config, known_at)
-        elif path in self._baseline.entries and self._is_fixed(verdict):
-            problem = f"Passes now, but is still in {BASELINE_PATH}, so it could slip back."
-            yield Finding(
-                "outdated-baseline", Severity.WARNING, path, problem, "Run `total-recall baseline`."
-            )
+            known_at = self.baseline.entries.get(path, {}).get(verdict.reader)
+            yield low_confidence(document, verdict, self._config, known_at, self.arguments(verdict))
+        elif path in self.baseline.entries and self.is_fixed(verdict):
+            yield replace(upkeep.outdated_baseline(path), advisory=bool(verdict.result.advisory))
         if verdict.result.phases > 1 and not verdict.ignored:
             problem = (
                 f"The first five {verdict.reader} readings disagreed, so it was escalated: a complex file."
             )
             yield Finding("escalated", Severity.NOTE, path, problem)
+
+    def arguments(self, verdict: Verdict) -> str:
+        """What to type after a command for it to see the same verdict."""
+        first = self._config.readers[0]
+        two_steps = first == LOCAL and self._config.second_opinion
+        configured = verdict.reader == (self.second_opinion if two_steps else first)
+        return shell_paths(verdict.path) + ("" if configured else f" --models {verdict.reader}")
+
+    def wants_second_opinion(self, document: Document, result: Result) -> bool:
+        """Not on a text that only a new scorer flags: CI may have no key to ask with."""
+        if not self.verdict(document, LOCAL, result).status.flagged:
+            return False
+        older = self.history.older(document, result)
+        if not (older and older.result and older.result.digest == document.digest):
+            return True
+        return self.verdict(document, LOCAL, older.result).status.flagged
+
+    def relevel(self, document: Document, store: Store) -> None:
+        """If another scorer gated the file last, bring its place in the baseline over to this one."""
+        path, result = document.path, store.current(document, LOCAL)
+        if not result or path in self._levelled:
+            return
+        self._levelled.add(path)
+        listed = path in self.baseline.entries
+        if not listed and not self.is_newly_flagged(document, store):
+            return
+        older, ruling = self.history.older(document, result), self.ruling(document, store)
+        if older and ruling and self.is_fixed(ruling):
+            self.baseline.entries.pop(path, None)
+        elif older:
+            upgrade.carry_over(self.baseline, document, result, older)
+
+    def is_newly_flagged(self, document: Document, store: Store) -> bool:
+        """Whether the local reader gates the file harder than it did under the scorer before."""
+        result = store.current(document, LOCAL)
+        if not result or self.readers[0] != LOCAL or not self.verdict(document, LOCAL, result).status.flagged:
+            return False
+        older = self.history.older(document, result)
+        if older is None:
+            return False
+        if (
+            self.second_opinion
+            and older.result
+            and self.verdict(document, LOCAL, older.result).status.flagged
+        ):
+            return False  # The second opinion decided then, and its scale has not changed.
+        return upgrade.is_harsher(self._config.thresholds_for(document.path), document, result, older)
+
+    def blame(self, verdict: Verdict, added: tuple[Subject, ...]) -> Verdict:
+        """The verdict on a forgiven file that gains subjects: the worst that any score could give it."""
+        status = self.status(verdict.path, verdict.kind, 0, verdict.result.advisory)
+        return replace(verdict, status=status, added=added)
+
+    def is_fixed(self, verdict: Verdict) -> bool:
+        return not self.status(verdict.path, verdict.kind, verdict.result.confidence).flagged
+
+    def gain(self, verdict: Verdict) -> float:
+        """How far a file in the baseline is above its figure."""
+        figures = self.baseline.entries[verdict.path]
+        return thresholds.gain(verdict.result.confidence, figures.get(verdict.reader))
+
+    def _listed(self, document: Document, verdict: Verdict) -> Verdict:
+        """Where the earlier text is at hand, worse means a new subject. Otherwise it means a lower score."""
+        gain, earlier = self.gain(verdict), () if verdict.stale else self.history.earlier(document)
+        added = new_subjects(document, verdict.result, earlier)
+        if added and not (abs(gain) <= TOLERANCE and self.history.accepts(document, verdict.reader)):
+            return self.blame(verdict, added)
+        return replace(verdict, status=Status.WARN, known=True) if earlier or gain >= -TOLERANCE else verdict

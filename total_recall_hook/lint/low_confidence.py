@@ -3,41 +3,64 @@
 from dataclasses import replace
 
 from total_recall_hook.config.settings import Config
+from total_recall_hook.documents.document import Document
 from total_recall_hook.lint.findings import Finding, Severity, Status, Verdict
-from total_recall_hook.terminal import shell_paths
+from total_recall_hook.lint.parts import parts
+from total_recall_hook.readers.protocol import RECORDED
 
 
-def low_confidence(verdict: Verdict, config: Config, known_at: float | None) -> Finding:
-    """`known_at` is the file's confidence in the baseline, if it is there."""
-    confidence, thresholds = verdict.result.confidence or 0, config.thresholds_for(verdict.path)
+def low_confidence(
+    document: Document, verdict: Verdict, config: Config, known_at: float | None, typed: str
+) -> Finding:
+    """`known_at` is the file's figure in the baseline, and `typed` is what a command needs to see it."""
+    result, thresholds = verdict.result, config.thresholds_for(verdict.path)
+    confidence = result.confidence or 0
     limit = thresholds.fail if confidence < thresholds.fail else thresholds.warn
     score = f"confidence {confidence:.2f}, below {limit:.2f}"
     if known_at is not None and not verdict.known:
         score += f", down from {known_at:.2f} in the baseline"
-    finding = _cause(verdict, score, arguments(verdict, config))
+    if len(result.subjects) > 1:
+        finding = _several(verdict, score, _how_to_part(document, verdict, config, typed))
+    else:
+        finding = _unclear(verdict, score, typed)
+    if result.advisory:
+        problem = f"{finding.problem} This is only advice: {result.advisory.rstrip('.')}."
+        finding = replace(finding, problem=problem, advisory=True)
     if verdict.known:
         return replace(finding, code="known", severity=Severity.NOTE, problem=f"Known: {finding.problem}")
     return finding
 
 
-def arguments(verdict: Verdict, config: Config) -> str:
-    """What to type after a command for it to see the same verdict."""
-    configured = verdict.reader in (config.readers[0], config.second_opinion)
-    return shell_paths(verdict.path) + ("" if configured else f" --models {verdict.reader}")
+def _several(verdict: Verdict, score: str, fix: str) -> Finding:
+    subjects = tuple(sorted(verdict.added or verdict.result.subjects, key=lambda subject: min(subject.lines)))
+    if verdict.added:
+        gained = "a new subject" if len(subjects) == 1 else f"{len(subjects)} new subjects"
+        problem, first = f"Was unfocused already, and gains {gained}.", subjects[0]
+    else:
+        problem, first = f"Covers {len(subjects)} subjects ({score}).", subjects[1]
+    return Finding("unfocused", _severity(verdict), verdict.path, problem, fix, min(first.lines)[0], subjects)
 
 
-def _cause(verdict: Verdict, score: str, typed: str) -> Finding:
-    path, result = verdict.path, verdict.result
-    fails = verdict.status is Status.FAIL
-    severity = Severity.ERROR if fails else Severity.WARNING
-    if len(result.subjects) > 1:
-        subjects = tuple(sorted(result.subjects, key=lambda subject: min(subject.lines)))
-        problem = f"Covers {len(subjects)} subjects ({score})."
-        fix = f"{'Split it' if fails else 'Consider splitting it'}: `total-recall split {typed}` shows how."
-        return Finding("unfocused", severity, path, problem, fix, min(subjects[1].lines)[0], subjects)
+def _how_to_part(document: Document, verdict: Verdict, config: Config, typed: str) -> str:
+    if not parts(document, verdict.result):
+        return "They share a list, table or other block, so move each to a file of its own by hand."
+    if not config.store and (verdict.result.scorer or "").startswith(RECORDED):  # No later command has them.
+        return "Move each to a file of its own."
+    if verdict.added:
+        return f"Move what is new to a file of its own, or see `total-recall split {typed}`."
+    advice = "Split it" if verdict.status is Status.FAIL else "Consider splitting it"
+    return f"{advice}: `total-recall split {typed}` shows how."
+
+
+def _unclear(verdict: Verdict, score: str, typed: str) -> Finding:
+    path, result, severity = verdict.path, verdict.result, _severity(verdict)
     if result.focus is not None and result.focus <= (result.confidence or 0):
         fix = f"Move out what strays from it: `total-recall lint --explain {typed}` shows more."
         return Finding("unfocused", severity, path, f"Has no clear main subject ({score}).", fix)
     fix = "Name its subject in the title and the first sentence."
     problem = f"The readings disagree on what it is about ({score})."
     return Finding("weak-convergence", severity, path, problem, fix)
+
+
+def _severity(verdict: Verdict) -> Severity:
+    return Severity.ERROR if verdict.status is Status.FAIL else Severity.WARNING

@@ -6,6 +6,7 @@ from total_recall_hook.config.settings import Kind
 from total_recall_hook.documents.document import Document
 from total_recall_hook.errors import BadFileError
 from total_recall_hook.lint.findings import Finding, Severity
+from total_recall_hook.store.baseline import BASELINE_PATH
 from total_recall_hook.store.index import INDEX_PATH
 from total_recall_hook.store.triggers import STORE_PATH, Store
 from total_recall_hook.terminal import shell_paths
@@ -51,6 +52,11 @@ def untracked(path: str) -> Finding:
 def outdated_index() -> Finding:
     problem = f"Does not match {STORE_PATH}."
     return Finding("outdated-index", Severity.WARNING, INDEX_PATH, problem, "Run `total-recall index`.")
+
+
+def outdated_baseline(path: str) -> Finding:
+    problem = f"Passes now, but is still in {BASELINE_PATH}, so it could slip back."
+    return Finding("outdated-baseline", Severity.WARNING, path, problem, "Run `total-recall baseline`.")
 
 
 def _severity(kind: Kind) -> Severity:

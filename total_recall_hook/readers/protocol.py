@@ -11,6 +11,9 @@ from total_recall_hook.errors import ReaderError
 READINGS = 5
 MIN_SAMPLES = 3
 
+RECORDED = "recorded"
+"""The reader version of samples that were taken elsewhere."""
+
 TOO_SHORT = "too short to judge"
 ONLY_IMPORTS = "only imports other files"
 

@@ -30,6 +30,7 @@ def verdict_json(verdict: Verdict) -> Json:
         "stale": verdict.stale,
         "known": verdict.known,
         "ignored": verdict.ignored,
+        "advisory": result.advisory,
     }
 
 

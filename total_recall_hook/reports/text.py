@@ -26,7 +26,7 @@ def show_findings(findings: Iterable[Finding]) -> None:
             f": {finding.problem}",
         )
         code = Styled(f" [{finding.code}]", dim=True)
-        if finding.severity is Severity.NOTE or not finding.fix:
+        if not finding.fix:
             say(*head, code)
         elif not finding.subjects:
             say(*head, f" {finding.fix}", code)
@@ -85,6 +85,7 @@ def remarks(verdict: Verdict) -> str:
         verdict.stale and "stale",
         verdict.known and "known",
         verdict.ignored and f"ignored: {verdict.ignored}",
+        verdict.result.advisory and f"advisory: {verdict.result.advisory}",
         verdict.result.phases > 1 and "escalated",
         verdict.result.skipped,
     )

@@ -56,9 +56,13 @@ def score(document: Document, readings: Readings, reader_version: str) -> Result
         subjects=subjects,
         phases=readings.phases,
         skipped=readings.skipped,
-        scorer=f"{reader_version}/{VERSION}",
+        scorer=scorer(reader_version),
         advisory=readings.advisory,
     )
+
+
+def scorer(reader_version: str) -> str:
+    return f"{reader_version}/{VERSION}"
 
 
 def _focus(samples: Sequence[Sample], lines: Sequence[str]) -> tuple[float | None, tuple[Subject, ...]]:

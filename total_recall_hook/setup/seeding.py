@@ -4,6 +4,7 @@ from collections import Counter
 
 from total_recall_hook.config.settings import LOCAL, Kind
 from total_recall_hook.files import write_atomic
+from total_recall_hook.lint import ratchet
 from total_recall_hook.lint.findings import Report
 from total_recall_hook.lint.gate import Gate
 from total_recall_hook.setup.editor import Editor
@@ -12,6 +13,7 @@ from total_recall_hook.store.baseline import BASELINE_PATH, Baseline
 from total_recall_hook.store.encoding import encode
 from total_recall_hook.store.index import INDEX_PATH
 from total_recall_hook.store.triggers import STORE_PATH
+from total_recall_hook.study.past import scale
 from total_recall_hook.study.readers import Readers
 from total_recall_hook.study.saving import save
 from total_recall_hook.study.seeding import tidy
@@ -55,7 +57,8 @@ def seed(editor: Editor, *, adopt: bool) -> tuple[Report, bool]:
     baseline = Ledger(project).baseline
     if adopt and not study.failures:
         baseline = Baseline()
-        Gate(project.config, baseline).adopt(documents, ledger.store)
+        ratchet.adopt(Gate(project.config, baseline), documents, ledger.store)
+        baseline.mark(scale(project, Ledger(project)))
         write_atomic(editor.root / editor.real(BASELINE_PATH), encode(baseline.data))
     for path, purpose in _PURPOSES.items():
         if editor.real(path) not in edited and (project.config.store or path == BASELINE_PATH):

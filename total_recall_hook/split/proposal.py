@@ -4,15 +4,15 @@ import posixpath
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from total_recall_hook.config.settings import LOCAL, Config, Kind
-from total_recall_hook.documents.cuts import cut, parents_left, ranges
+from total_recall_hook.config.settings import LOCAL, Kind
+from total_recall_hook.documents.cuts import parents_left, ranges
 from total_recall_hook.documents.document import Document, decode
 from total_recall_hook.documents.markdown import Block
 from total_recall_hook.documents.subjects import Subject
 from total_recall_hook.documents.tree import Tree, walk
 from total_recall_hook.lint.findings import Status, Verdict
 from total_recall_hook.lint.gate import Gate
-from total_recall_hook.lint.low_confidence import arguments
+from total_recall_hook.lint.parts import parts as cut_parts
 from total_recall_hook.resonance.scoring import Result
 from total_recall_hook.split.compose import Composer, Draft
 from total_recall_hook.split.places import NoPlaceError, Place, find_place, name_parts
@@ -39,6 +39,8 @@ class Part:
     result: Result | None
     """The local reader's, or None if it could not run."""
     status: Status | None
+    divisible: bool
+    """Whether it is flagged too, and has parts of its own."""
     suggestion: Suggestion | None
     left_behind: list[Block]
     """The headings that it moves out from under, where their own text may have set its conditions."""
@@ -67,9 +69,9 @@ def propose(
     if result.confidence >= project.config.thresholds_for(document.path).warn:
         reason = f'It is focused on "{result.phrase}" (confidence {result.confidence:.2f}).'
         return Proposal(verdict, source, reason=reason)
-    subjects = cut(document, result.subjects)
-    if len(subjects) < 2:
-        return Proposal(verdict, source, reason=_why_no_cut(verdict, project.config))
+    subjects = cut_parts(document, result)
+    if not subjects:
+        return Proposal(verdict, source, reason=_why_no_cut(verdict, gate))
 
     if project.tree.repo is None:  # Without git only the named file is listed, and links to it matter now.
         project = Project(Tree(project.root, None, set(walk(project.root, "."))))
@@ -87,24 +89,30 @@ def propose(
     parts = []
     for draft, subject, text in zip(drafts, subjects, texts, strict=True):
         reading = results.get(draft.path)
-        status = gate.status(text.path, text.kind, reading.confidence) if reading else None
+        status = gate.status(text.path, text.kind, reading.confidence, reading.advisory) if reading else None
+        # Another reader may not divide the part as the local one does.
+        again = bool(
+            verdict.reader == LOCAL and reading and status and status.flagged and cut_parts(text, reading)
+        )
         suggestion = _suggestion(project, place, subject, text)
         written = Subject(subject.phrase, ranges(draft.lines))
-        parts.append(Part(draft, written, reading, status, suggestion, parents_left(document, subject)))
+        parts.append(
+            Part(draft, written, reading, status, again, suggestion, parents_left(document, subject))
+        )
     obstacle = obstacle or _lost_import(place, drafts) or _lost_to_git(project, paths)
     return Proposal(verdict, source, parts, obstacle, place.scope, list(composer.relinker.incoming()))
 
 
-def _why_no_cut(verdict: Verdict, config: Config) -> str:
+def _why_no_cut(verdict: Verdict, gate: Gate) -> str:
     low = f"Its confidence is low ({verdict.result.confidence:.2f})"
     if len(verdict.result.subjects) > 1:
         return (
             f"{low}, but its subjects share a list, table or other block, and those are never cut. "
-            "Give each subject its own heading, and run this again."
+            "Move each to a file of its own by hand."
         )
     return (
         f"{low}, but the {verdict.reader} reader found no second subject to move out. "
-        f"`total-recall lint --explain {arguments(verdict, config)}` shows what strays."
+        f"`total-recall lint --explain {gate.arguments(verdict)}` shows what strays."
     )
 
 

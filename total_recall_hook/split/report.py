@@ -82,8 +82,8 @@ def _confidence(part: Part) -> str:
         return "unknown, since the local reader could not run"
     if part.result.confidence is None:
         return f"none, {part.status} ({part.result.skipped})"
-    again = part.status and part.status.flagged and len(part.result.subjects) > 1
-    return f"{part.result.confidence:.2f}, {part.status}" + ("; it may need a further split" if again else "")
+    further = "; it may need a further split" if part.divisible else ""
+    return f"{part.result.confidence:.2f}, {part.status}{further}"
 
 
 def _suggestion(suggestion: Suggestion) -> str:

@@ -24,6 +24,16 @@ class Baseline:
                 raise damaged(BASELINE_PATH, f"the entry for {path} does not give each reader a score")
         return cls(data)
 
+    @property
+    def scorer(self) -> object:
+        """The local scorer that its figures are from. Given only where there is no store to tell."""
+        return self.data.get("scorer")
+
+    def mark(self, scorer: str | None) -> None:
+        self.data.pop("scorer", None)
+        if scorer:
+            self.data["scorer"] = scorer
+
     def move(self, renamed: Mapping[str, str]) -> None:
         for new, old in renamed.items():
             if old in self.entries:

@@ -8,9 +8,11 @@ from total_recall_hook.git.changes import Changes
 from total_recall_hook.git.staging import Update
 from total_recall_hook.lint.findings import Report
 from total_recall_hook.lint.gate import Gate
+from total_recall_hook.lint.ratchet import loosen, tighten
 from total_recall_hook.store.encoding import ForeignFileError
-from total_recall_hook.study.review import review
-from total_recall_hook.study.strays import store_at, undo_strays
+from total_recall_hook.study.news import News
+from total_recall_hook.study.past import Past, store_at
+from total_recall_hook.study.strays import undo_strays
 from total_recall_hook.study.study import Study
 from total_recall_hook.workspace.ledger import OUTPUTS, Ledger
 from total_recall_hook.workspace.project import Project
@@ -20,7 +22,8 @@ from total_recall_hook.workspace.project import Project
 class Outcome:
     report: Report = field(default_factory=Report)
     updates: list[Update] = field(default_factory=list)
-    studied: set[str] = field(default_factory=set)
+    triggers: dict[str, str] = field(default_factory=dict)
+    """Those that are new or have changed, by path."""
     resolved: bool = False
     newly_covered: int = 0
     """Files that a change to the config has left without an entry."""
@@ -37,6 +40,7 @@ def study_commit(project: Project, changes: Changes, study: Study) -> Outcome:
     if CONFIG_PATH in changes.paths:
         ledger.drop(list(filter(project.discovery.excludes, {*store.entries, *ledger.baseline.entries})))
     documents, unreadable = project.load(project.kept(store, changes.changed | changes.merged))
+    past = Past(project, ledger, changes)
     if len(changes.parents) > 1 and project.config.store:
         for parent in changes.parents:  # In case a conflict was settled by taking one side whole.
             store.borrow(store_at(project, parent), documents)
@@ -44,18 +48,27 @@ def study_commit(project: Project, changes: Changes, study: Study) -> Outcome:
     # Every changed file is judged, rescanned or not. What a merge takes whole from a parent is not.
     gated = project.kept(store, changes.changed)
     judged = [document for document in documents if document.path in gated]
-    gate = Gate(project.config, ledger.baseline)
+    gate = Gate(project.config, ledger.baseline, history=past)
     studied = {
         s.document.path for s in study.fill(store, documents if project.config.store else judged, gate)
     }
     if project.config.store:
-        gate.tighten(documents, store)
+        tighten(gate, documents, store)
+    for document in judged:
+        gate.relevel(document, store)
+    news = News(project, changes, past, gate, store, study.readers)
+    fallen = list(filter(news.fell_innocently, judged))
+    for document in fallen:
+        loosen(gate, document, store)
     refused = [finding for finding in (*unreadable, *study.refused.values()) if finding.path in gated]
-    report = review(project, gate, store, judged, refused)
-    updates = ledger.updates(untracked_too=bool(documents)) if project.config.store else []
+    report = Report(findings=[*news.findings(judged), *refused])
+    # With `store: false` the hook stages nothing, unless `lint` would otherwise fail what it lets through.
+    updates = ledger.updates(untracked_too=bool(documents)) if project.config.store or fallen else []
+    stored = studied if project.config.store else ()
+    triggers = {d.path: phrase for d in judged if d.path in stored and (phrase := news.trigger(d))}
     covered = project.discovery.find() if project.config.store and CONFIG_PATH in changes.paths else {}
     lacking, _ = project.load({path: kind for path, kind in covered.items() if not store.readers(path)})
-    return Outcome(report, updates, studied, bool(ledger.resolved), len(lacking))
+    return Outcome(report, updates, triggers, bool(ledger.resolved), len(lacking))
 
 
 def _concerns_us(project: Project, ledger: Ledger, changes: Changes) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from total_recall_hook.config.parsing import parse_reader
 from total_recall_hook.documents.document import Document
 from total_recall_hook.errors import ReaderError, RecallError
-from total_recall_hook.readers.protocol import MIN_SAMPLES, READINGS, Readings
+from total_recall_hook.readers.protocol import MIN_SAMPLES, READINGS, RECORDED, Readings
 from total_recall_hook.readers.samples import BadSampleError, parse_sample
 from total_recall_hook.resonance.scoring import score
 from total_recall_hook.store.encoding import Json
@@ -15,7 +15,6 @@ from total_recall_hook.study.study import Studied
 from total_recall_hook.terminal import count, tell
 from total_recall_hook.workspace.project import Project
 
-VERSION = "recorded"
 MAX_BYTES = 4 * 1024 * 1024
 MAX_FILES = 20
 _ONE = '{"samples": [...]}'
@@ -120,4 +119,4 @@ def _score_samples(document: Document, reader: str, holder: object) -> Studied:
     if faults:
         tell(f"{document.path}: left out {reader} {faults}.")
     readings = Readings(tuple(samples), phases=2 if len(given) > READINGS else 1)
-    return Studied(document, reader, score(document, readings, VERSION))
+    return Studied(document, reader, score(document, readings, RECORDED))

@@ -3,14 +3,17 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
+from total_recall_hook.config.settings import LOCAL
 from total_recall_hook.documents.document import Document
 from total_recall_hook.errors import RecallError
 from total_recall_hook.git.changes import changes_since
 from total_recall_hook.lint import upkeep
-from total_recall_hook.lint.duplicates import duplicate_triggers
+from total_recall_hook.lint.duplicates import duplicate_triggers, twins
 from total_recall_hook.lint.findings import Finding, Report, Severity
 from total_recall_hook.lint.gate import Gate
+from total_recall_hook.resonance.scoring import Result
 from total_recall_hook.store.triggers import Store
+from total_recall_hook.study.past import Past
 from total_recall_hook.workspace.ledger import Ledger
 from total_recall_hook.workspace.project import Project
 
@@ -25,24 +28,50 @@ def review(
 ) -> Report:
     """A file that was `named` and cannot be read is an error, whatever its kind."""
     report = gate.judge(documents, store)
-    reader = gate.readers[0]
-    results = {
-        path: result
-        for path in store.entries
-        if path in project.tree.paths and (result := store.get(path, reader))
-    }
-    report.findings += duplicate_triggers(documents, results, project.config)
+    report.findings += duplicates(project, gate, store, documents)
     report.findings += [replace(f, severity=Severity.ERROR) if f.path in named else f for f in unreadable]
     return report
+
+
+def duplicates(project: Project, gate: Gate, store: Store, documents: Sequence[Document]) -> list[Finding]:
+    """A duplicate that the older scorer's triggers do not show is only advice."""
+    results = triggers(project, gate, store)
+    findings = list(duplicate_triggers(documents, results, project.config))
+    if not findings or gate.readers[0] != LOCAL:
+        return findings
+    involved = {path for path, others in twins(results).items() if others}
+    loaded = {document.path: document for document in documents if document.path in involved}
+    for path, document in (project.load_stored(involved - loaded.keys()) | loaded).items():
+        older = gate.history.older(document, results[path])
+        if older and any(text.digest == document.digest for text in older.texts):
+            results[path] = older.result or replace(results[path], phrase="")
+    pairs = twins(results)
+    return [
+        finding
+        if pairs.get(finding.path) and not results[finding.path].skipped
+        else replace(finding, advisory=True)
+        for finding in findings
+    ]
+
+
+def triggers(project: Project, gate: Gate, store: Store) -> dict[str, Result]:
+    """The first reader's results, for the files that the project has."""
+    return {
+        path: result
+        for path in store.entries
+        if path in project.tree.paths and (result := store.get(path, gate.readers[0]))
+    }
 
 
 def check(project: Project, since: str | None = None) -> Report:
     """Judge what is stored, and find where it is behind the files."""
     if not project.config.store:
         raise RecallError("There is nothing stored to check with `store: false`. Run `total-recall lint`.")
-    changed = changes_since(project.repo, since).paths if since is not None else None
+    changes = changes_since(project.repo, since) if since is not None else None
+    changed = changes.paths if changes else None
     ledger = Ledger(project)
-    store, gate = ledger.store, Gate(project.config, ledger.baseline)
+    past = Past(project, ledger, changes) if changes else None
+    store, gate = ledger.store, Gate(project.config, ledger.baseline, history=past)
     documents, unreadable = project.load(project.kept(store, changed))
     report = review(project, gate, store, documents, unreadable)
     report.findings += upkeep.outdated_entries(documents, store, gate.readers)

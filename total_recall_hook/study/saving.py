@@ -4,6 +4,8 @@ import time
 from collections.abc import Iterable
 
 from total_recall_hook.lint.gate import Gate
+from total_recall_hook.lint.ratchet import tighten
+from total_recall_hook.study.past import Past
 from total_recall_hook.study.study import Studied
 from total_recall_hook.terminal import tell
 from total_recall_hook.workspace.ledger import editing, tell_what_to_stage
@@ -44,9 +46,12 @@ def save(
 
 def _write(project: Project, results: list[Studied]) -> list[str]:
     with editing(project) as ledger:  # Read afresh: another run may have written in the meantime.
+        # With no entries, the baseline's mark would have a first seed forgive every committed file.
+        past = Past(project, ledger) if ledger.store.entries else None
         for document, reader, result in results:
             ledger.store.put(document.path, reader, result)
-        Gate(project.config, ledger.baseline).tighten([studied.document for studied in results], ledger.store)
+        gate = Gate(project.config, ledger.baseline, history=past)
+        tighten(gate, [studied.document for studied in results], ledger.store)
     return ledger.written
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from total_recall_hook.documents.document import Document
 from total_recall_hook.files import is_within
 from total_recall_hook.lint.gate import Gate
+from total_recall_hook.lint.ratchet import tighten
 from total_recall_hook.workspace.ledger import Ledger
 from total_recall_hook.workspace.project import Project
 
@@ -28,5 +29,5 @@ def tidy(project: Project, ledger: Ledger, documents: Sequence[Document], folder
         if document.path not in store.entries and by_digest.get(document.digest):
             ledger.move({document.path: by_digest[document.digest].pop(0)})
     dropped = ledger.prune(orphans)
-    Gate(project.config, ledger.baseline).tighten(documents, store)
+    tighten(Gate(project.config, ledger.baseline), documents, store)
     return dropped

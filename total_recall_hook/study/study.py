@@ -82,7 +82,7 @@ class Study:
         if gate.second_opinion and gate.second_opinion not in gate.readers:
             unsettled = [d for d in documents if force or not store.current(d, gate.second_opinion)]
             first = ((document, store.current(document, LOCAL)) for document in unsettled)
-            flagged = [d for d, result in first if result and gate.verdict(d, LOCAL, result).status.flagged]
+            flagged = [d for d, result in first if result and gate.wants_second_opinion(d, result)]
             yield gate.second_opinion, flagged
 
     def parses(self, document: Document) -> bool:

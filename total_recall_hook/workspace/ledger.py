@@ -56,6 +56,16 @@ class Ledger:
             baseline.move({new: old for new, old in renamed.items() if old in gone and found(new)})
         return baseline
 
+    @cached_property
+    def is_storeless(self) -> bool:
+        """Whether no store is kept, here or in a clone where git ignores it."""
+        repo, absent = self._project.tree.repo, self.original(STORE_PATH) is None
+        if not (absent and repo and self._project.config.store):
+            return absent
+        return self.real_path(STORE_PATH) not in repo.entries and not repo.ignored(
+            [self.real_path(STORE_PATH)]
+        )
+
     def move(self, renamed: Mapping[str, str]) -> None:
         """Carry entries from old paths to new ones. `renamed` has the old path by the new."""
         for new, old in renamed.items():

@@ -1,0 +1,128 @@
+"""Which of a file's subjects an edit brought in.
+
+Two readings of nearly the same text can divide it differently, so their subjects are not compared. Each
+subject's wording is looked for in the earlier text instead.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from total_recall_hook.documents.cuts import numbers
+from total_recall_hook.documents.document import Document
+from total_recall_hook.documents.passages import title
+from total_recall_hook.documents.subjects import Subject
+from total_recall_hook.documents.vocabulary import FILLER, WEAK
+from total_recall_hook.documents.words import terms, words
+from total_recall_hook.errors import BadFileError
+from total_recall_hook.lint.parts import parts
+from total_recall_hook.resonance.scoring import Result
+
+_SHINGLE = 4
+"""Words in a row, so that wrapping, markup and the order of sentences change little."""
+_REWORDED = 0.15
+"""The share of its terms that makes a section a rewording of one that is gone."""
+_FAMILIAR = 0.3
+"""Text with no heading of its own is on topic if the file had this share of its terms."""
+_LEAST_WORDS = 40
+"""Less than this, with no heading of its own, is a remark and not a subject."""
+
+_Shingles = Collection[tuple[str, ...]]
+
+
+@dataclass
+class _Section:
+    headings: tuple[str, ...] = ()
+    """Its own and those above it, but not the title. Empty if it has none of its own."""
+    words: list[str] = field(default_factory=list)
+
+    @cached_property
+    def terms(self) -> set[str]:
+        return _key_terms(" ".join(self.words))
+
+    def is_in(self, shingles: _Shingles) -> bool:
+        """Whether most of its wording is."""
+        found = {
+            start + offset
+            for start, shingle in enumerate(_shingles(self.words))
+            if shingle in shingles
+            for offset in range(_SHINGLE)
+        }
+        return 2 * len(found) >= len(self.words)
+
+    def rewords(self, other: "_Section") -> bool:
+        shared = len(self.terms & other.terms)
+        named_alike = _key_terms("".join(self.headings[-1:])) & _key_terms("".join(other.headings[-1:]))
+        return bool(named_alike) or shared >= max(2, _REWORDED * min(len(self.terms), len(other.terms)))
+
+
+class _Edit:
+    def __init__(self, before: Document, after: Document) -> None:
+        self._after = after
+        old, new = _sections(before), _sections(after)
+        self._headings = {section.headings for section in old if section.headings}
+        self._shingles = {shingle for section in old for shingle in _shingles(section.words)}
+        self._terms = {term for section in old for term in section.terms}
+        names = {(), *(section.headings[-1:] for section in new)}
+        wording = {shingle for section in new for shingle in _shingles(section.words)}
+        self._gone = [s for s in old if s.headings[-1:] not in names or not s.is_in(wording)]
+
+    def adds(self, part: Subject) -> bool:
+        """Whether most of the part is new sections. What grows under an old heading is that old subject."""
+        sections = _sections(self._after, set(numbers(part)))
+        kept = self._headings.intersection(section.headings for section in sections)
+        new = [
+            section
+            for section in sections
+            if not any(section.headings[: len(old)] == old for old in kept) and self._is_new(section)
+        ]
+        return 2 * sum(len(s.words) for s in new) > sum(len(s.words) for s in sections)
+
+    def _is_new(self, section: _Section) -> bool:
+        if section.is_in(self._shingles) or any(map(section.rewords, self._gone)):
+            return False
+        familiar = len(section.terms & self._terms) >= _FAMILIAR * len(section.terms)
+        return bool(section.headings) or (len(section.words) >= _LEAST_WORDS and not familiar)
+
+
+def new_subjects(document: Document, result: Result, earlier: Sequence[Document]) -> tuple[Subject, ...]:
+    """The parts of the file that were in none of its `earlier` texts. With no earlier text, none."""
+    if earlier and all(text.digest != document.digest for text in earlier):
+        with suppress(BadFileError):
+            found = parts(document, result)
+            edits = [_Edit(text, document) for text in earlier] if found else []
+            return tuple(part for part in found if all(edit.adds(part) for edit in edits))
+    return ()
+
+
+def _sections(document: Document, within: Collection[int] | None = None) -> list[_Section]:
+    """The text under each heading, or as much of it as is on the lines `within`."""
+    headings = document.outline.headings
+    if headings and (headings[0].level == 1 or title(document)):
+        headings = headings[1:]
+    starts = {block.start: block for block in headings}
+    above: dict[int, str] = {}
+    sections = [_Section()]
+    for number in range(document.outline.front_matter.end + 1, len(document.lines) + 1):
+        taken = within is None or number in within
+        if block := starts.get(number):
+            above = {level: name for level, name in above.items() if level < block.level}
+            above[block.level] = " ".join(_wording(block.text))
+            sections.append(_Section(tuple(above.values()) if taken else ()))
+        if taken:
+            sections[-1].words += _wording(document.lines[number - 1])
+    return [section for section in sections if section.words]
+
+
+def _wording(text: str) -> list[str]:
+    """Without numbers, which change when a list or the headings are put in another order."""
+    return [word for word in words(text) if not word.isdigit()]
+
+
+def _key_terms(text: str) -> set[str]:
+    return set(terms(text)) - FILLER - WEAK
+
+
+def _shingles(wording: Sequence[str]) -> Iterator[tuple[str, ...]]:
+    return (tuple(wording[start : start + _SHINGLE]) for start in range(len(wording) - _SHINGLE + 1))
