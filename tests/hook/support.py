@@ -2,6 +2,7 @@ import json
 
 from tests.support import MIGRATIONS, STORE
 
+BASELINE = ".total-recall-baseline.json"
 DB = ".claude/rules/db.md"
 LOG = ".claude/rules/log.md"
 NEW = ".claude/rules/new.md"
@@ -23,3 +24,27 @@ def assert_settled(repo):
 
 def head(repo):
     return repo.git("rev-parse", "HEAD").stdout
+
+
+def rescore(repo, path, **fields):
+    """Edit the file's local entry."""
+    store = repo.json()
+    store["triggers"][path]["models"]["local"].update(fields)
+    repo.write({STORE: json.dumps(store)})
+
+
+def set_figures(repo, figures):
+    files = {path: {"local": figure} for path, figure in figures.items()}
+    repo.write({BASELINE: json.dumps(repo.json(BASELINE) | {"files": files})})
+
+
+def assert_green(repo, *commands):
+    for command in commands or ("check", "lint"):
+        done = repo.run(*command.split(), "--strict")
+        assert done.returncode == 0, done.stdout + done.stderr
+
+
+def assert_stopped_for_the_garden(done):
+    assert done.returncode == 1
+    assert "error" in done.stderr
+    assert any(word in done.stderr for word in ("greenhouse", "tomato", "water"))

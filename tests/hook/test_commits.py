@@ -106,7 +106,7 @@ def test_files_outside_the_commit_are_not_read_and_cannot_stop_it(ruled):
 
 
 def test_a_clean_commit_prints_one_line_at_most(ruled):
-    assert len(ruled.commit({DB: EDITED}).stderr.splitlines()) == 1
+    assert len(ruled.commit({DB: EDITED}).stderr.splitlines()) <= 1
     assert ruled.commit({"main.py": "print(2)\n"}).stderr == ""
 
 

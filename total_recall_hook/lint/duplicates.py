@@ -27,9 +27,8 @@ def duplicate_triggers(
         if config.gates(path) and not ignore_reason(document):
             result, others = results[path], pairs[path]
             more = f" and {len(others) - _NAMED_TWINS} more" if len(others) > _NAMED_TWINS else ""
-            problem = (
-                f'Its trigger "{result.phrase}" is also that of {", ".join(others[:_NAMED_TWINS])}{more}.'
-            )
+            named = ", ".join(others[:_NAMED_TWINS])
+            problem = f'Its trigger "{result.phrase}" is also that of {named}{more}.'
             fix = "Merge the files, or say in their titles how they differ."
             advisory = bool(result.advisory) or all(results[other].advisory for other in others)
             yield Finding("duplicate-trigger", Severity.WARNING, path, problem, fix, advisory=advisory)
@@ -46,9 +45,8 @@ def twins(results: Mapping[str, Result]) -> dict[str, list[str]]:
         agents = {path: _agent(path) for path in group}
         for path, agent in agents.items():
             # Teams keep a copy of one rule for each agent, and no agent loads another's.
-            found[path] = [
-                p for p in group if p != path and (agents[p] == agent or None in (agent, agents[p]))
-            ]
+            met = (other for other in group if agents[other] == agent or None in (agent, agents[other]))
+            found[path] = [other for other in met if other != path]
     return found
 
 

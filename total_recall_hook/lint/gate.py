@@ -9,9 +9,10 @@ from total_recall_hook.documents.document import Document
 from total_recall_hook.documents.subjects import Subject
 from total_recall_hook.lint import thresholds, upgrade, upkeep
 from total_recall_hook.lint.findings import Finding, Report, Severity, Status, Verdict
-from total_recall_hook.lint.history import History
+from total_recall_hook.lint.history import History, Older
 from total_recall_hook.lint.low_confidence import low_confidence
 from total_recall_hook.lint.novelty import new_subjects
+from total_recall_hook.lint.parts import parts
 from total_recall_hook.lint.thresholds import TOLERANCE
 from total_recall_hook.resonance.scoring import Result
 from total_recall_hook.store.baseline import Baseline
@@ -31,7 +32,7 @@ class Gate:
         self._config, self.baseline, self.history = config, baseline, history or History()
         self.readers = tuple(models or config.readers)
         self.second_opinion = config.second_opinion if not models and self.readers[0] == LOCAL else None
-        self._levelled: set[str] = set()
+        self._levelled: dict[str, Older] = {}
 
     def status(self, path: str, kind: Kind, confidence: float | None, advisory: str | None = None) -> Status:
         """By the thresholds alone."""
@@ -42,9 +43,8 @@ class Gate:
         status = self.status(path, document.kind, result.confidence, result.advisory)
         verdict = Verdict(path, document.kind, reader, result, status, stale=result.digest != document.digest)
         if not status.flagged:
-            return verdict
-        reason = ignore_reason(document) if self._config.gates(path) else "gate: false in the config"
-        if reason:
+            return self._outweighed(document, verdict) if path in self.baseline.entries else verdict
+        if reason := self._off(document):
             return replace(verdict, status=Status.PASS, ignored=reason)
         return self._listed(document, verdict) if path in self.baseline.entries else verdict
 
@@ -73,7 +73,9 @@ class Gate:
         path = verdict.path
         if verdict.status.flagged:
             known_at = self.baseline.entries.get(path, {}).get(verdict.reader)
-            yield low_confidence(document, verdict, self._config, known_at, self.arguments(verdict))
+            finding = low_confidence(document, verdict, self._config, known_at, self.arguments(verdict))
+            on_trust = verdict.known and path in self._levelled and not self._levelled[path].result
+            yield replace(finding, fix=f"{finding.fix} {upgrade.UNRECORDED}") if on_trust else finding
         elif path in self.baseline.entries and self.is_fixed(verdict):
             yield replace(upkeep.outdated_baseline(path), advisory=bool(verdict.result.advisory))
         if verdict.result.phases > 1 and not verdict.ignored:
@@ -91,41 +93,33 @@ class Gate:
 
     def wants_second_opinion(self, document: Document, result: Result) -> bool:
         """Not on a text that only a new scorer flags: CI may have no key to ask with."""
-        if not self.verdict(document, LOCAL, result).status.flagged:
+        if not self._flags(document, result):
             return False
         older = self.history.older(document, result)
-        if not (older and older.result and older.result.digest == document.digest):
-            return True
-        return self.verdict(document, LOCAL, older.result).status.flagged
+        stored = older and older.result
+        return not stored or stored.digest != document.digest or self._flags(document, stored)
 
     def relevel(self, document: Document, store: Store) -> None:
         """If another scorer gated the file last, bring its place in the baseline over to this one."""
         path, result = document.path, store.current(document, LOCAL)
         if not result or path in self._levelled:
             return
-        self._levelled.add(path)
-        listed = path in self.baseline.entries
-        if not listed and not self.is_newly_flagged(document, store):
+        if path not in self.baseline.entries and not self.is_newly_flagged(document, store):
             return
-        older, ruling = self.history.older(document, result), self.ruling(document, store)
-        if older and ruling and self.is_fixed(ruling):
-            self.baseline.entries.pop(path, None)
-        elif older:
-            upgrade.carry_over(self.baseline, document, result, older)
+        if older := self.history.older(document, result):
+            self._levelled[path] = older
+            if (ruling := self.ruling(document, store)) and self.is_fixed(ruling):
+                self.baseline.entries.pop(path, None)
+            else:
+                upgrade.carry_over(self.baseline, document, result, older)
 
     def is_newly_flagged(self, document: Document, store: Store) -> bool:
         """Whether the local reader gates the file harder than it did under the scorer before."""
-        result = store.current(document, LOCAL)
-        if not result or self.readers[0] != LOCAL or not self.verdict(document, LOCAL, result).status.flagged:
+        result = store.current(document, LOCAL) if self.readers[0] == LOCAL else None
+        older = result and self._flags(document, result) and self.history.older(document, result)
+        if not (result and older):
             return False
-        older = self.history.older(document, result)
-        if older is None:
-            return False
-        if (
-            self.second_opinion
-            and older.result
-            and self.verdict(document, LOCAL, older.result).status.flagged
-        ):
+        if self.second_opinion and older.result and self._flags(document, older.result):
             return False  # The second opinion decided then, and its scale has not changed.
         return upgrade.is_harsher(self._config.thresholds_for(document.path), document, result, older)
 
@@ -135,12 +129,29 @@ class Gate:
         return replace(verdict, status=status, added=added)
 
     def is_fixed(self, verdict: Verdict) -> bool:
-        return not self.status(verdict.path, verdict.kind, verdict.result.confidence).flagged
+        return not (
+            verdict.added or self.status(verdict.path, verdict.kind, verdict.result.confidence).flagged
+        )
 
     def gain(self, verdict: Verdict) -> float:
         """How far a file in the baseline is above its figure."""
         figures = self.baseline.entries[verdict.path]
         return thresholds.gain(verdict.result.confidence, figures.get(verdict.reader))
+
+    def _off(self, document: Document) -> str | None:
+        return ignore_reason(document) if self._config.gates(document.path) else "gate: false in the config"
+
+    def _outweighed(self, document: Document, verdict: Verdict) -> Verdict:
+        """A new subject that is large enough to lift a listed rule's score past the old ones is no fix."""
+        result = verdict.result
+        if verdict.stale or verdict.status is Status.SKIPPED:
+            return verdict
+        blamed = self.blame(verdict, new_subjects(document, result, self.history.earlier(document)))
+        still_mixed = blamed.added and len(parts(document, result)) - len(blamed.added) > 1
+        return blamed if still_mixed and blamed.status is Status.FAIL and not self._off(document) else verdict
+
+    def _flags(self, document: Document, result: Result) -> bool:
+        return self.verdict(document, LOCAL, result).status.flagged
 
     def _listed(self, document: Document, verdict: Verdict) -> Verdict:
         """Where the earlier text is at hand, worse means a new subject. Otherwise it means a lower score."""

@@ -44,7 +44,9 @@ def _several(verdict: Verdict, score: str, fix: str) -> Finding:
 def _how_to_part(document: Document, verdict: Verdict, config: Config, typed: str) -> str:
     if not parts(document, verdict.result):
         return "They share a list, table or other block, so move each to a file of its own by hand."
-    if not config.store and (verdict.result.scorer or "").startswith(RECORDED):  # No later command has them.
+    result = verdict.result
+    lost = not config.store and (result.scorer or "").startswith(RECORDED)  # No later command has them.
+    if lost or (result.confidence or 0) >= config.thresholds_for(verdict.path).warn:
         return "Move each to a file of its own."
     if verdict.added:
         return f"Move what is new to a file of its own, or see `total-recall split {typed}`."

@@ -9,9 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from total_recall_hook.documents.cuts import numbers
 from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.passages import title
 from total_recall_hook.documents.subjects import Subject
 from total_recall_hook.documents.vocabulary import FILLER, WEAK
 from total_recall_hook.documents.words import terms, words
@@ -21,9 +19,9 @@ from total_recall_hook.resonance.scoring import Result
 
 _SHINGLE = 4
 """Words in a row, so that wrapping, markup and the order of sentences change little."""
-_REWORDED = 0.15
+_REWORDED = 0.1
 """The share of its terms that makes a section a rewording of one that is gone."""
-_FAMILIAR = 0.3
+_FAMILIAR = 0.2
 """Text with no heading of its own is on topic if the file had this share of its terms."""
 _LEAST_WORDS = 40
 """Less than this, with no heading of its own, is a remark and not a subject."""
@@ -70,7 +68,7 @@ class _Edit:
 
     def adds(self, part: Subject) -> bool:
         """Whether most of the part is new sections. What grows under an old heading is that old subject."""
-        sections = _sections(self._after, set(numbers(part)))
+        sections = _sections(self._after, {n for start, end in part.lines for n in range(start, end + 1)})
         kept = self._headings.intersection(section.headings for section in sections)
         new = [
             section
@@ -98,6 +96,8 @@ def new_subjects(document: Document, result: Result, earlier: Sequence[Document]
 
 def _sections(document: Document, within: Collection[int] | None = None) -> list[_Section]:
     """The text under each heading, or as much of it as is on the lines `within`."""
+    from total_recall_hook.documents.passages import title  # It loads the Markdown parser.
+
     headings = document.outline.headings
     if headings and (headings[0].level == 1 or title(document)):
         headings = headings[1:]

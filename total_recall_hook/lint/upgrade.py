@@ -11,6 +11,8 @@ from total_recall_hook.lint.thresholds import TOLERANCE, gain, status
 from total_recall_hook.resonance.scoring import Result
 from total_recall_hook.store.baseline import Baseline
 
+UNRECORDED = "The baseline is from an earlier release: `total-recall baseline` brings it up to date."
+
 _HARSHNESS = {Status.WARN: 1, Status.FAIL: 2}
 
 

@@ -91,14 +91,11 @@ def propose(
         reading = results.get(draft.path)
         status = gate.status(text.path, text.kind, reading.confidence, reading.advisory) if reading else None
         # Another reader may not divide the part as the local one does.
-        again = bool(
-            verdict.reader == LOCAL and reading and status and status.flagged and cut_parts(text, reading)
-        )
+        again = verdict.reader == LOCAL and status and status.flagged and reading and cut_parts(text, reading)
         suggestion = _suggestion(project, place, subject, text)
         written = Subject(subject.phrase, ranges(draft.lines))
-        parts.append(
-            Part(draft, written, reading, status, again, suggestion, parents_left(document, subject))
-        )
+        left = parents_left(document, subject)
+        parts.append(Part(draft, written, reading, status, bool(again), suggestion, left))
     obstacle = obstacle or _lost_import(place, drafts) or _lost_to_git(project, paths)
     return Proposal(verdict, source, parts, obstacle, place.scope, list(composer.relinker.incoming()))
 

@@ -34,8 +34,7 @@ def study_commit(project: Project, changes: Changes, study: Study) -> Outcome:
     if not _concerns_us(project, ledger, changes):
         return Outcome()
     store = ledger.store
-    if len(changes.parents) == 1:
-        undo_strays(project, ledger, changes)
+    undone = len(changes.parents) == 1 and undo_strays(project, ledger, changes)
     _follow_renames(project, ledger, changes)
     if CONFIG_PATH in changes.paths:
         ledger.drop(list(filter(project.discovery.excludes, {*store.entries, *ledger.baseline.entries})))
@@ -63,7 +62,8 @@ def study_commit(project: Project, changes: Changes, study: Study) -> Outcome:
     refused = [finding for finding in (*unreadable, *study.refused.values()) if finding.path in gated]
     report = Report(findings=[*news.findings(judged), *refused])
     # With `store: false` the hook stages nothing, unless `lint` would otherwise fail what it lets through.
-    updates = ledger.updates(untracked_too=bool(documents)) if project.config.store or fallen else []
+    writes = project.config.store or fallen or undone
+    updates = ledger.updates(untracked_too=bool(documents)) if writes else []
     stored = studied if project.config.store else ()
     triggers = {d.path: phrase for d in judged if d.path in stored and (phrase := news.trigger(d))}
     covered = project.discovery.find() if project.config.store and CONFIG_PATH in changes.paths else {}

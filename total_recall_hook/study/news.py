@@ -50,13 +50,13 @@ class News:
         return None if same else result.phrase
 
     def fell_innocently(self, document: Document) -> bool:
-        """Whether a forgiven file is too far below its figure, and no subject that got past the hook is why."""
+        """Whether a forgiven file is too far below its figure, and not for a subject that missed the hook."""
         verdict = self._gate.ruling(document, self._store)
         if not (verdict and verdict.known) or self._gate.gain(verdict) >= -TOLERANCE:
             return False
-        for _, before in self._before(document, verdict):
-            if self._gate.gain(replace(before, path=document.path)) >= -TOLERANCE:
-                return True
+        before = [replace(old, path=document.path) for _, old in self._before(document, verdict)]
+        if before and all(self._gate.gain(old) >= -TOLERANCE for old in before):
+            return True
         text = self._past.at(self._levelled_in, document, self._renamed_since.get(document.path))
         return not new_subjects(document, verdict.result, [text] if text else [])
 

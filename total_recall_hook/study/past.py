@@ -37,16 +37,21 @@ class Past(History):
     def accepts(self, document: Document, reader: str) -> bool:
         figure = self._figures.get(document.path, {}).get(reader)
         before = [b.entries[p] for b in self._baselines for p in self._names(document) if p in b.entries]
-        return figure is not None and all(figure < figures.get(reader, 0) for figures in before)
+        if before:
+            return figure is not None and all(figure < figures.get(reader, 0) for figures in before)
+        # The ledger follows renames that the baseline has yet to record, and those put nothing in it.
+        with suppress(RecallError):
+            return (
+                figure is not None
+                and document.path in Baseline.parse(self._ledger.original(BASELINE_PATH)).entries
+            )
+        return False
 
     def older(self, document: Document, result: Result) -> Older | None:
         if stored := self._entry(document):
             return Older(stored, self._source(document, stored)) if stored.scorer != result.scorer else None
-        ledger = self._ledger
-        if (
-            not (ledger.original(BASELINE_PATH) and ledger.is_storeless)
-            or ledger.baseline.scorer == result.scorer
-        ):
+        adopted = self._ledger.original(BASELINE_PATH) and self._ledger.is_storeless
+        if not adopted or self._ledger.baseline.scorer == result.scorer:
             return None
         # Nothing says what the older scorer made of the file, but what is committed got past it.
         last = self._changes.parents or ("HEAD",)

@@ -45,13 +45,8 @@ def duplicates(project: Project, gate: Gate, store: Store, documents: Sequence[D
         older = gate.history.older(document, results[path])
         if older and any(text.digest == document.digest for text in older.texts):
             results[path] = older.result or replace(results[path], phrase="")
-    pairs = twins(results)
-    return [
-        finding
-        if pairs.get(finding.path) and not results[finding.path].skipped
-        else replace(finding, advisory=True)
-        for finding in findings
-    ]
+    stood = {path for path, others in twins(results).items() if others and not results[path].skipped}
+    return [finding if finding.path in stood else replace(finding, advisory=True) for finding in findings]
 
 
 def triggers(project: Project, gate: Gate, store: Store) -> dict[str, Result]:

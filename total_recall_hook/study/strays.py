@@ -12,8 +12,11 @@ from total_recall_hook.workspace.ledger import Ledger
 from total_recall_hook.workspace.project import Project
 
 
-def undo_strays(project: Project, ledger: Ledger, changes: Changes) -> None:
-    """Go back to the last commit for such files. A new entry that was paid for is never given up."""
+def undo_strays(project: Project, ledger: Ledger, changes: Changes) -> bool:
+    """Go back to the last commit for such files. A new entry that was paid for is never given up.
+
+    Returns whether the staged baseline was the hook's own work.
+    """
     head, renamed = changes.parents[0], set(changes.renamed.values())
     staged = {output for output in (STORE_PATH, BASELINE_PATH) if ledger.real_path(output) in changes.changed}
     # And not by a deliberate `forget` or `baseline`.
@@ -45,3 +48,4 @@ def undo_strays(project: Project, ledger: Ledger, changes: Changes) -> None:
             store.put(path, LOCAL, result)
     ledger.prune(strays.difference(before.entries, project.tree.paths))
     store.borrow(before, project.load_stored(strays - changes.paths).values(), [LOCAL])
+    return BASELINE_PATH in ours

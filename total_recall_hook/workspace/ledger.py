@@ -59,12 +59,10 @@ class Ledger:
     @cached_property
     def is_storeless(self) -> bool:
         """Whether no store is kept, here or in a clone where git ignores it."""
-        repo, absent = self._project.tree.repo, self.original(STORE_PATH) is None
-        if not (absent and repo and self._project.config.store):
-            return absent
-        return self.real_path(STORE_PATH) not in repo.entries and not repo.ignored(
-            [self.real_path(STORE_PATH)]
-        )
+        repo, path = self._project.tree.repo, self.real_path(STORE_PATH)
+        if self.original(STORE_PATH) is not None:
+            return False
+        return not (self._project.config.store and repo and (path in repo.entries or repo.ignored([path])))
 
     def move(self, renamed: Mapping[str, str]) -> None:
         """Carry entries from old paths to new ones. `renamed` has the old path by the new."""
