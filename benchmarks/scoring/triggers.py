@@ -1,49 +1,162 @@
-"""Word F1 of the local trigger, and of the title, against the terms that Claude's readings converge on."""
+"""Fit the five readings of a name to the field's labels, and measure the triggers and the parts' names.
 
+Each repository is named by a fit that has not seen it.
+"""
+
+import hashlib
 import json
+import runpy
+import subprocess
+from argparse import ArgumentParser
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 from statistics import fmean
 
-import corpus
+import numpy as np
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
 
-from total_recall_hook.documents.vocabulary import FILLER
-from total_recall_hook.documents.words import MAX_PHRASE_WORDS, terms, words
-from total_recall_hook.readers.local.calibration import shipped
-from total_recall_hook.readers.local.reading import read
-from total_recall_hook.resonance.convergence import convergent_terms
-from total_recall_hook.resonance.scoring import score
+from total_recall_hook.config.settings import Config, Kind, LocalSettings
+from total_recall_hook.documents.document import Document, decode
+from total_recall_hook.documents.passages import title
+from total_recall_hook.documents.words import MAX_PHRASE_WORDS, words
+from total_recall_hook.lint.duplicates import duplicate_triggers
+from total_recall_hook.readers.local import angles
+from total_recall_hook.readers.local.embedder import Embedder
+from total_recall_hook.readers.local.evidence import Evidence
+from total_recall_hook.readers.local.model import locate
+from total_recall_hook.readers.local.naming import Namer
+from total_recall_hook.readers.local.survey import Space, Survey, sample_passages, survey
+from total_recall_hook.readers.protocol import READINGS, Readings, Sample
+from total_recall_hook.resonance.scoring import Result, score
+
+FOLDS = 10
+REGULARIZATION = 0.5
 
 
-def f1(phrase: str, reference: str, ignored: frozenset[str]) -> float:
-    ours, theirs = (set(terms(text)) - ignored for text in (phrase, reference))
-    return 2 * len(ours & theirs) / (len(ours) + len(theirs))
+@dataclass
+class Rule:
+    label: dict
+    survey: Survey
+    result: Result | None = None
+
+    @property
+    def tuning(self) -> bool:
+        """The signals and constants were chosen on these repositories alone."""
+        return hashlib.sha256(self.label["repo"].encode()).digest()[0] % 2 == 0
+
+
+def load(field: Path, clones: Path, space: Space) -> list[Rule]:
+    repos, labels = (
+        [json.loads(line) for line in (field / name).read_text(encoding="utf-8").splitlines()]
+        for name in ("repos.jsonl", "focus.jsonl")
+    )
+    commits, rules = {row["repo"]: row["commit"] for row in repos}, []
+    for label in labels:
+        clone = clones / label["repo"].replace("/", "+") / "repo"
+        blob = f"{commits[label['repo']]}:{label['path']}"
+        text = decode(subprocess.check_output(["git", "-C", clone, "show", blob]))
+        document = Document(label["path"], Kind.RULE, text)
+        if found := sample_passages(document):
+            rules.append(Rule(label, survey(document, found, space)))
+    return rules
+
+
+def examples(rule: Rule, word_f1) -> tuple[list, list[float]]:
+    """Each reading's signals for each word, and the share of the labels' names that have the word."""
+
+    def has(name: str, word: str) -> bool:
+        return word_f1(word, word) > 0 and word_f1(f"{name} {word}", name) == 1
+
+    evidence = Evidence(rule.survey)
+    return angles.signals(evidence), [fmean(has(n, w) for n in rule.label["names"]) for w in evidence.words]
+
+
+def fit(files: list[tuple[list, list[float]]]) -> angles.Fit:
+    shares = np.concatenate([shares for _, shares in files])
+    readings = []
+    for reading in range(READINGS):
+        columns = DictVectorizer(sparse=False)
+        table = columns.fit_transform([row for seen, _ in files for row in seen[reading]])
+        model = LogisticRegression(C=REGULARIZATION, solver="newton-cholesky")
+        model.fit(np.vstack([table, table]), np.repeat([1, 0], len(table)), np.r_[shares, 1 - shares])
+        weights = dict(zip(columns.feature_names_, model.coef_[0], strict=True))
+        weights["bias"] += model.intercept_[0]
+        readings.append({name: round(float(w), 2) for name, w in weights.items() if round(w, 2)})
+    return readings
+
+
+def labelled_parts(rule: Rule):
+    """For each labelling that gave parts, their groups of passages and their names."""
+    starts = [passage.start for passage in rule.survey.passages]
+    for parts in rule.label["parts"]:
+        groups = [
+            tuple(n for n, start in enumerate(starts) if any(a <= start <= b for a, b in part["lines"]))
+            for part in parts
+        ]
+        if all(groups):
+            yield groups, [part["name"] for part in parts]
+
+
+def report(rules: list[Rule], word_f1, show) -> None:
+    def row(name: str, label: str, phrase) -> None:
+        found = [r for r in rules if r.label["english"] and r.label["label"] == label]
+        halves = [r for r in found if r.tuning], [r for r in found if not r.tuning], found
+        means = (fmean(word_f1(phrase(r), n) for r in half for n in r.label["names"]) for half in halves)
+        print(f"{name:52}", *(f"{mean:8.3f}" for mean in means), f"{len(found):6}")
+
+    print(f"{'word F1':52}   tuning held out      all  files")
+    for label in ("one", "broad", "mixed"):
+        row(f"trigger: {label}", label, lambda r: r.result.phrase)
+    row("the title's first words", "one", lambda r: " ".join(words(title(r.survey.document))[:MAX_PHRASE_WORDS]))
+    for number, angle in enumerate(angles.ANGLES):
+        row(", ".join(kind.__name__ for kind in angle), "one", lambda r, n=number: r.result.samples[n])
+
+    one = [r.result for r in rules if r.label["english"] and r.label["label"] == "one"]
+    print(f"readings differ in {fmean(len(set(r.samples)) > 1 for r in one):.0%} of one-subject rules")
+    print(f"agreement under 0.5: {sum(r.agreement < 0.5 for r in one)}; least {min(r.agreement for r in one)}")
+    repositories, parts = defaultdict(list), {True: [], False: []}
+    for rule in rules:
+        repositories[rule.label["repo"]].append(rule)
+        show(f"{rule.label['label']:5} {rule.result.phrase} | {rule.label['names'][0]}")
+        for groups, names in labelled_parts(rule) if rule.label["english"] else ():
+            for ours, theirs in zip(Namer(rule.survey).parts(groups), names, strict=True):
+                parts[rule.tuning].append(word_f1(ours, theirs))
+                show(f"  part {ours} | {theirs}")
+    duplicates = 0
+    for found in repositories.values():
+        results = {rule.label["path"]: rule.result for rule in found}
+        duplicates += len(list(duplicate_triggers([r.survey.document for r in found], results, Config())))
+    print(f"duplicate triggers: {duplicates} of {len(rules)} rules")
+    for half, tuning in (("tuning", True), ("held out", False)):
+        print(f"parts, {half}: {fmean(parts[tuning]):.3f} of {len(parts[tuning])}")
 
 
 def main() -> None:
-    parser = corpus.arguments(__doc__)
-    parser.add_argument("--show", action="store_true", help="print each file's phrases")
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("field", type=Path, help="the folder with score.py and focus.jsonl")
+    parser.add_argument("clones", type=Path, help="holds each repository as OWNER+NAME/repo")
+    parser.add_argument("--show", action="store_true", help="print each name beside its label")
+    parser.add_argument("--write", action="store_true", help="ship a fit to all the repositories")
     args = parser.parse_args()
-    recordings = map(json.loads, (args.corpus / "recordings.jsonl").read_text(encoding="utf-8").splitlines())
-    references = {
-        r["id"]: " ".join(convergent_terms([s["phrase"] for s in r["samples"]])) for r in recordings
-    }
-    surveyor, rows = corpus.Surveyor(), []
-    for file in corpus.load(args.corpus):
-        if file.label == "focused" and file.id in references:
-            title = next((line for line in file.text.split("\n") if line.startswith("#")), "")
-            untitled = corpus.File(file.id, file.repository, file.label, file.text.replace(title, "", 1))
-            documents = (file.document, untitled.document)
-            triggers = [
-                score(document, read(surveyor(document), shipped()), "").phrase for document in documents
-            ]
-            rows.append((references[file.id], " ".join(words(title)[:MAX_PHRASE_WORDS]), *triggers))
-            if args.show:
-                print(" | ".join(rows[-1]))
-    print(f"{len(rows)} files{'all terms':>28}  filler aside")
-    for column, name in enumerate(("title", "trigger", "trigger, title removed"), 1):
-        scores = (
-            fmean(f1(row[column], row[0], ignored) for row in rows) for ignored in (frozenset(), FILLER)
-        )
-        print(f"{name:24}", *(f"{value:12.3f}" for value in scores))
+    word_f1 = runpy.run_path(str(args.field / "score.py"))["word_f1"]
+    embedder = Embedder(locate(LocalSettings(), Path.cwd()))
+    vector = cache(lambda text: embedder.embed([text])[0])
+    rules = load(args.field, args.clones, Space(lambda texts: np.stack([vector(text) for text in texts])))
+
+    repositories = sorted({rule.label["repo"] for rule in rules})
+    folds = {name: number % FOLDS for number, name in enumerate(repositories)}
+    known = [(folds[r.label["repo"]], examples(r, word_f1)) for r in rules if r.label["english"]]
+    fits = [fit([file for other, file in known if other != fold]) for fold in range(FOLDS)]
+    for rule in rules:
+        phrases = Namer(rule.survey, fits[folds[rule.label["repo"]]]).whole()
+        rule.result = score(rule.survey.document, Readings(tuple(map(Sample, phrases))), "")
+    report(rules, word_f1, print if args.show else lambda line: None)
+    if args.write:
+        shipped = json.dumps(fit([file for _, file in known]), indent=1)
+        angles.FIT_PATH.write_text(f"{shipped}\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -7,17 +7,21 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-FILLER = STOP_WORDS | _words("""
-    rule guideline guide guidance convention standard instruction practice best principle note overview
-    general global common core key important critical mandatory required misc miscellaneous project
-    additional introduction summary example quick tip reference context readme claudemd agentsmd md mdc
+EMPTY = STOP_WORDS | _words("""
+    rule guideline guide guidance convention standard instruction practice best note important critical
+    mandatory required misc miscellaneous additional introduction quick tip reference claudemd agentsmd md mdc
     always never must dont avoid prefer use using used how what when where why which who i we you your our
     they them their there here if then else also etc eg ie vs via per like without within instead
     explanation thing remember
 """)
 """Words that say nothing about a subject, even in its title."""
 
-AGENT_NAMES = _words("ai assistant agent claude code coding copilot cursor gemini github memory")
+FILLER = EMPTY | _words("""
+    principle overview general global common core key project summary example context readme
+""")
+"""With those that say something only beside another word, as in "core layer"."""
+
+AGENT_NAMES = _words("ai assistant agent claude code coding copilot cursor gemini github kiro memory steering")
 """A title that has nothing else names the reader, not the subject."""
 
 WEAK = _words("""
@@ -46,7 +50,7 @@ HEADS = _words("""
 TECHNOLOGIES = _words("""
     android angular ansible astro aws azure bash bazel bun c# c++ cargo celery cloudflare cmake convex css
     cypress dart deno django docker docusaurus dotnet drizzle elasticsearch electron elixir eslint expo
-    fastapi firebase flask flutter flyway gradle graphql grpc haskell helm ios java javascript jest junit
+    fastapi firebase flask flutter flyway git go gradle graphql grpc haskell helm ios java javascript jest junit
     kafka kotlin kubernetes laravel linux macos maven mkdocs mongodb mysql nestjs nextjs nginx nodejs npm
     nuxt openapi php playwright pnpm poetry postgres postgresql powershell prisma protobuf pydantic pytest
     python pytorch rails react redis redux rspec ruby ruff rust scala sentry spring sql sqlalchemy sqlite
@@ -54,3 +58,15 @@ TECHNOLOGIES = _words("""
     vitest vue webpack xcode xunit yarn zod zustand
 """)
 """Names that go in front: "jest testing", not "testing jest"."""
+
+_EXTENSIONS = """
+    bash:sh c#:cs,csharp c++:cpp,hpp css:css dart:dart elixir:ex,exs go:go java:java javascript:js,mjs
+    kotlin:kt php:php powershell:ps1 python:py react:jsx,tsx ruby:rb rust:rs scala:scala sql:sql svelte:svelte
+    swift:swift terraform:tf typescript:ts vue:vue
+"""
+LANGUAGES = {
+    extension: entry.split(":")[0]
+    for entry in _EXTENSIONS.split()
+    for extension in entry.split(":")[1].split(",")
+}
+"""What a file's extension or a code block's tag says it is written in."""

@@ -14,16 +14,41 @@ _STOP_WORDS = """
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 MAX_PHRASE_WORDS = 6
 
-_NOT_PLURALS = frozenset(
+NOT_PLURALS = frozenset(
     {"alias", "bias", "canvas", "cors", "devops", "https", "jenkins", "kubernetes", "macos", "mkdocs"}
     | {"news", "pandas", "postgres", "rails", "series", "windows"}
 )
 _ENDS_IN_E = ("cache", "cookie", "movie", "niche")
 _WORD = re.compile(r"\w+(?:-\w+)*(?:\+\+|#(?!\w))?")
+_EMOJI = re.compile("[0-9#*]\ufe0f?\u20e3|\u2139")
+"""Those that pass for a digit or a letter: a keycap, and the sign for information."""
+# What Unicode lists as ignorable, although its category is that of a letter or a mark.
+_BLANK = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
+)
 
 
 def words(text: str) -> list[str]:
     """Lower-case words with no punctuation but inner hyphens: "Node.js's C++ API" is nodejs, c++, api."""
+    return split_words(text if text.isascii() else _visible(text))
+
+
+def _visible(text: str) -> str:
+    """Without emoji and what cannot be seen. A soft hyphen or a joiner leaves its word whole."""
+    kept = [" "]
+    for character in _BLANK.sub("", _EMOJI.sub(" ", text).replace("\u200b", " ")):
+        category = unicodedata.category(character)
+        if category in ("Sk", "So"):  # NFKC would turn these into loose marks or letters.
+            kept.append(" ")
+        elif category not in ("Cf", "Me") and (
+            category[0] != "M" or unicodedata.category(kept[-1])[0] in "LM"
+        ):
+            kept.append(character)
+    return "".join(kept)
+
+
+def split_words(text: str) -> list[str]:
+    """As `words`, for text that is taken as it is."""
     text = unicodedata.normalize("NFKC", text).lower()
     text = re.sub(r"['\u2019]s\b|['\u2019]|(?<=\w)\.(?=js\b)", "", text).replace("_", " ")
     marks = {character for character in text if unicodedata.category(character).startswith("M")}
@@ -34,9 +59,10 @@ def words(text: str) -> list[str]:
 
 @lru_cache(maxsize=20_000)
 def singular(word: str) -> str:
+    """A guess, to compare words by. It may be no word, so show `plurals.headword` instead."""
     if word == "apis":
         return "api"
-    if len(word) < 4 or word[-1] != "s" or word[-2] in "ijsu" or word in _NOT_PLURALS:
+    if len(word) < 4 or word[-1] != "s" or word[-2] in "ijsu" or word in NOT_PLURALS:
         return word
     if word[:-1].endswith(_ENDS_IN_E):
         return word[:-1]

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
+from total_recall_hook.config.settings import LOCAL
 from total_recall_hook.documents.document import Document
 from total_recall_hook.documents.subjects import Subject, characters
-from total_recall_hook.readers.protocol import Readings, Sample
+from total_recall_hook.readers.protocol import READINGS, Readings, Sample
 from total_recall_hook.resonance.convergence import agreement, convergent_terms, trigger
+from total_recall_hook.resonance.pins import pinned
 
-VERSION = 1
+VERSION = 2
 """Raise it when the same samples would get another result."""
 
 # Focus says whether to split a file, and agreement only whether its name is reliable. So with a focus to
@@ -36,20 +38,22 @@ class Result:
     """Why the verdict may warn but not fail."""
 
 
-def score(document: Document, readings: Readings, reader_version: str) -> Result:
+def score(document: Document, readings: Readings, reader_version: str, reader: str = LOCAL) -> Result:
     phrases = [sample.phrase for sample in readings.samples]
+    pin = pinned(document, reader)
+    naming = [pin] * READINGS if pin else phrases  # The author has settled the name, whatever was read.
     agreed = confidence = focus = None
     subjects: tuple[Subject, ...] = ()
     if not readings.skipped:
-        confidence = agreed = agreement(phrases)
+        agreed, confidence = agreement(phrases), agreement(naming)
         focus, subjects = _focus(readings.samples, document.lines)
         if focus is not None:
-            confidence = min(focus, agreed + _AGREEMENT_ALLOWANCE)
+            confidence = min(focus, confidence + _AGREEMENT_ALLOWANCE)
     return Result(
         digest=document.digest,
-        phrase=trigger(phrases),
+        phrase=pin or trigger(phrases),
         samples=tuple(phrases),
-        convergence=tuple(convergent_terms(phrases)),
+        convergence=tuple(convergent_terms(naming)),
         confidence=_rounded(confidence),
         agreement=_rounded(agreed),
         focus=_rounded(focus),

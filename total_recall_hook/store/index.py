@@ -1,6 +1,10 @@
 """`.claude/recall-index.json`: the store turned inside out, from words to files."""
 
-from total_recall_hook.documents.words import terms
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Sequence
+
+from total_recall_hook.documents.plurals import headword
+from total_recall_hook.documents.words import STOP_WORDS, singular, split_words, words
 from total_recall_hook.errors import RecallError
 from total_recall_hook.store.encoding import ForeignFileError, Json, decode
 from total_recall_hook.store.triggers import VERSION, Store, strings
@@ -10,15 +14,24 @@ INDEX_PATH = ".claude/recall-index.json"
 _LEAST_WEIGHT = 0.2  # The plugin prunes below this. We keep every word, so that the index can be merged.
 
 
-def build_index(store: Store) -> Json:
+def keys(texts: Iterable[str]) -> list[str]:
+    return sorted({headword(word) for text in texts for word in words(text) if word not in STOP_WORDS})
+
+
+def stems(texts: Iterable[str]) -> list[str]:
+    """The keys of an index from release 0.1.0, which cut the "s" off "saas" too."""
+    return sorted({singular(word) for text in texts for word in split_words(text) if word not in STOP_WORDS})
+
+
+def build_index(store: Store, keys_of: Callable[[Iterable[str]], list[str]] = keys) -> Json:
     models: dict[str, Json] = {}
     cross = {}
     for path, entry in store.entries.items():
         for reader in store.readers(path):
             raw = entry["models"][reader]
-            words = _words((raw["phrase"], *strings(raw.get("convergence"))))
-            models.setdefault(reader, {})[path] = {"phrase": raw["phrase"], "words": words}
-        cross[path] = {"words": _words(strings(entry.get("crossModelTerms")))}
+            found = keys_of((raw["phrase"], *strings(raw.get("convergence"))))
+            models.setdefault(reader, {})[path] = {"phrase": raw["phrase"], "words": found}
+        cross[path] = {"words": keys_of(strings(entry.get("crossModelTerms")))}
     return by_word({"models": models, "crossModel": cross})
 
 
@@ -50,8 +63,37 @@ def by_file(index: Json) -> Json:
     return {"models": models, "crossModel": _revert(index.get("crossModel", {}))}
 
 
-def _words(texts: tuple[str, ...]) -> list[str]:
-    return sorted({term for text in texts for term in terms(text)})
+def respell(sides: Sequence[Json]) -> None:
+    """Where one side of a merge has stems for keys and another has words, give them all words.
+
+    Each side is as `by_file` gives it. A stem's word is in the file's phrases, or among the newer keys.
+    """
+    rows: dict[str, list[Json]] = {}
+    for side in sides:
+        for table in (*side["models"].values(), side["crossModel"]):
+            for path, row in table.items():
+                rows.setdefault(path, []).append(row)
+    if not any(_has_words(row) for found in rows.values() for row in found):
+        return  # All by stems, so the merge is too, and `check` accepts it.
+    known = _spellings(key for found in rows.values() for row in found for key in row["words"])
+    for found in rows.values():
+        phrases = _spellings(row.get("phrase", "") for row in found)
+        for row in found:
+            spelled = ChainMap(_spellings([row.get("phrase", "")]), phrases, known)
+            whole = (word for key in row["words"] for word in words(spelled.get(key, key)))
+            row["words"] = sorted(set(map(headword, whole)))
+
+
+def _has_words(row: Json) -> bool:
+    """Whether a file's keys cannot be those that `stems` gave."""
+    phrase = [row.get("phrase", "")]
+    return stems(row["words"]) != row["words"] or not set(row["words"]).issuperset(stems(phrase))
+
+
+def _spellings(texts: Iterable[str]) -> dict[str, str]:
+    """The longest word for each stem."""
+    found = sorted({word for text in texts for word in split_words(text)}, key=lambda word: (len(word), word))
+    return {singular(word): word for word in found}
 
 
 def _invert(files: Json) -> Json:

@@ -6,7 +6,7 @@ from typing import Any
 from total_recall_hook.errors import RecallError
 from total_recall_hook.store.baseline import Baseline
 from total_recall_hook.store.encoding import Json
-from total_recall_hook.store.index import INDEX_PATH, by_file, by_word, parse_index
+from total_recall_hook.store.index import INDEX_PATH, by_file, by_word, parse_index, respell
 from total_recall_hook.store.triggers import Store
 
 Sides = tuple[bytes | None, bytes | None, bytes | None]
@@ -45,6 +45,7 @@ def merge_indexes(sides: Sides) -> Json:
     empty: Json = {"models": {}}
     try:
         base, ours, theirs = (by_file(empty if side is None else parse_index(side) or {}) for side in sides)
+        respell((base, ours, theirs))
     except (LookupError, TypeError, AttributeError):
         raise RecallError(f"{INDEX_PATH} cannot be merged. Run `total-recall index` to rebuild it.") from None
     readers = {*base["models"], *ours["models"], *theirs["models"]}

@@ -10,6 +10,7 @@ from total_recall_hook.lint.findings import Report
 from total_recall_hook.lint.gate import Gate
 from total_recall_hook.lint.ratchet import loosen, tighten
 from total_recall_hook.store.encoding import ForeignFileError
+from total_recall_hook.store.index import INDEX_PATH
 from total_recall_hook.study.news import News
 from total_recall_hook.study.past import Past, store_at
 from total_recall_hook.study.strays import undo_strays
@@ -64,6 +65,8 @@ def study_commit(project: Project, changes: Changes, study: Study) -> Outcome:
     # With `store: false` the hook stages nothing, unless `lint` would otherwise fail what it lets through.
     writes = project.config.store or fallen or undone
     updates = ledger.updates(untracked_too=bool(documents)) if writes else []
+    if [update.path for update in updates] == [ledger.real_path(INDEX_PATH)] and not documents:
+        updates = [] if ledger.index_is_current() else updates  # Older keys wait for a change to the store.
     stored = studied if project.config.store else ()
     triggers = {d.path: phrase for d in judged if d.path in stored and (phrase := news.trigger(d))}
     covered = project.discovery.find() if project.config.store and CONFIG_PATH in changes.paths else {}

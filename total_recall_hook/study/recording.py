@@ -119,4 +119,4 @@ def _score_samples(document: Document, reader: str, holder: object) -> Studied:
     if faults:
         tell(f"{document.path}: left out {reader} {faults}.")
     readings = Readings(tuple(samples), phases=2 if len(given) > READINGS else 1)
-    return Studied(document, reader, score(document, readings, RECORDED))
+    return Studied(document, reader, score(document, readings, RECORDED, reader))

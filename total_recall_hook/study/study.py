@@ -100,7 +100,7 @@ class Study:
                 if isinstance(readings, ReaderError):
                     yield document, readings
                 else:
-                    yield document, score(document, readings, reader.version)
+                    yield document, score(document, readings, reader.version, name)
 
     def _local(self, documents: Sequence[Document], afresh: bool) -> Iterator[_Outcome]:
         """What is remembered, and the rest a few files at a time, so that none waits for all to be parsed."""

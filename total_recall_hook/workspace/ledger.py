@@ -13,7 +13,7 @@ from total_recall_hook.git.repo import STATE_FOLDER
 from total_recall_hook.git.staging import Update
 from total_recall_hook.store.baseline import BASELINE_PATH, Baseline
 from total_recall_hook.store.encoding import Json, encode, has_conflict
-from total_recall_hook.store.index import INDEX_PATH, build_index, parse_index
+from total_recall_hook.store.index import INDEX_PATH, build_index, parse_index, stems
 from total_recall_hook.store.layout import compact_in_store, encode_index, encode_store
 from total_recall_hook.store.merging import Sides, merge_baselines, merge_stores, sides_from_markers
 from total_recall_hook.store.triggers import STORE_PATH, Store
@@ -103,7 +103,7 @@ class Ledger:
     def index_is_current(self) -> bool:
         index = parse_index(self.original(INDEX_PATH))
         unused = self.original(STORE_PATH) is None and self.original(INDEX_PATH) is None
-        return unused or index == build_index(self.store)
+        return unused or index == build_index(self.store) or index == build_index(self.store, stems)
 
     def updates(self, *, untracked_too: bool = False) -> list[Update]:
         """The files whose parsed content has changed, so that a formatter's layout is left alone."""

@@ -1,55 +1,81 @@
-"""The words that a file could be named with, found without the model."""
+"""Names and nouns in a text, found without the model."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+import unicodedata
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 
-from total_recall_hook.documents.passages import Passage
-from total_recall_hook.documents.vocabulary import AGENT_NAMES, FILLER, HEADS, TECHNOLOGIES, WEAK
+from total_recall_hook.documents.document import Document
+from total_recall_hook.documents.vocabulary import AGENT_NAMES, EMPTY, FILLER, LANGUAGES, TECHNOLOGIES, WEAK
 from total_recall_hook.documents.words import MAX_PHRASE_WORDS, singular, words
 
 Phrase = tuple[str, ...]
 
 _NAME_WORDS = 4
 _LONGEST_HEADING = 500
-_LONGEST_WORD = 24
+_LONGEST_NOUN, _LONGEST_WORD = 24, 40
+_ROOT_LETTERS = 6
 _PLAIN_WORD = re.compile(r"(?:[a-z]{0,3}[A-Z]+[a-z]*[A-Z]*|[a-z]+)(?:\d+[a-z]+|-[A-Za-z]+|\.js|\+\+|#)?")
-_NUMBER_OR_FILE = re.compile(r"(?i)^\W*(?:(?:step|phase|part) +)?\d+[.):]?(?:\d[\d.]*)? |\S*\.mdc?\b")
+_NUMBER_OR_FILE = re.compile(
+    r"(?i)^\W*(?:(?:step|phase|part) +)?\d+[.):]?(?:\d[\d.]*)? |\S*\.mdc?\b|\([^\s()]*/[^\s()]*\)"
+)
 _EXTENSION = re.compile(r"(?<=\w)\.(?:json|py|sh|toml|tsx?|ya?ml)\b")
 _CLAUSE_END = re.compile(
-    r"[(),;:\u2013\u2014]| -+ | (?:by|covering|for|from|if|including|into|so|that|when|which|whose|with) "
+    r"[(),;:\u2013\u2014\u3001\u3002]| -+ "
+    r"| (?:by|covering|for|from|if|including|into|so|that|when|which|whose|with) "
 )
 _JOINING = frozenset({"and", "of", "or"})
 _VERB_FOLLOWS = frozenset({"always", "can", "cannot", "dont", "may", "must", "never", "not", "should", "to"})
 
 
-def same_word(one: str, other: str) -> bool:
-    """So that "logs" adds nothing to "logging", nor "docs" to "documentation", nor "test" to "pytest"."""
-    short, long = sorted((_stem(one), _stem(other)), key=len)
-    return short[:6] == long[:6] or (len(short) > 2 and (long.startswith(short) or long.endswith(short)))
+@lru_cache(20_000)
+def root(word: str) -> str:
+    """What the forms of a word share: "logs" and "logging", "config" and "configuration"."""
+    if word in TECHNOLOGIES or "-" in word or not word.isascii():
+        return singular(word)
+    stem = re.sub(r"(?<=\w{3})(ing|ed|e)$", "", singular(word))
+    return re.sub(r"(\w)\1$", r"\1", stem[:_ROOT_LETTERS]).replace("docume", "doc")
 
 
-@lru_cache(4096)
-def new_words(phrase: Phrase, name: Phrase) -> Phrase:
-    """A technology such as vitest is new to "tests", but "prs" is not new to "pull request"."""
-    initials = "".join(word[0] for word in name)
-    return tuple(
-        word
-        for word in phrase
-        if word not in (*name, initials, f"{initials}s")
-        and (word in TECHNOLOGIES or not any(same_word(word, other) for other in name))
-    )
+def distinct(found: Iterable[str]) -> Phrase:
+    """The first form of each word. "docker" adds nothing to "docker-only", nor "ts" to "typescript"."""
+    kept, seen = [], set[str]()
+    for word in found:
+        if root(LANGUAGES.get(word, word)) not in seen:
+            kept.append(word)
+            seen.update(root(LANGUAGES.get(part, part)) for part in (word, *word.split("-")))
+    return tuple(kept)
+
+
+def is_filler(word: str) -> bool:
+    return word in FILLER or singular(word) in FILLER
+
+
+def described(document: Document) -> str:
+    """What the front matter calls the file, and the first sentence of its description."""
+    fields = (document.outline.front_matter.text(key)[:200] for key in ("title", "name", "description"))
+    return ": ".join(re.sub(r"\. .*", "", text) for text in fields if text)
+
+
+def clauses(heading: str) -> list[Phrase]:
+    """A heading's words, in the runs between its punctuation, without its number and what says nothing."""
+    text = _EXTENSION.sub("", _NUMBER_OR_FILE.sub(" ", heading[:_LONGEST_HEADING]))
+    text = re.sub("[\uff01-\uff5e]", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
+    found = (tuple(filter(_says_something, words(piece))) for piece in _CLAUSE_END.split(text))
+    return [clause for clause in found if clause]
+
+
+def telling_clauses(heading: str) -> list[Phrase]:
+    """Those that name a subject, and not just filler or the agent that is to read them."""
+    return [c for c in clauses(heading) if not all(is_filler(w) or singular(w) in AGENT_NAMES for w in c)]
 
 
 def name_in(heading: str) -> Phrase:
-    """What a heading names, without its number, asides and filler. Empty for one like "General rules"."""
-    clauses = _CLAUSE_END.split(_EXTENSION.sub("", _NUMBER_OR_FILE.sub(" ", heading[:_LONGEST_HEADING])))
-    named = (tuple(dict.fromkeys(filter(_is_telling, words(clause)))) for clause in clauses)
-    names = [name for name in named if not AGENT_NAMES.issuperset(map(singular, name))]
+    """What a heading names, without its asides. Empty for one like "General rules"."""
+    names = [tuple(dict.fromkeys(clause)) for clause in telling_clauses(heading)]
     if len(names) > 1 and len(names[0]) == 1:  # "Database: row level security"
-        return (names[0] + new_words(names[1], names[0]))[:_NAME_WORDS]
+        return distinct(names[0] + names[1])[:_NAME_WORDS]
     name = names[0] if names else ()
     return name if len(name) <= MAX_PHRASE_WORDS else name[:_NAME_WORDS]  # Cut short, it may be a fragment.
 
@@ -64,40 +90,20 @@ def as_written(name: Phrase, headings: Iterable[str]) -> str:
     return " ".join(spelled if len(spelled) <= MAX_PHRASE_WORDS else name)
 
 
-def keyphrases(passages: Sequence[Passage]) -> dict[Phrase, set[int]]:
-    """Nouns and pairs of nouns, each in its commonest spelling, with the passages that hold it."""
-    places: dict[Phrase, set[int]] = {}
-    spellings: dict[Phrase, Counter[Phrase]] = {}
-    for number, passage in enumerate(passages):
-        heading = "" if number and passage.heading == passages[number - 1].heading else passage.heading
-        for run in (*_runs(heading.lower(), heading=True), *_runs(passage.text)):
-            for phrase in (*zip(run), *pairwise(run)):
-                key = tuple(map(singular, phrase))
-                if not HEADS.issuperset(key) and len(set(key)) == len(key):
-                    places.setdefault(key, set()).add(number)
-                    spellings.setdefault(key, Counter())[phrase] += 1
-    return {spellings[key].most_common(1)[0][0]: found for key, found in places.items()}
+def _says_something(word: str) -> bool:
+    return EMPTY.isdisjoint((word, singular(word))) and not word.isdigit() and len(word) <= _LONGEST_WORD
 
 
-@lru_cache(4096)
-def _stem(word: str) -> str:
-    return re.sub(r"(?<=\w{3})(ing|ed|e)$", "", singular(word))
-
-
-def _is_telling(word: str) -> bool:
-    return singular(word) not in FILLER and word not in FILLER and not word.isdigit() and len(word) <= 40
-
-
-def _runs(text: str, *, heading: bool = False) -> Iterator[list[str]]:
+def noun_runs(text: str, *, heading: bool = False) -> Iterator[list[str]]:
     """Stretches of what look like nouns. There is no tagger: a verb shows by its ending or its place."""
     run: list[str] = []
     before = ""
     for token in text.split():
         bare = token.strip("\"'()[].,:;!?*")
-        word = "".join(words(bare)) if len(bare) <= _LONGEST_WORD and _PLAIN_WORD.fullmatch(bare) else ""
+        word = "".join(words(bare)) if len(bare) <= _LONGEST_NOUN and _PLAIN_WORD.fullmatch(bare) else ""
         verb = before in _VERB_FOLLOWS or word.endswith(("ly", "ed")) or (not before and not heading)
         short = len(word) < 2 or (len(word) == 2 and not bare.isupper())
-        noun = word in TECHNOLOGIES or not (verb or short or _is_vague(word))
+        noun = (word in TECHNOLOGIES and bare != "go") or not (verb or short or _is_vague(word))
         if not noun or token[0] in "([":
             yield run
             run = []

@@ -1,0 +1,98 @@
+"""The five readings of a file's name. Each weighs other evidence, by weights fitted to labelled names."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+
+from total_recall_hook.documents.vocabulary import HEADS, TECHNOLOGIES
+from total_recall_hook.documents.words import singular
+from total_recall_hook.readers.local.evidence import Evidence, Signals
+from total_recall_hook.readers.local.keyphrases import Phrase
+
+Fit = Sequence[Mapping[str, float]]
+"""For each reading, the weight of each signal. `benchmarks/scoring/triggers.py --write` makes it."""
+
+FIT_PATH = Path(__file__).with_name("angles.json")
+
+ANGLES = (
+    (Evidence.title, Evidence.opening, Evidence.meaning),
+    (Evidence.title, Evidence.headings, Evidence.prose),
+    (Evidence.title, Evidence.code, Evidence.headings, Evidence.meaning),
+    (Evidence.title, Evidence.opening, Evidence.prose, Evidence.code),
+    (Evidence.opening, Evidence.headings, Evidence.prose, Evidence.code, Evidence.meaning),
+)
+"""Three readings see each kind of evidence but the title, so that one kind alone can win the vote."""
+
+_MOST_WORDS = 5
+_UNSEEN_WORDS = 1.0
+"""Allows for the words of the right name that are not among the candidates."""
+
+
+@cache
+def shipped() -> Fit:
+    fit: Fit = json.loads(FIT_PATH.read_bytes())
+    return fit
+
+
+def signals(evidence: Evidence) -> list[list[Signals]]:
+    """What each reading sees of each word."""
+    kinds = {kind: kind(evidence) for kind in (Evidence.form, *{k for angle in ANGLES for k in angle})}
+    readings = []
+    for angle in ANGLES:
+        rows = []
+        for number in range(len(evidence.words)):
+            seen = {
+                f"{kind.__name__} {name}": float(value)
+                for kind in (Evidence.form, *angle)
+                for name, value in kinds[kind][number].items()
+            }
+            rows.append({"bias": 1.0} | seen | _by_role(seen))
+        readings.append(rows)
+    return readings
+
+
+def chances(rows: Sequence[Signals], weights: Mapping[str, float]) -> list[float]:
+    """How likely each word is to be in the name that a person would give."""
+    logits = (sum(weights.get(name, 0) * value for name, value in row.items()) for row in rows)
+    return [(1 + math.tanh(logit / 2)) / 2 for logit in logits]
+
+
+def choose(words: Phrase, likely: Sequence[float]) -> set[str]:
+    """The likeliest words, as many as can be expected to match that name best."""
+    ranked = sorted(zip(likely, words, strict=True), reverse=True)[:_MOST_WORDS]
+    expected = sum(likely) + _UNSEEN_WORDS
+    size = max(range(1, len(ranked) + 1), key=lambda n: sum(p for p, _ in ranked[:n]) / (n + expected))
+    return {word for _, word in ranked[:size]}
+
+
+def arrange(chosen: set[str], evidence: Evidence) -> Phrase:
+    """The author's words in the author's order, and each other where it reads best."""
+    name = [word for word in evidence.named if word in chosen]
+    for word in evidence.words:
+        if word in chosen and word not in name:
+            name.insert(_place(word, name, evidence), word)
+    return tuple(name)
+
+
+def _by_role(seen: Signals) -> Signals:
+    """To keep a word of the title is one question. To add a word is another, and easier in a short title."""
+    if "title named" not in seen:
+        return {}
+    role, scale = ("keep", 1.0) if seen["title named"] else ("add", 2 * seen["title room"])
+    return {f"{role}: {name}": scale * value for name, value in seen.items()}
+
+
+def _place(word: str, name: list[str], evidence: Evidence) -> int:
+    pairs = [(evidence.follows(word, other), n + 1) for n, other in enumerate(name)]
+    pairs += [(evidence.follows(other, word), n) for n, other in enumerate(name)]
+    times, position = max(pairs, default=(0, 0))
+    if times > 1:
+        return position
+    if word in TECHNOLOGIES or not name:
+        return 0
+    if times:
+        return position
+    ends = singular(name[-1]) in HEADS and singular(word) not in HEADS
+    return len(name) - ends
