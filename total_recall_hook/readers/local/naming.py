@@ -58,7 +58,7 @@ class Namer:
 
     @cached_property
     def _english(self) -> bool:
-        return is_english(" ".join(passage.text or passage.heading for passage in self._survey.passages))
+        return is_english(self._survey.document)
 
 
 def _joined(subjects: Sequence[str]) -> str:
