@@ -37,6 +37,12 @@ def test_a_new_subject_in_a_forgiven_advisory_rule_only_warns(hooked):
     assert_green(hooked, "check --since HEAD~")
 
 
+def test_no_second_opinion_is_asked_that_could_make_advice_an_error(hooked):
+    stage_advisory(hooked, GRAB_BAG)
+    said = hooked.commit({".total-recall.yaml": "second_opinion: haiku\non_reader_error: fail\n"}).stderr
+    assert "only advice" in said and "haiku" not in said
+
+
 def test_a_duplicate_of_an_advisory_file_fails_nothing(repo):
     repo.stage({TWIN: LOGGING})
     stage_advisory(repo, LOGGING)

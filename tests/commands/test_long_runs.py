@@ -120,7 +120,7 @@ def test_a_model_that_is_replaced_in_its_folder_reads_again(
 
 
 @pytest.mark.parametrize(
-    "changed", ["readers/local/fit.json", "readers/local/new.npz", "resonance/scoring.py", ""]
+    "changed", ["readers/local/fit.json", "documents/plurals.txt", "resonance/scoring.py", ""]
 )
 def test_another_fit_scorer_or_release_reads_again(repo, reads, monkeypatch, tmp_path, changed):
     copy = shutil.copytree(remembered._PACKAGE, tmp_path / "package")

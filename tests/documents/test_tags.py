@@ -1,9 +1,11 @@
+import time
 from textwrap import indent
 
 import pytest
 
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.documents.document import Document
+from total_recall_hook.documents.markup import marks
 from total_recall_hook.documents.passages import passages, title
 
 BODY = "## One\nA *word*.\n\n- a\n  - b\n- c\n\n```\n<x>code</x>\n```\n\n    more\n\n## Two\nLast.\n"
@@ -58,6 +60,33 @@ def test_comments_scripts_and_styles_are_not_prose(around, hidden):
 def test_a_tag_that_is_only_mentioned_hides_nothing():
     text = "No <script> tags or `<!--`.\n\nPush to <remote_name>.\n\n```\n</script> -->\n```\n"
     assert read(text) == [("", "No tags or <!--. Push to <remote_name>.")]
+
+
+@pytest.mark.parametrize("name", ["script", "style", "pre", "textarea"])
+def test_nor_does_one_that_opens_its_line(name):
+    assert read(f"<{name}> is banned.\n\n## Next\nMore.") == [("", "is banned."), ("Next", "More.")]
+
+
+def test_a_style_section_with_no_css_is_prose():
+    text = "<style>\nGreet {name} briefly.\n</style>\n<tone>\nBe kind.\n</tone>"
+    assert read(text) == [("style", "Greet {name} briefly."), ("tone", "Be kind.")]
+
+
+@pytest.mark.parametrize("text", ["<x>\n  <![CDATA[\n  {}\n  ]]>\n</x>", "<x><![CDATA[{}]]></x>"])
+def test_character_data_is_prose(text):
+    found = read(text.format("Some text.") + "\n\na[b[0]]> c")
+    assert " ".join(prose for _, prose in found) == "Some text. a[b[0]]> c"
+
+
+def test_a_line_break_parts_words():
+    assert read("| a |\n|---|\n| one<br>two<BR/>three |") == [("", "a one two three")]
+
+
+def test_stray_backticks_in_a_long_paragraph_take_no_time():
+    text = "<a>\n" + "".join(f"x {'`' * n} x\n" for n in range(1, 600)) + "word\n" * 100_000
+    start = time.process_time()
+    assert len(list(marks(text))) == 1
+    assert time.process_time() - start < 10
 
 
 def test_a_tag_in_a_code_span_of_two_lines_is_text():

@@ -139,13 +139,13 @@ def files_of(entries):
 def test_entries_of_the_first_release_keep_its_layout_and_later_ones_their_values(value, scorer):
     old = {"version": 2, "triggers": {RULE: {"models": {"local": {"scorer": scorer, "x": value}}}}}
     assert encode_store(old) == spread(old)
-    old["triggers"][RULE]["models"]["local"]["scorer"] = "local-12/1"
+    old["triggers"][RULE]["models"]["local"]["scorer"] = "local-2/11"
     assert json.loads(encode_store(old)) == old
 
 
 def test_new_entries_take_half_the_lines():
     phrases = {name: f"{name}1 {name}2 {name}3 shared" for name in "abcdef"}
-    old, new = (b"".join(files_of(scored(scorer, **phrases))) for scorer in ("local-1/1", "local-2/1"))
+    old, new = (b"".join(files_of(scored(scorer, **phrases))) for scorer in ("local-1/1", "local-2/2"))
     assert new.count(b"\n") < old.count(b"\n") / 2
 
 
@@ -167,7 +167,7 @@ def test_editing_one_rule_reformats_no_other_entry_or_row(repo):
 
 def test_edits_to_neighbours_merge_as_text_and_the_driver_agrees(folder):
     def version(a, b):
-        return files_of(scored("local-2/1", a=a, b=b) | scored("local-1/1", c="zebra"))
+        return files_of(scored("local-2/2", a=a, b=b) | scored("local-1/1", c="zebra"))
 
     sides = [version("ant", "bee"), version("the ant", "bee"), version("ant", "the bee")]
     for position, path in enumerate((STORE, INDEX)):

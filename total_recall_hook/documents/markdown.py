@@ -29,6 +29,7 @@ PARSER = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 2, "inline_defini
 PARSER.block.ruler.before("paragraph", "break_at_tag", _break_at_tag, {"alt": ["paragraph", "blockquote"]})
 
 _LABEL = re.compile(r"(\*\*|__)[^*_.:!]{1,60}\1")
+_BREAK = re.compile(r"<br\b", re.IGNORECASE)
 _KINDS = {
     "bullet_list": "list",
     "ordered_list": "list",
@@ -115,11 +116,12 @@ def _span(token: Token, lines: Sequence[str]) -> tuple[int, int]:
 
 def _plain(tokens: Sequence[Token], kinds: Sequence[str] = ("text", "code_inline")) -> str:
     runs = (
-        "".join(
-            child.content if child.type in kinds else " " * child.type.endswith("break")
-            for child in token.children
-        )
+        "".join(child.content if child.type in kinds else " " * _is_break(child) for child in token.children)
         for token in tokens
         if token.children
     )
     return " ".join(" ".join(runs).split())
+
+
+def _is_break(token: Token) -> bool:
+    return token.type.endswith("break") or (token.type == "html_inline" and bool(_BREAK.match(token.content)))

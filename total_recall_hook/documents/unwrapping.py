@@ -11,7 +11,7 @@ from itertools import accumulate
 
 from markdown_it.common.html_blocks import block_names
 
-from total_recall_hook.documents.markup import CONTAINERS, Mark, marks
+from total_recall_hook.documents.markup import CONTAINERS, RAW_NAMES, Mark, marks
 
 _PHRASING = frozenset(
     {"a", "abbr", "b", "br", "cite", "code", "del", "em", "font", "i", "img", "ins", "kbd", "mark", "picture"}
@@ -121,7 +121,8 @@ def _pairs(found: Sequence[Mark]) -> dict[Mark, Mark]:
 def _is_structure(mark: Mark, paired: bool) -> bool:
     """As opposed to part of a sentence, such as `<b>` or the placeholder in `git push <remote>`."""
     name = mark.name.lower()
-    return mark.role == "hidden" or name in block_names or (paired and name not in _PHRASING)
+    is_block = name in block_names or name in RAW_NAMES
+    return mark.role == "hidden" or is_block or (paired and name not in _PHRASING)
 
 
 def _without(text: str, taken: Sequence[tuple[Mark, bool]]) -> str:

@@ -92,11 +92,11 @@ class Gate:
         return shell_paths(verdict.path) + ("" if configured else f" --models {verdict.reader}")
 
     def wants_second_opinion(self, document: Document, result: Result) -> bool:
-        """Not on a text that only a new scorer flags: CI may have no key to ask with."""
-        if not self._flags(document, result):
+        """Not on advice, which it could make an error, nor on a text that only a new scorer flags."""
+        if result.advisory or not self._flags(document, result):
             return False
         older = self.history.older(document, result)
-        stored = older and older.result
+        stored = older and older.result  # If that passed, CI may have no key to ask with.
         return not stored or stored.digest != document.digest or self._flags(document, stored)
 
     def relevel(self, document: Document, store: Store) -> None:

@@ -11,8 +11,8 @@ from collections.abc import Collection, Iterable
 
 from total_recall_hook.store.encoding import Inline, Json, encode
 
-_FIRST_SCORERS = re.compile(r"(?:local-1\b|(?!local-)).*/1")
-"""Those that the first release had: the local reader's first version, and the Claude readers."""
+_FIRST_SCORING = "/1"
+"""How each `scorer` of the first release ends."""
 _SHORT = 10
 _FILES_ON_A_LINE = 3
 _COMPACT_FILES = re.compile(rb'^ +"files": (\[(?:"(?:[^"\\\n]|\\.)*+"(?:, (?="))?)++\])', re.MULTILINE)
@@ -47,7 +47,7 @@ def compact_in_indexes(contents: Iterable[bytes | None]) -> set[str]:
 
 def _is_spread(entry: Json) -> bool:
     scorers = (raw.get("scorer") for raw in entry.get("models", {}).values() if isinstance(raw, dict))
-    return all(not isinstance(scorer, str) or _FIRST_SCORERS.fullmatch(scorer) for scorer in scorers)
+    return all(not isinstance(scorer, str) or scorer.endswith(_FIRST_SCORING) for scorer in scorers)
 
 
 def _compact(value: object) -> object:

@@ -18,7 +18,6 @@ from total_recall_hook.workspace.project import Project
 
 _PACKAGE = Path(total_recall_hook.__file__).parent
 _SCORER_PACKAGES = ("documents", "readers", "resonance")
-_SCORER_SUFFIXES = (".py", ".json", ".npz")
 
 
 class Remembered:
@@ -73,9 +72,9 @@ def _stamp(file: object) -> object:
 
 
 def _scorer_digest() -> str:
-    """Of the code and the fit. To ask the reader for its version would load its libraries."""
+    """Of the code and its data. To ask the reader for its version would load its libraries."""
     files = (file for name in _SCORER_PACKAGES for file in sorted((_PACKAGE / name).rglob("*")))
-    contents = (file.read_bytes() for file in files if file.suffix in _SCORER_SUFFIXES)
+    contents = (file.read_bytes() for file in files if file.is_file() and file.parent.name != "__pycache__")
     return hashlib.sha256(b"\0".join(contents)).hexdigest()
 
 

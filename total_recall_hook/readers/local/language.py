@@ -25,8 +25,10 @@ _MOST_REPEATS = 3
 """Per different foreign word. A language has many; a command's name is one word, many times over."""
 _OTHER_SCRIPT_SHARE = 0.1  # Technical prose in any script is full of Latin names.
 _ACCENTED_SHARE = 0.03
-_TECHNICAL = re.compile(r"[!-~]*[A-Za-z0-9][/_\\=@.:][A-Za-z0-9/][!-~]*|[\w./-]+\.[a-z]{1,4}\W?")
-"""A path, an address or an identifier, where the author left out the backticks."""
+_TECHNICAL = re.compile(
+    r"[!-~]*[A-Za-z0-9][/_\\=@.:][A-Za-z0-9/][!-~]*|[\w./-]+\.[a-z]{1,4}\W?|\W?[\u0391-\u03c9]\W?"
+)
+"""A path, an address or an identifier, where the author left out the backticks, or one Greek letter."""
 
 
 def is_english(document: Document) -> bool:
@@ -43,5 +45,7 @@ def is_english(document: Document) -> bool:
     telling = words.keys() & _FOREIGN_WORDS
     if accented > _ACCENTED_SHARE * letters.total():
         telling |= {word for word in plain if word.islower() and not word.isascii()}  # Not names.
+    if len(telling) < _LEAST_DIFFERENT or all(len(word) <= 2 for word in telling):
+        return True  # Two letters may as well be a command, a unit or a locale.
     foreign = sum(min(words[word], _MOST_REPEATS * len(telling)) for word in telling)
-    return len(telling) < _LEAST_DIFFERENT or foreign < max(_LEAST_FOREIGN_WORDS, english / 2)
+    return foreign < max(_LEAST_FOREIGN_WORDS, english / 2)
