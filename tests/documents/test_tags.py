@@ -4,6 +4,7 @@ from textwrap import indent
 import pytest
 
 from total_recall_hook.config.settings import Kind
+from total_recall_hook.documents.directives import ignore_reason
 from total_recall_hook.documents.document import Document
 from total_recall_hook.documents.markup import marks
 from total_recall_hook.documents.passages import passages, title
@@ -76,6 +77,18 @@ def test_a_style_section_with_no_css_is_prose():
 def test_character_data_is_prose(text):
     found = read(text.format("Some text.") + "\n\na[b[0]]> c")
     assert " ".join(prose for _, prose in found) == "Some text. a[b[0]]> c"
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("<x>\n\n    {}\n\n    Text\n</x>", "broad"),
+        ("<x>\n\nText\n\n`{}`\n</x>", None),
+        ("Text\n\n    {}", None),
+    ],
+)
+def test_an_ignore_comment_is_indented_with_the_text_of_its_tag(text, reason):
+    assert ignore_reason(document(text.format("<!-- total-recall: ignore\n    broad -->"))) == reason
 
 
 def test_a_line_break_parts_words():
