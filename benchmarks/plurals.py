@@ -7,23 +7,20 @@ from pathlib import Path
 
 from total_recall_hook.documents.plurals import DICTIONARY_PATH
 
-NOTICE = """\
-# Words that take a final s. Written by benchmarks/plurals.py from SCOWL, http://wordlist.sourceforge.net/
-#
-# Copyright 2000-2011 by Kevin Atkinson
-#
-# Permission to use, copy, modify, distribute and sell these word lists, the associated scripts, the output
-# created from the scripts, and its documentation for any purpose is hereby granted without fee, provided that
-# the above copyright notice appears in all copies and that both that copyright notice and this permission
-# notice appear in supporting documentation. Kevin Atkinson makes no representations about the suitability of
-# this array for any purpose. It is provided "as is" without express or implied warranty.
+LICENSE_PATH = DICTIONARY_PATH.with_suffix(".LICENSE")
+NOTICE = f"""\
+# Words that take a final s: a modified extract of SCOWL, http://wordlist.sourceforge.net/
+# Copyright 2000-2011 by Kevin Atkinson, and by the others that {LICENSE_PATH.name} names with their terms.
+# Written by benchmarks/plurals.py.
 """
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("words", type=Path, help="such as /usr/share/dict/american-english")
-    known = set(parser.parse_args().words.read_text(encoding="utf-8").split())
+    parser.add_argument("share", type=Path, help="/usr/share, or that folder of the unpacked package")
+    share = parser.parse_args().share
+    known = set((share / "dict/american-english").read_text(encoding="utf-8").split())
+    LICENSE_PATH.write_bytes((share / "doc/wamerican/copyright").read_bytes())
 
     def takes_s(word: str) -> bool:
         """A form with a possessive of its own, as in "physics's", is no plural."""
