@@ -36,6 +36,13 @@ def headword(word: str) -> str:
     return word
 
 
+def is_ordinary(word: str) -> bool:
+    """Whether it is a form of a known noun or verb, and so probably no name."""
+    last = word.rpartition("-")[2]
+    stem = re.sub("(?:ing|ed)$", "", last)
+    return not _known().isdisjoint((headword(last), stem, f"{stem}e", stem[:-1]))
+
+
 @cache
 def _known() -> frozenset[str]:
     lines = DICTIONARY_PATH.read_text(encoding="utf-8").splitlines()

@@ -6,10 +6,18 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
-from total_recall_hook.documents.vocabulary import HEADS, TECHNOLOGIES
+from total_recall_hook.documents.vocabulary import (
+    ACTIVITIES,
+    AGENT_NAMES,
+    FILLER,
+    HEADS,
+    LANGUAGES,
+    TECHNOLOGIES,
+    WEAK,
+)
 from total_recall_hook.documents.words import singular
 from total_recall_hook.readers.local.evidence import Evidence, Signals
-from total_recall_hook.readers.local.keyphrases import Phrase
+from total_recall_hook.readers.local.keyphrases import Phrase, is_filler
 
 Fit = Sequence[Mapping[str, float]]
 """For each reading, the weight of each signal. `benchmarks/scoring/triggers.py --write` makes it."""
@@ -25,8 +33,11 @@ ANGLES = (
 )
 """Three readings see each kind of evidence but the title, so that one kind alone can win the vote."""
 
-_MOST_WORDS = 5
-_UNSEEN_WORDS = 1.0
+_MOST_WORDS, _MOST_ADDED = 4, 2
+_LANGUAGES = frozenset(LANGUAGES.values())
+_TOO_LITTLE = FILLER | WEAK | AGENT_NAMES
+"""Alone, such a word names nothing."""
+_UNSEEN_WORDS = 2.0
 """Allows for the words of the right name that are not among the candidates."""
 
 
@@ -59,17 +70,32 @@ def chances(rows: Sequence[Signals], weights: Mapping[str, float]) -> list[float
     return [(1 + math.tanh(logit / 2)) / 2 for logit in logits]
 
 
-def choose(words: Phrase, likely: Sequence[float]) -> set[str]:
-    """The likeliest words, as many as can be expected to match that name best."""
-    ranked = sorted(zip(likely, words, strict=True), reverse=True)[:_MOST_WORDS]
+def choose(evidence: Evidence, likely: Sequence[float]) -> set[str]:
+    """The likeliest words that go together, as many as can be expected to match that name best."""
+    ranked: list[str] = []
+    chance = dict(zip(evidence.words, likely, strict=True))
+    for word in sorted(chance, key=lambda word: -chance[word]):
+        if len(ranked) < _MOST_WORDS and _goes_with(word, ranked, evidence):
+            ranked.append(word)
     expected = sum(likely) + _UNSEEN_WORDS
-    size = max(range(1, len(ranked) + 1), key=lambda n: sum(p for p, _ in ranked[:n]) / (n + expected))
-    return {word for _, word in ranked[:size]}
+    least = 2 if ranked[1:] and singular(ranked[0]) in _TOO_LITTLE else 1
+    sizes = range(least, len(ranked) + 1)
+    return set(ranked[: max(sizes, key=lambda n: sum(chance[w] for w in ranked[:n]) / (n + expected))])
+
+
+def _goes_with(word: str, name: Sequence[str], evidence: Evidence) -> bool:
+    """Words that are each likely can still make a heap, so few may join those that the author chose."""
+    if word in evidence.named:
+        return True
+    if word in TECHNOLOGIES:  # One language and one tool.
+        return all((other in _LANGUAGES) != (word in _LANGUAGES) for other in TECHNOLOGIES.intersection(name))
+    added = [other for other in name if other not in evidence.named and other not in TECHNOLOGIES]
+    return len(added) < _MOST_ADDED and not is_filler(word)
 
 
 def arrange(chosen: set[str], evidence: Evidence) -> Phrase:
     """The author's words in the author's order, and each other where it reads best."""
-    name = [word for word in evidence.named if word in chosen]
+    name = evidence.authors_order(chosen)
     for word in evidence.words:
         if word in chosen and word not in name:
             name.insert(_place(word, name, evidence), word)
@@ -94,5 +120,5 @@ def _place(word: str, name: list[str], evidence: Evidence) -> int:
         return 0
     if times:
         return position
-    ends = singular(name[-1]) in HEADS and singular(word) not in HEADS
+    ends = singular(name[-1]) in ACTIVITIES and singular(word) not in HEADS
     return len(name) - ends

@@ -11,12 +11,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from total_recall_hook.documents.passages import title
-from total_recall_hook.documents.vocabulary import AGENT_NAMES, HEADS, LANGUAGES, TECHNOLOGIES, WEAK
+from total_recall_hook.documents.plurals import is_ordinary
+from total_recall_hook.documents.vocabulary import (
+    ACTIVITIES,
+    AGENT_NAMES,
+    HEADS,
+    LANGUAGES,
+    TECHNOLOGIES,
+    WEAK,
+)
 from total_recall_hook.documents.words import singular
 from total_recall_hook.readers.local.keyphrases import (
     Phrase,
     clauses,
     described,
+    description_clauses,
     distinct,
     is_filler,
     noun_runs,
@@ -60,18 +69,20 @@ class Evidence:
     def __init__(self, survey: Survey) -> None:
         self._survey, document = survey, survey.document
         self._title, self._description = title(document), described(document)
-        texts = (self._title, self._description)
-        self._own = next(filter(None, map(telling_clauses, texts)), clauses(self._title))
+        summary = description_clauses(self._description)
+        self._own = telling_clauses(self._title) or summary or clauses(self._title)
         self.named = distinct(word for clause in self._own for word in clause)[:_FROM_AUTHOR]
         """The words of the author's own name for the file: its title, or else its description."""
-        self.summary = distinct(w for clause in clauses(self._description) for w in clause)[:_FROM_AUTHOR]
+        self._summary = distinct(word for clause in summary for word in clause)[:_FROM_AUTHOR]
         self._telling = [word for word in self.named if not is_filler(word)]
         self._headings = [block.text for block in document.outline.headings[bool(self._title) :]]
         self._prose = [passage.text for passage in survey.passages]
         self._opening = " ".join(self._prose[:3])[:_OPENING_CHARACTERS]
         self._first = distinct(word for run in noun_runs(self._opening) for word in run)[:_FROM_OPENING]
         self._scope = " ".join(str(document.outline.front_matter.fields.get(key, "")) for key in _SCOPE_KEYS)
-        self._code = [document.lines[b.start - 1 : b.end] for b in document.outline.blocks if b.kind == "code"]
+        self._code = [
+            document.lines[b.start - 1 : b.end] for b in document.outline.blocks if b.kind == "code"
+        ]
         self._whole = _Count(document.text)
         self._runs = [[*noun_runs(text, heading=True)] for text in self._headings]
         self._runs += [[*noun_runs(text)] for text in self._prose]
@@ -89,7 +100,18 @@ class Evidence:
         languages = [name for name, _ in (scoped + scoped + written).most_common() if name in TECHNOLOGIES]
         tools = *self._whole.technologies()[:_TECHNOLOGIES], *languages[:1]
         topical = (word for name, _ in self._topics for word in name.split())
-        return distinct((*self.named, *self.summary, *frequent, *self._first, *tools, *topical))
+        return distinct((*self.named, *self._summary, *frequent, *self._first, *tools, *topical))
+
+    def authors_order(self, chosen: set[str]) -> list[str]:
+        """Those of `named`, as one name: "E2E tests (Playwright)" is "playwright e2e tests"."""
+        name = [word for word in self.named if word in chosen]
+        first = [word for word in name if word in self._own[0]]
+        later = name[len(first) :]
+        tools = [word for word in later if word in TECHNOLOGIES and TECHNOLOGIES.isdisjoint(first)]
+        others = [word for word in later if word not in tools]
+        leads = len(first) == 1 and singular(first[0]) in ACTIVITIES
+        ended = bool(others) and singular(others[-1]) in ACTIVITIES
+        return tools + (others + first if leads and not ended else first + others)
 
     def follows(self, word: str, before: str) -> int:
         """How often the file has the two as a pair of nouns."""
@@ -107,6 +129,11 @@ class Evidence:
                 "gerund": word.endswith("ing"),
                 "plural": word.endswith("s"),
                 "short": len(word) < 3,
+                "unusual": not is_ordinary(word) and word not in TECHNOLOGIES,
+                "compound": "-" in word,
+                "length": len(word) / 10,
+                "abstract": singular(word).endswith(("tion", "ment")),
+                "participle": word.endswith(("ed", "ly")),
             }
             for word in self.words
         ]
@@ -139,7 +166,7 @@ class Evidence:
             {
                 "has description": bool(self._description),
                 "described": description(word) > 0,
-                "early": 1 / (1 + self.summary.index(word)) if word in self.summary else 0,
+                "early": 1 / (1 + self._summary.index(word)) if word in self._summary else 0,
                 "mentions": math.log1p(opening(word)),
                 "first": word in self._first,
             }

@@ -4,10 +4,18 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import pairwise
 
 from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.vocabulary import AGENT_NAMES, EMPTY, FILLER, LANGUAGES, TECHNOLOGIES, WEAK
+from total_recall_hook.documents.vocabulary import (
+    AGENT_NAMES,
+    EMPTY,
+    FILLER,
+    FOREIGN_EMPTY,
+    LANGUAGES,
+    PLAIN_NOUNS,
+    TECHNOLOGIES,
+    WEAK,
+)
 from total_recall_hook.documents.words import MAX_PHRASE_WORDS, singular, words
 
 Phrase = tuple[str, ...]
@@ -25,7 +33,14 @@ _CLAUSE_END = re.compile(
     r"[(),;:\u2013\u2014\u3001\u3002]| -+ "
     r"| (?:by|covering|for|from|if|including|into|so|that|when|which|whose|with) "
 )
-_JOINING = frozenset({"and", "of", "or"})
+_PLACE = re.compile(r"(?i) (?:after|against|at|before|in|on|to) ")
+_TWO_LETTERS = re.compile(r"\b([A-Z])/([A-Z])\b")
+_NO_SUBJECT = re.compile(
+    r"(?<= )(?:d[aeiu]|d[ao]s|de[lrs]|e|et|für|para|pour|und|y)(?= )|(?<=\S) Steering(?: Document)?$"
+    r"|(?<=\w)(?:ルール|ガイドライン|ガイド|規約|規則|規範|约定|规则|规范|指南)\b"
+)
+"""Small words of other languages, and what a title ends with to say that it is a rule."""
+_IDLE_GERUNDS = frozenset({"doing", "having", "working"})
 _VERB_FOLLOWS = frozenset({"always", "can", "cannot", "dont", "may", "must", "never", "not", "should", "to"})
 
 
@@ -42,9 +57,9 @@ def distinct(found: Iterable[str]) -> Phrase:
     """The first form of each word. "docker" adds nothing to "docker-only", nor "ts" to "typescript"."""
     kept, seen = [], set[str]()
     for word in found:
-        if root(LANGUAGES.get(word, word)) not in seen:
+        if not seen.issuperset(roots := [root(LANGUAGES.get(part, part)) for part in word.split("-")]):
             kept.append(word)
-            seen.update(root(LANGUAGES.get(part, part)) for part in (word, *word.split("-")))
+            seen.update(roots)
     return tuple(kept)
 
 
@@ -61,6 +76,7 @@ def described(document: Document) -> str:
 def clauses(heading: str) -> list[Phrase]:
     """A heading's words, in the runs between its punctuation, without its number and what says nothing."""
     text = _EXTENSION.sub("", _NUMBER_OR_FILE.sub(" ", heading[:_LONGEST_HEADING]))
+    text = _NO_SUBJECT.sub("", _TWO_LETTERS.sub(r"\1\2", text))
     text = re.sub("[\uff01-\uff5e]", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
     found = (tuple(filter(_says_something, words(piece))) for piece in _CLAUSE_END.split(text))
     return [clause for clause in found if clause]
@@ -71,27 +87,38 @@ def telling_clauses(heading: str) -> list[Phrase]:
     return [c for c in clauses(heading) if not all(is_filler(w) or singular(w) in AGENT_NAMES for w in c)]
 
 
+def description_clauses(description: str) -> list[Phrase]:
+    """Unlike a title, a description is a sentence, whose verbs name nothing."""
+    idle = (WEAK - PLAIN_NOUNS) | _IDLE_GERUNDS
+    found = (tuple(w for w in clause if singular(w) not in idle) for clause in telling_clauses(description))
+    return [clause for clause in found if clause]
+
+
 def name_in(heading: str) -> Phrase:
     """What a heading names, without its asides. Empty for one like "General rules"."""
-    names = [tuple(dict.fromkeys(clause)) for clause in telling_clauses(heading)]
+    names = [tuple(dict.fromkeys(clause[::-1]))[::-1] for clause in telling_clauses(heading)]
     if len(names) > 1 and len(names[0]) == 1:  # "Database: row level security"
         return distinct(names[0] + names[1])[:_NAME_WORDS]
     name = names[0] if names else ()
+    if len(name) > _NAME_WORDS and (place := _PLACE.search(heading[:_LONGEST_HEADING])):
+        name = opening if len(opening := name_in(heading[: place.start()])) > 1 else name
     return name if len(name) <= MAX_PHRASE_WORDS else name[:_NAME_WORDS]  # Cut short, it may be a fragment.
 
 
 def as_written(name: Phrase, headings: Iterable[str]) -> str:
     """`name` with the small words that a heading has within it: "single source of truth"."""
-    joined: dict[tuple[str, str], str] = {}
     for heading in headings:
-        found = words(heading.replace(" & ", " and "))
-        joined |= {(a, c): b for a, b, c in zip(found, found[1:], found[2:], strict=False) if b in _JOINING}
-    spelled = [word for pair in pairwise((*name, "")) for word in (pair[0], joined.get(pair)) if word]
-    return " ".join(spelled if len(spelled) <= MAX_PHRASE_WORDS else name)
+        found = words(heading[:_LONGEST_HEADING].replace(" & ", " and "))
+        if name[0] in found and name[-1] in found:
+            span = found[found.index(name[0]) : found.index(name[-1]) + 1]
+            if len(span) <= MAX_PHRASE_WORDS and tuple(filter(_says_something, span)) == name:
+                return " ".join(span)
+    return " ".join(name)
 
 
 def _says_something(word: str) -> bool:
-    return EMPTY.isdisjoint((word, singular(word))) and not word.isdigit() and len(word) <= _LONGEST_WORD
+    empty = word in EMPTY or singular(word) in EMPTY or word in FOREIGN_EMPTY
+    return not empty and not word.isdigit() and len(word) <= _LONGEST_WORD
 
 
 def noun_runs(text: str, *, heading: bool = False) -> Iterator[list[str]]:
@@ -103,7 +130,7 @@ def noun_runs(text: str, *, heading: bool = False) -> Iterator[list[str]]:
         word = "".join(words(bare)) if len(bare) <= _LONGEST_NOUN and _PLAIN_WORD.fullmatch(bare) else ""
         verb = before in _VERB_FOLLOWS or word.endswith(("ly", "ed")) or (not before and not heading)
         short = len(word) < 2 or (len(word) == 2 and not bare.isupper())
-        noun = (word in TECHNOLOGIES and bare != "go") or not (verb or short or _is_vague(word))
+        noun = (word in TECHNOLOGIES and bare != "go") or not (verb or short or is_vague(word))
         if not noun or token[0] in "([":
             yield run
             run = []
@@ -117,6 +144,6 @@ def noun_runs(text: str, *, heading: bool = False) -> Iterator[list[str]]:
 
 
 @lru_cache(4096)
-def _is_vague(word: str) -> bool:
+def is_vague(word: str) -> bool:
     plain = re.sub(r"(\w)\1ing$|ing$", r"\1", word)
     return any(form in FILLER or form in WEAK for form in (word, singular(word), plain, f"{plain}e"))

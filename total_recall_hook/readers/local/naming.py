@@ -1,5 +1,6 @@
 """Name a file, or a part of it, as a person would look it up."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
@@ -16,16 +17,18 @@ from total_recall_hook.readers.local.survey import Survey
 from total_recall_hook.readers.protocol import MIN_SAMPLES, READINGS
 
 _JOINED_WORDS = 4
+_ASIDE = re.compile(r"[(\uff08][^()\uff08\uff09]*[)\uff09]")
 
 
 def given_name(document: Document) -> Phrase:
     """What the author calls the file: as many clauses of its title as fit, or else its description."""
     name: Phrase = ()
-    for clause in telling_clauses(title(document)):
+    heading = title(document)
+    for clause in telling_clauses(_ASIDE.sub(" ", heading).strip()) or telling_clauses(heading):
         if len(longer := distinct(name + clause)) > MAX_PHRASE_WORDS:
             break
         name = longer
-    return name or name_in(title(document)) or name_in(described(document))
+    return name or name_in(heading) or name_in(described(document))
 
 
 class Namer:
@@ -46,7 +49,7 @@ class Namer:
         evidence = Evidence(self._survey)
         seen = zip(angles.signals(evidence), self._fit, strict=True)
         likely = [angles.chances(rows, weights) for rows, weights in seen]
-        chosen = [angles.choose(evidence.words, chances) for chances in likely]
+        chosen = [angles.choose(evidence, chances) for chances in likely]
         if max(Counter(word for name in chosen for word in name).values()) < MIN_SAMPLES:
             _, best = max(zip(map(sum, zip(*likely, strict=True)), evidence.words, strict=True))
             chosen = [name | {best} for name in chosen]  # Our doubt about a name is no fault of the file.

@@ -1,5 +1,6 @@
 """Name the subjects of a file: each by one of its headings, a pair of nouns that it repeats, or a topic."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import count, pairwise
@@ -12,12 +13,15 @@ from total_recall_hook.readers.local.survey import Survey, unit
 from total_recall_hook.readers.local.topics import TOPICS
 
 _HEADINGS, _PAIRS = 6, 3
+_AND = re.compile(" (?:and|&) ")
 
-# A name scores its cosine to the part, and a heading gains by the share of the part that lies under it.
-_PER_SHARE = 0.45
+# A name scores its cosine to the part, plus these.
+_PER_SHARE = 0.6  # Of the part that lies under the heading.
 _OPENS = 0.1
-_TOPIC = 0.0
-_PAIR = 0.0
+_IN_TITLE = 0.2
+_PER_EXTRA_WORD = -0.2
+
+_USUAL_WORDS = 3
 _POOR = 0.25
 
 
@@ -54,15 +58,20 @@ def _heading_claims(survey: Survey, group: Sequence[int], *, titled: bool) -> di
         claims.setdefault(name_in(block.text), _PER_SHARE * shares[block] / size + _OPENS * (block == own[0]))
     if whole and titled and 0 in group:
         claims.setdefault(name_in(whole.text), _PER_SHARE)
-    return {name: claim for name, claim in claims.items() if name}
+    for half in _AND.split(title(document)):  # "Services and configuration" may name two of the parts.
+        if half != title(document) or 0 in group:
+            claims.setdefault(name_in(half), _IN_TITLE)
+    return {
+        name: claim + _PER_EXTRA_WORD * len(name[_USUAL_WORDS:]) for name, claim in claims.items() if name
+    }
 
 
 def _by_meaning(survey: Survey, group: Sequence[int], claims: dict[Phrase, float]) -> dict[Phrase, float]:
     runs = (run for number in group for run in noun_runs(survey.passages[number].text))
     pairs = Counter(pair for run in runs for pair in pairwise(run) if root(pair[0]) != root(pair[1]))
-    own = {pair: _PAIR for pair, times in pairs.most_common(_PAIRS) if times > 1} | claims
+    own = {pair: 0.0 for pair, times in pairs.most_common(_PAIRS) if times > 1} | claims
     centre = unit(survey.vectors[list(group)].mean(0))
-    fits = (survey.space.topics @ centre + _TOPIC).tolist()
+    fits = (survey.space.topics @ centre).tolist()
     scores = dict(zip((tuple(name.split()) for name in TOPICS), fits, strict=True))
     if own:
         near = survey.space.embed([" ".join(name) for name in own]) @ centre
