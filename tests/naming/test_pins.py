@@ -12,10 +12,11 @@ from total_recall_hook.resonance.scoring import score
 
 RULE = ".claude/rules/rule.md"
 BY_MODEL = 'trigger_phrase:\n  haiku: "clock zones"\n  opus: "utc at rest"\n  sonnet: "utc timestamps"'
+READ = (Sample("read"),) * 5
 SCATTERED = ["git", "css", "sql", "api", "log"]
 
 
-def result(front_matter, reader="local", samples=(Sample("read"),) * 5):
+def result(front_matter, reader="local", samples=READ):
     document = Document(RULE, Kind.RULE, f"---\n{front_matter}\n---\nText.\n")
     return score(document, Readings(tuple(samples)), "test", reader)
 
@@ -82,3 +83,15 @@ def test_recorded_samples_go_by_their_own_model_s_pin(repo):
     done = repo.run("record", RULE, "--model", "opus", stdin=json.dumps({"samples": SCATTERED}))
     assert done.returncode == 0, done.stderr
     assert repo.json()["triggers"][RULE]["models"]["opus"]["phrase"] == "utc at rest"
+
+
+def test_toml_front_matter_pins_too():
+    document = Document(RULE, Kind.RULE, '+++\ntrigger_phrase = "UTC clocks"\n+++\nText.\n')
+    assert score(document, Readings(READ), "test").phrase == "utc clocks"
+
+
+@pytest.mark.parametrize("reader", ["local", "haiku", "claude-opus-4-1"])
+def test_a_skipped_file_is_pinned_for_every_reader(reader):
+    document = Document(RULE, Kind.RULE, "---\ntrigger_phrase: utc clocks\n---\n")
+    pinned = score(document, Readings((), "too short"), "test", reader)
+    assert (pinned.phrase, pinned.confidence) == ("utc clocks", None)

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from total_recall_hook.documents.vocabulary import (
 )
 from total_recall_hook.documents.words import singular
 from total_recall_hook.readers.local.evidence import Evidence, Signals
-from total_recall_hook.readers.local.keyphrases import Phrase, is_filler
+from total_recall_hook.readers.local.keyphrases import NAME_WORDS, Phrase, is_filler, is_vague
 
 Fit = Sequence[Mapping[str, float]]
 """For each reading, the weight of each signal. `benchmarks/scoring/triggers.py --write` makes it."""
@@ -33,10 +33,9 @@ ANGLES = (
 )
 """Three readings see each kind of evidence but the title, so that one kind alone can win the vote."""
 
-_MOST_WORDS, _MOST_ADDED = 4, 2
+_MOST_ADDED = 2
 _LANGUAGES = frozenset(LANGUAGES.values())
 _TOO_LITTLE = FILLER | WEAK | AGENT_NAMES
-"""Alone, such a word names nothing."""
 _UNSEEN_WORDS = 2.0
 """Allows for the words of the right name that are not among the candidates."""
 
@@ -75,22 +74,30 @@ def choose(evidence: Evidence, likely: Sequence[float]) -> set[str]:
     ranked: list[str] = []
     chance = dict(zip(evidence.words, likely, strict=True))
     for word in sorted(chance, key=lambda word: -chance[word]):
-        if len(ranked) < _MOST_WORDS and _goes_with(word, ranked, evidence):
+        if len(ranked) < NAME_WORDS and _goes_with(word, ranked, evidence):
             ranked.append(word)
     expected = sum(likely) + _UNSEEN_WORDS
-    least = 2 if ranked[1:] and singular(ranked[0]) in _TOO_LITTLE else 1
-    sizes = range(least, len(ranked) + 1)
+    sizes = range(2 if ranked[1:] and says_little(ranked[:1]) else min(1, len(ranked)), len(ranked) + 1)
     return set(ranked[: max(sizes, key=lambda n: sum(chance[w] for w in ranked[:n]) / (n + expected))])
+
+
+def says_little(name: Collection[str]) -> bool:
+    """Whether it is no name, or one word such as "code"."""
+    return len(name) < 2 and all(singular(word) in _TOO_LITTLE for word in name)
 
 
 def _goes_with(word: str, name: Sequence[str], evidence: Evidence) -> bool:
     """Words that are each likely can still make a heap, so few may join those that the author chose."""
     if word in evidence.named:
         return True
+    if is_filler(word):
+        return False
     if word in TECHNOLOGIES:  # One language and one tool.
         return all((other in _LANGUAGES) != (word in _LANGUAGES) for other in TECHNOLOGIES.intersection(name))
     added = [other for other in name if other not in evidence.named and other not in TECHNOLOGIES]
-    return len(added) < _MOST_ADDED and not is_filler(word)
+    beside = any(evidence.follows(word, other) or evidence.follows(other, word) for other in name)
+    usual = word in evidence.topical or singular(word) in ACTIVITIES
+    return len(added) < _MOST_ADDED and (not added or beside or usual)
 
 
 def arrange(chosen: set[str], evidence: Evidence) -> Phrase:
@@ -111,14 +118,19 @@ def _by_role(seen: Signals) -> Signals:
 
 
 def _place(word: str, name: list[str], evidence: Evidence) -> int:
+    if not name:
+        return 0
     pairs = [(evidence.follows(word, other), n + 1) for n, other in enumerate(name)]
     pairs += [(evidence.follows(other, word), n) for n, other in enumerate(name)]
-    times, position = max(pairs, default=(0, 0))
+    times, position = max(pairs)
+    if singular(word) in HEADS and singular(name[-1]) not in HEADS:
+        return len(name)
     if times > 1:
         return position
-    if word in TECHNOLOGIES or not name:
-        return 0
+    if word in TECHNOLOGIES:
+        verb = name[0].endswith("ing") and is_vague(name[0]) and name[0] not in AGENT_NAMES
+        return int(verb and len(name) > 1)  # "adding python packages", but "python coding style".
     if times:
         return position
-    ends = singular(name[-1]) in ACTIVITIES and singular(word) not in HEADS
+    ends = singular(name[-1]) in HEADS and singular(word) not in HEADS
     return len(name) - ends

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise, takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +22,7 @@ from total_recall_hook.documents.vocabulary import (
 )
 from total_recall_hook.documents.words import singular
 from total_recall_hook.readers.local.keyphrases import (
+    NAME_WORDS,
     Phrase,
     clauses,
     described,
@@ -63,6 +64,12 @@ class _Count:
         return [token for token, _ in self._tokens.most_common() if token in TECHNOLOGIES]
 
 
+def _leading(found: list[Phrase]) -> list[Phrase]:
+    """The first clauses that fit in a name. A description may go on to list all that the file has."""
+    sizes = accumulate(map(len, found))
+    return [clause for clause, size in zip(found, sizes, strict=True) if size <= NAME_WORDS] or found[:1]
+
+
 class Evidence:
     """Each method that is named for a kind of evidence gives the signals of each of `words`."""
 
@@ -70,7 +77,7 @@ class Evidence:
         self._survey, document = survey, survey.document
         self._title, self._description = title(document), described(document)
         summary = description_clauses(self._description)
-        self._own = telling_clauses(self._title) or summary or clauses(self._title)
+        self._own = telling_clauses(self._title) or _leading(summary) or clauses(self._title)
         self.named = distinct(word for clause in self._own for word in clause)[:_FROM_AUTHOR]
         """The words of the author's own name for the file: its title, or else its description."""
         self._summary = distinct(word for clause in summary for word in clause)[:_FROM_AUTHOR]
@@ -80,35 +87,37 @@ class Evidence:
         self._opening = " ".join(self._prose[:3])[:_OPENING_CHARACTERS]
         self._first = distinct(word for run in noun_runs(self._opening) for word in run)[:_FROM_OPENING]
         self._scope = " ".join(str(document.outline.front_matter.fields.get(key, "")) for key in _SCOPE_KEYS)
-        self._code = [
-            document.lines[b.start - 1 : b.end] for b in document.outline.blocks if b.kind == "code"
-        ]
+        code = (block for block in document.outline.blocks if block.kind == "code")
+        self._code = [document.lines[block.start - 1 : block.end] for block in code]
         self._whole = _Count(document.text)
         self._runs = [[*noun_runs(text, heading=True)] for text in self._headings]
         self._runs += [[*noun_runs(text)] for text in self._prose]
         self._centre = unit(survey.vectors.mean(0))
         fits = zip(TOPICS, (survey.space.topics @ self._centre).tolist(), strict=True)
         self._topics = sorted(fits, key=lambda topic: -topic[1])[:_TOPICS]
+        self.topical = [word for name, _ in self._topics for word in name.split()]
+        """The words of the common topics that are nearest in meaning."""
 
     @cached_property
     def words(self) -> Phrase:
-        """The candidates, the author's own first."""
+        """The candidates, the author's own first. Text with no word of its own gets no topic either."""
         spread = Counter(w for runs in self._runs for w in dict.fromkeys(w for run in runs for w in run))
         nouns = distinct(word for word, _ in spread.most_common(5 * _FROM_PROSE))
         frequent = sorted(nouns, key=lambda word: -self._whole(word))[:_FROM_PROSE]
         scoped, written = self._languages
         languages = [name for name, _ in (scoped + scoped + written).most_common() if name in TECHNOLOGIES]
         tools = *self._whole.technologies()[:_TECHNOLOGIES], *languages[:1]
-        topical = (word for name, _ in self._topics for word in name.split())
-        return distinct((*self.named, *self._summary, *frequent, *self._first, *tools, *topical))
+        found = (singular(w) if singular(w) in self.topical else w for w in (*frequent, *self._first))
+        own = *self.named, *self._summary, *found, *tools
+        return distinct((*own, *self.topical)) if own else ()
 
     def authors_order(self, chosen: set[str]) -> list[str]:
         """Those of `named`, as one name: "E2E tests (Playwright)" is "playwright e2e tests"."""
         name = [word for word in self.named if word in chosen]
         first = [word for word in name if word in self._own[0]]
         later = name[len(first) :]
-        tools = [word for word in later if word in TECHNOLOGIES and TECHNOLOGIES.isdisjoint(first)]
-        others = [word for word in later if word not in tools]
+        tools = [*takewhile(TECHNOLOGIES.__contains__, later)] if TECHNOLOGIES.isdisjoint(first) else []
+        others = later[len(tools) :]
         leads = len(first) == 1 and singular(first[0]) in ACTIVITIES
         ended = bool(others) and singular(others[-1]) in ACTIVITIES
         return tools + (others + first if leads and not ended else first + others)

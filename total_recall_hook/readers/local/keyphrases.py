@@ -20,7 +20,7 @@ from total_recall_hook.documents.words import MAX_PHRASE_WORDS, singular, words
 
 Phrase = tuple[str, ...]
 
-_NAME_WORDS = 4
+NAME_WORDS = 4
 _LONGEST_HEADING = 500
 _LONGEST_NOUN, _LONGEST_WORD = 24, 40
 _ROOT_LETTERS = 6
@@ -36,7 +36,8 @@ _CLAUSE_END = re.compile(
 _PLACE = re.compile(r"(?i) (?:after|against|at|before|in|on|to) ")
 _TWO_LETTERS = re.compile(r"\b([A-Z])/([A-Z])\b")
 _NO_SUBJECT = re.compile(
-    r"(?<= )(?:d[aeiu]|d[ao]s|de[lrs]|e|et|für|para|pour|und|y)(?= )|(?<=\S) Steering(?: Document)?$"
+    r"(?<= )(?:d[aeiu]|d[ao]s|de[lrs]|die|el|il|l[ae]|l[aeo]s|e|et|für|para|pour|und|y)(?= )"
+    r"|(?<=\S) Steering(?: Document)?$"
     r"|(?<=\w)(?:ルール|ガイドライン|ガイド|規約|規則|規範|约定|规则|规范|指南)\b"
 )
 """Small words of other languages, and what a title ends with to say that it is a rule."""
@@ -98,11 +99,11 @@ def name_in(heading: str) -> Phrase:
     """What a heading names, without its asides. Empty for one like "General rules"."""
     names = [tuple(dict.fromkeys(clause[::-1]))[::-1] for clause in telling_clauses(heading)]
     if len(names) > 1 and len(names[0]) == 1:  # "Database: row level security"
-        return distinct(names[0] + names[1])[:_NAME_WORDS]
+        return distinct(names[0] + names[1])[:NAME_WORDS]
     name = names[0] if names else ()
-    if len(name) > _NAME_WORDS and (place := _PLACE.search(heading[:_LONGEST_HEADING])):
+    if len(name) > NAME_WORDS and (place := _PLACE.search(heading[:_LONGEST_HEADING])):
         name = opening if len(opening := name_in(heading[: place.start()])) > 1 else name
-    return name if len(name) <= MAX_PHRASE_WORDS else name[:_NAME_WORDS]  # Cut short, it may be a fragment.
+    return name if len(name) <= MAX_PHRASE_WORDS else name[:NAME_WORDS]  # Cut short, it may be a fragment.
 
 
 def as_written(name: Phrase, headings: Iterable[str]) -> str:

@@ -4,19 +4,27 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from statistics import fmean
 
 from total_recall_hook.documents.document import Document
 from total_recall_hook.documents.passages import title
 from total_recall_hook.documents.words import MAX_PHRASE_WORDS, terms, words
 from total_recall_hook.readers.local import angles
 from total_recall_hook.readers.local.evidence import Evidence
-from total_recall_hook.readers.local.keyphrases import Phrase, described, distinct, name_in, telling_clauses
+from total_recall_hook.readers.local.keyphrases import (
+    NAME_WORDS,
+    Phrase,
+    described,
+    distinct,
+    name_in,
+    telling_clauses,
+)
 from total_recall_hook.readers.local.language import is_english
 from total_recall_hook.readers.local.part_names import name_parts
 from total_recall_hook.readers.local.survey import Survey
 from total_recall_hook.readers.protocol import MIN_SAMPLES, READINGS
 
-_JOINED_WORDS = 4
+_BAN = re.compile(r"(?i)\W*(?:(no|avoid)|never|do not|don['\u2019]t) ")
 _ASIDE = re.compile(r"[(\uff08][^()\uff08\uff09]*[)\uff09]")
 
 
@@ -42,22 +50,30 @@ class Namer:
         given = given_name(self._survey.document)
         if subjects and not given and (joined := _joined(subjects)):
             return [joined] * READINGS
-        if not self._english:
-            passages = self._survey.passages
-            openings = (*(passage.heading for passage in passages), *(passage.text for passage in passages))
-            return [" ".join(given or next(filter(None, map(name_in, openings)), ()))] * READINGS
-        evidence = Evidence(self._survey)
-        seen = zip(angles.signals(evidence), self._fit, strict=True)
-        likely = [angles.chances(rows, weights) for rows, weights in seen]
-        chosen = [angles.choose(evidence, chances) for chances in likely]
-        if max(Counter(word for name in chosen for word in name).values()) < MIN_SAMPLES:
-            _, best = max(zip(map(sum, zip(*likely, strict=True)), evidence.words, strict=True))
-            chosen = [name | {best} for name in chosen]  # Our doubt about a name is no fault of the file.
-        return [" ".join(angles.arrange(name, evidence)) for name in chosen]
+        if self._english and all(names := self._read()):
+            ban = _ban(title(self._survey.document))
+            return [" ".join((*ban, *name)[:MAX_PHRASE_WORDS]) for name in names]
+        passages = self._survey.passages
+        openings = (*(passage.heading for passage in passages), *(passage.text for passage in passages))
+        return [" ".join(given or next(filter(None, map(name_in, openings)), ()))] * READINGS
 
     def parts(self, groups: Sequence[Sequence[int]]) -> list[str]:
         """A different name for each group of passages."""
         return name_parts(self._survey, groups, english=self._english)
+
+    def _read(self) -> list[Phrase]:
+        """If the readings share no name, each takes in the likeliest: our doubt is no fault of the file."""
+        evidence = Evidence(self._survey)
+        if not evidence.words:
+            return [()]
+        seen = zip(angles.signals(evidence), self._fit, strict=True)
+        likely = [angles.chances(rows, weights) for rows, weights in seen]
+        chosen = [angles.choose(evidence, chances) for chances in likely]
+        votes = Counter(word for name in chosen for word in name)
+        if angles.says_little([word for word in votes if votes[word] >= MIN_SAMPLES]):
+            joint = angles.choose(evidence, [fmean(chances) for chances in zip(*likely, strict=True)])
+            chosen = [name | joint for name in chosen]
+        return [angles.arrange(name, evidence) for name in chosen]
 
     @cached_property
     def _english(self) -> bool:
@@ -68,5 +84,11 @@ def _joined(subjects: Sequence[str]) -> str:
     """The largest subject, and the next if the two still read as a name."""
     named = [subject for subject in subjects if name_in(subject)][:2]
     both = " and ".join(named)
-    fits = len(terms(both)) <= _JOINED_WORDS and len(words(both)) <= MAX_PHRASE_WORDS
+    fits = len(terms(both)) <= NAME_WORDS and len(words(both)) <= MAX_PHRASE_WORDS
     return both if fits else named[0]
+
+
+def _ban(heading: str) -> Phrase:
+    """A trigger has no stop words, and "Do not swallow errors" must not be recalled as "swallow errors"."""
+    found = _BAN.match(heading)
+    return ("avoid" if found[1] else "never",) if found else ()

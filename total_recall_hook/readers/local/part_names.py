@@ -61,9 +61,7 @@ def _heading_claims(survey: Survey, group: Sequence[int], *, titled: bool) -> di
     for half in _AND.split(title(document)):  # "Services and configuration" may name two of the parts.
         if half != title(document) or 0 in group:
             claims.setdefault(name_in(half), _IN_TITLE)
-    return {
-        name: claim + _PER_EXTRA_WORD * len(name[_USUAL_WORDS:]) for name, claim in claims.items() if name
-    }
+    return {name: claims[name] + _PER_EXTRA_WORD * len(name[_USUAL_WORDS:]) for name in claims if name}
 
 
 def _by_meaning(survey: Survey, group: Sequence[int], claims: dict[Phrase, float]) -> dict[Phrase, float]:
