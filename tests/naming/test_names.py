@@ -72,7 +72,7 @@ def surveyed(model_files):
         (f"# Do not swallow errors\n{ERRORS}", "never swallow errors"),
         (f"# No silent errors\n{ERRORS}", "avoid silent errors"),
         (f"---\ndescription: Use when you are working with payment errors\n---\n{ERRORS}", "payment errors"),
-        *((f"# {title}\n{ERRORS}", "error handling") for title in ("Rules", "CLAUDE.md", "\U0001f680")),
+        *((f"# {title}\n{ERRORS}", "error handling") for title in ("General", "CLAUDE.md", "\U0001f680")),
     ],
     ids=lambda text: text.strip()[:30],
 )

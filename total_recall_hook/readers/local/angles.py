@@ -36,6 +36,7 @@ ANGLES = (
 _MOST_ADDED = 2
 _LANGUAGES = frozenset(LANGUAGES.values())
 _TOO_LITTLE = FILLER | WEAK | AGENT_NAMES
+_NEED_AN_OBJECT = ("handling", "management")
 _UNSEEN_WORDS = 2.0
 """Allows for the words of the right name that are not among the candidates."""
 
@@ -90,7 +91,7 @@ def _goes_with(word: str, name: Sequence[str], evidence: Evidence) -> bool:
     """Words that are each likely can still make a heap, so few may join those that the author chose."""
     if word in evidence.named:
         return True
-    if is_filler(word):
+    if is_filler(word) or (word in _NEED_AN_OBJECT and name and says_little(name)):
         return False
     if word in TECHNOLOGIES:  # One language and one tool.
         return all((other in _LANGUAGES) != (word in _LANGUAGES) for other in TECHNOLOGIES.intersection(name))

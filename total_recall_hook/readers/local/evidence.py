@@ -77,7 +77,8 @@ class Evidence:
         self._survey, document = survey, survey.document
         self._title, self._description = title(document), described(document)
         summary = description_clauses(self._description)
-        self._own = telling_clauses(self._title) or _leading(summary) or clauses(self._title)
+        plain = [c for c in clauses(self._title) if c[1:] or not is_filler(c[0])]  # "Project overview"
+        self._own = telling_clauses(self._title) or _leading(summary) or plain
         self.named = distinct(word for clause in self._own for word in clause)[:_FROM_AUTHOR]
         """The words of the author's own name for the file: its title, or else its description."""
         self._summary = distinct(word for clause in summary for word in clause)[:_FROM_AUTHOR]
