@@ -1,106 +1,168 @@
 """Fit the local reader's detectors, and measure them with each repository left out of its own fit."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
+from statistics import median
 
-import corpus
+import labelled
+import made
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from total_recall_hook.config.settings import Thresholds
-from total_recall_hook.readers.local.calibration import APPENDED, FIT_PATH, GRAB_BAG, Calibration
-from total_recall_hook.readers.local.draws import draws, weigh
+from total_recall_hook.readers.local.calibration import FIT_PATH, GRAB_BAG, STRAY, Calibration
 from total_recall_hook.readers.local.reading import read
-from total_recall_hook.readers.local.signals import cohesion, measure
+from total_recall_hook.readers.local.signals import Signals, cohesion, measure
+from total_recall_hook.readers.local.space import CENTRE_PATH
+from total_recall_hook.readers.local.stretches import stretches
+from total_recall_hook.readers.local.survey import MIN_PASSAGES
+from total_recall_hook.readers.protocol import READINGS
 from total_recall_hook.resonance.scoring import score
 
-FOCUSED = ("focused", "opening")
-LISTS = ("one subject", "grab bag")
-DETECTORS = {
-    GRAB_BAG: (("mixed",), ("topic_spread", "shared_words", "title_fit", "generic_title")),
-    APPENDED: (("spliced", "uneven"), ("gap", "across_seam", "title_fit_past_seam")),
+
+@dataclass(frozen=True)
+class Design:
+    signals: str
+    good: dict[str, float]
+    """What a file of each label counts for."""
+    bad: dict[str, float]
+    scale: float = 1
+    shift: float = 0
+    """With `scale`, how the detectors share the false alarms."""
+
+
+DESIGNS = {
+    STRAY: Design(
+        "gap excerpts_across headings_across topic_change title_fit title_words smaller_side in_the_middle",
+        {"one": 1, "focused": 1, "broad": 0.4, "opening": 0.3},
+        {"spliced": 2, "uneven": 0.4, "inserted": 0.1},
+        scale=2,
+    ),
+    GRAB_BAG: Design(
+        "topic_spread cohesion in_common ending_gap generic_title nameless steps smaller_side in_the_middle",
+        {"one": 1, "focused": 1, "broad": 1},
+        {"mixed": 4, "wide": 0.4},
+        shift=1.5,
+    ),
 }
-WARNED, FAILED = 0.1, 0.02
-"""The shares of focused files that the thresholds are set to catch."""
+WARNED = 0.025
+"""The share of the field's one-subject rules that the detectors are set to flag."""
+CLEARANCE = 0.3
+"""How far above the most suspicious of those rules failing begins."""
 LOOSE = 0.03
 """The share of flat lists on one subject that their cohesion is set to flag."""
+FOREIGN_WARNED = 0.04
+FOLDS = 10
 RESAMPLES = 2000
 
 
-def fit(examples, lists) -> Calibration:
-    """`examples` pairs each file with the signals of its five readings, and `lists` with its cohesion."""
-    detectors = {name: _detector(examples, *design) for name, design in DETECTORS.items()}
-    unscaled = Calibration(detectors, 0, 1, round(float(np.quantile([c for _, c in lists], LOOSE)), 3))
-    focused = [np.median([unscaled.suspicion(s) for s in five]) for f, five in examples if f.label in FOCUSED]
-    warn, fail = np.quantile(focused, [1 - WARNED, 1 - FAILED]).round(3).tolist()
-    return replace(unscaled, warn=warn, fail=fail)
-
-
-def _detector(examples, positive, names):
-    rows = [(f.label in positive, s) for f, five in examples if f.label in FOCUSED + positive for s in five]
-    values = np.array([[signals[name] for name in names] for _, signals in rows])
-    mean, spread = np.nanmean(values, 0), np.nanstd(values, 0)
-    model = LogisticRegression(C=0.1).fit(
-        np.nan_to_num((values - mean) / spread), [label for label, _ in rows]
-    )
-    terms = zip(names, mean.round(4).tolist(), (model.coef_[0] / spread).round(3).tolist(), strict=True)
-    return {
-        "bias": round(float(model.intercept_[0]), 3),
-        "terms": {name: {"mean": mean, "weight": weight} for name, mean, weight in terms},
+def fit(examples: list[tuple[labelled.File, list[Signals]]], lists) -> Calibration:
+    """`lists` pairs each flat list on one subject with its cohesion."""
+    english = [(file, five) for file, five in examples if file.english]
+    detectors = {name: [_detector(english, n, d) for n in range(READINGS)] for name, d in DESIGNS.items()}
+    unscaled = Calibration(detectors, 0, 1, 0, 0)
+    good = [unscaled.suspicions(five) for file, five in english if file.label == "one"]
+    gaps = [five[0]["ending_gap"] for f, five in examples if f.label in made.ONE_SUBJECT and not f.english]
+    levels = {
+        "warn": np.quantile([*map(median, good)], 1 - WARNED),
+        "fail": max(map(min, good)) + CLEARANCE,
+        "loose": np.quantile([value for _, value in lists], LOOSE),
+        "foreign_gap": np.quantile(gaps, 1 - FOREIGN_WARNED),
     }
+    return replace(unscaled, **{name: round(float(level), 4) for name, level in levels.items()})
 
 
-def figures(outcomes) -> dict[str, float]:
-    """`outcomes` has each file's label, confidence, and whether its join was found."""
-    labels, confidence, found = (np.array(column) for column in zip(*outcomes, strict=True))
-    table = {}
-    for label in ("mixed", "spliced", "uneven"):
-        pair = np.isin(labels, ["focused", label])
-        table[f"AUROC, {label}"] = roc_auc_score(labels[pair] == "focused", confidence[pair])
-    for label in ("focused", "mixed", "spliced", "uneven", *LISTS):
-        table[f"{label} flagged"] = np.mean(confidence[labels == label] < Thresholds.warn)
-        table[f"{label} failed"] = np.mean(confidence[labels == label] < Thresholds.fail)
-    return table | {f"join found, {label}": found[labels == label].mean() for label in ("spliced", "uneven")}
+def _detector(examples, reading: int, design: Design):
+    names, weights = design.signals.split(), design.good | design.bad
+    rows = [(file.label, five[reading]) for file, five in examples if file.label in weights]
+    values = np.array([[signals.get(name, np.nan) for name in names] for _, signals in rows])
+    mean, spread = np.nanmean(values, 0), np.nanstd(values, 0) + 1e-9
+    model = LogisticRegression(C=0.3, solver="newton-cholesky").fit(
+        np.nan_to_num((values - mean) / spread),
+        [label in design.bad for label, _ in rows],
+        [weights[label] for label, _ in rows],
+    )
+    terms = zip(mean.round(4).tolist(), (design.scale * model.coef_[0] / spread).round(3).tolist(), strict=True)
+    bias = round(design.scale * float(model.intercept_[0]) + design.shift, 3)
+    return {"bias": bias, "terms": dict(zip(names, terms, strict=True))}
 
 
 def outcome(file, survey, calibration):
-    result = score(survey.document, read(survey, calibration), "")
+    result = score(survey.document, read(survey, calibration, foreign=not file.english), "")
     starts = sorted(min(subject.lines)[0] for subject in result.subjects)
     found = file.join is not None and len(starts) == 2 and abs(starts[1] - file.join) <= 2
-    return file.label, result.confidence if result.phrase and not result.skipped else 1.0, found
+    label = file.label if file.english else f"foreign {FOREIGN_LABELS.get(file.label, 'other')}"
+    return label, result.confidence if result.phrase and not result.skipped else 1.0, found
+
+
+FOREIGN_LABELS = {"one": "one", "focused": "one", "spliced": "spliced", "uneven": "spliced"}
+BAD = {"mixed": "one", "wide": "focused", "spliced": "focused"} | {"foreign spliced": "foreign one"}
+"""Each with the label that its AUROC is against."""
+
+
+def figures(outcomes) -> dict[tuple[str, str], float]:
+    """`outcomes` has each file's label, confidence, and whether its join was found."""
+    labels, confidence, found = (np.array(column) for column in zip(*outcomes, strict=True))
+    flagged, table = confidence < Thresholds.warn, {}
+    for label in sorted(set(labels)):
+        own, pair = labels == label, np.isin(labels, [label, BAD.get(label, label)])
+        table[label, "flagged"] = flagged[own].mean()
+        table[label, "failed"] = np.mean(confidence[own] < Thresholds.fail)
+        if len(set(labels[pair])) == 2:
+            table[label, "AUROC"] = roc_auc_score(labels[pair] != label, confidence[pair])
+        if found[own].any():
+            table[label, "join found"] = found[own].mean()
+    field = flagged & np.isin(labels, ["one", "broad", "mixed"])
+    return table | {(label, "of the field's flags"): np.mean(labels[field] == label) for label in set(labels[field])}
+
+
+def report(by_repository) -> None:
+    picks = np.random.default_rng(0).integers(len(by_repository), size=(RESAMPLES, len(by_repository)))
+    resampled = [figures([row for pick in sample for row in by_repository[pick]]) for sample in picks]
+    outcomes = [row for rows in by_repository for row in rows]
+    for (label, name), value in sorted(figures(outcomes).items()):
+        low, high = np.quantile([table.get((label, name), 0) for table in resampled], [0.025, 0.975])
+        files = sum(row[0] == label for row in outcomes)
+        print(f"{files:4} {label:16} {name:21} {value:.3f}  ({low:.3f} to {high:.3f})")
+
+
+def write_centre(files, surveyor) -> None:
+    rules = [file for file in files if file.english and file.label in ("one", "broad", "mixed")]
+    centre = surveyor.embed([text for file in rules for text in surveyor(file.document).excerpt_openings]).mean(0)
+    to_topics = round(float(centre @ surveyor.space.centre), 4)
+    shipped = {"to_topics": to_topics, "centre": [round(float(value), 4) for value in centre]}
+    CENTRE_PATH.write_text(json.dumps(shipped) + "\n")
+    surveyor.reset()
 
 
 def main() -> None:
-    parser = corpus.arguments(__doc__)
+    parser = labelled.arguments(__doc__)
     parser.add_argument("--write", action="store_true", help="replace the shipped fit with one on all files")
     args = parser.parse_args()
-    files, surveyor = corpus.load(args.corpus), corpus.Surveyor()
-    files += corpus.openings(files) + corpus.uneven_splices(files) + corpus.flat_lists(files)
-    surveys = [(file, surveyor(file.document)) for file in files]
-    examples = [
-        (file, [measure(survey, weigh(survey, draw)) for draw in draws(survey)])
-        for file, survey in surveys
-        if not survey.brief and file.label not in LISTS
-    ]
-    items = [(file, survey.by_sentence()) for file, survey in surveys if file.label == "one subject"]
-    lists = [(file, cohesion(survey, weigh(survey, np.ones(len(survey.passages))))) for file, survey in items]
-    by_repository = []
-    for repository in sorted({file.repository for file in files}):
-        calibration = fit(
-            *([row for row in rows if row[0].repository != repository] for rows in (examples, lists))
-        )
-        by_repository.append([outcome(f, s, calibration) for f, s in surveys if f.repository == repository])
-
-    picks = np.random.default_rng(0).integers(len(by_repository), size=(RESAMPLES, len(by_repository)))
-    resampled = [figures([row for pick in sample for row in by_repository[pick]]) for sample in picks]
-    labels = [file.label for file in files]
-    print(", ".join(f"{labels.count(label)} {label}" for label in dict.fromkeys(labels)))
-    for name, value in figures([row for rows in by_repository for row in rows]).items():
-        low, high = np.quantile([table[name] for table in resampled], [0.025, 0.975])
-        print(f"{name:22} {value:.3f}  ({low:.2f} to {high:.2f})")
+    files, surveyor = labelled.load(args), labelled.Surveyor()
     if args.write:
-        FIT_PATH.write_text(json.dumps(asdict(fit(examples, lists)), indent=2) + "\n")
+        write_centre(files, surveyor)
+    makers = (made.openings, made.uneven_splices, made.insertions, made.patchworks, made.flat_lists)
+    files += [file for make in makers for file in make(files)]
+    examples, lists = [], []
+    for file in files:
+        survey = surveyor(file.document)
+        if file.label == "own list":
+            lists.append((file, cohesion(survey.by_sentence())))
+        elif len(survey.passages) >= MIN_PASSAGES and not survey.brief:
+            examples.append((file, measure(survey, stretches(survey))))
+
+    repositories, by_repository = sorted({file.repository for file in files}), []
+    for held_out in (repositories[fold::FOLDS] for fold in range(FOLDS)):
+        others = ([row for row in rows if row[0].repository not in held_out] for rows in (examples, lists))
+        calibration = fit(*others)
+        for repository in held_out:
+            own = [file for file in files if file.repository == repository and file.label != "opening"]
+            by_repository.append([outcome(file, surveyor(file.document), calibration) for file in own])
+    report(by_repository)
+    if args.write:
+        FIT_PATH.write_text(json.dumps(asdict(fit(examples, lists)), indent=1) + "\n")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -14,55 +14,54 @@ from total_recall_hook.config.settings import Thresholds
 from total_recall_hook.readers.local.signals import Signals
 
 FIT_PATH = Path(__file__).with_name("fit.json")
-GRAB_BAG, APPENDED = "grab bag", "appended subject"
+GRAB_BAG, STRAY = "grab bag", "stray subject"
 
 _FLOOR = 0.2
 """Even in a grab bag, some of the text is on the main subject."""
-_COHESION_SCALE = 0.08
-
-
-class Term(TypedDict):
-    mean: float
-    weight: float
+_WARNING_SCALE = 0.04
 
 
 class Detector(TypedDict):
-    """A logistic model. A signal that cannot be measured counts as its mean."""
+    """A logistic model. Each term is a signal's mean and weight, and one that is missing counts as its mean."""
 
     bias: float
-    terms: Mapping[str, Term]
+    terms: Mapping[str, Sequence[float]]
 
 
 @dataclass(frozen=True)
 class Calibration:
-    detectors: Mapping[str, Detector]
+    detectors: Mapping[str, Sequence[Detector]]
+    """By name, one for each reading."""
     warn: float
     """The suspicion at which focus is 0.8."""
     fail: float
     """The suspicion at which focus is 0.6."""
     loose: float
     """The cohesion at which a flat list's focus is 0.8."""
+    foreign_gap: float
+    """The gap at which focus is 0.8, in a language that the model does not know."""
 
-    def logit(self, detector: str, signals: Signals) -> float:
-        terms = self.detectors[detector]["terms"]
-        evidence = np.nansum(
-            [term["weight"] * (signals[name] - term["mean"]) for name, term in terms.items()]
-        )
-        return self.detectors[detector]["bias"] + float(evidence)
+    def logits(self, name: str, readings: Sequence[Signals]) -> list[float]:
+        return [
+            detector["bias"] + sum(w * (seen.get(key, mean) - mean) for key, (mean, w) in detector["terms"].items())
+            for detector, seen in zip(self.detectors[name], readings, strict=True)
+        ]
 
-    def suspicion(self, signals: Signals) -> float:
-        """The log of the detectors' summed odds, so that either one can flag a file."""
-        return float(np.logaddexp(self.logit(GRAB_BAG, signals), self.logit(APPENDED, signals)))
+    def suspicions(self, readings: Sequence[Signals]) -> list[float]:
+        """For each reading, the log of the detectors' summed odds, so that either one can flag a file."""
+        return [*map(float, np.logaddexp(self.logits(GRAB_BAG, readings), self.logits(STRAY, readings)))]
 
-    def focus(self, signals: Signals) -> float:
-        high, low = (math.log((level - _FLOOR) / (1 - level)) for level in (Thresholds.warn, Thresholds.fail))
-        logit = high + (low - high) * (self.suspicion(signals) - self.warn) / (self.fail - self.warn)
-        return _FLOOR + (1 - _FLOOR) * (1 + math.tanh(logit / 2)) / 2
 
-    def list_focus(self, cohesion: float) -> float:
-        """From 0.6 to 1: one signal is not enough to fail a file."""
-        reach = Thresholds.warn - Thresholds.fail
-        return Thresholds.warn + reach * math.tanh((cohesion - self.loose) / _COHESION_SCALE)
+def focus_between(value: float, warn: float, fail: float) -> float:
+    """On a logistic curve that is 0.8 at `warn` and 0.6 at `fail`."""
+    high, low = (math.log((level - _FLOOR) / (1 - level)) for level in (Thresholds.warn, Thresholds.fail))
+    logit = high + (low - high) * (value - warn) / (fail - warn)
+    return _FLOOR + (1 - _FLOOR) * (1 + math.tanh(logit / 2)) / 2
+
+
+def warning_focus(margin: float) -> float:
+    """From 0.6 to 1, and 0.8 at no margin: one measure of likeness is not enough to fail a file."""
+    return Thresholds.warn + (Thresholds.warn - Thresholds.fail) * math.tanh(margin / _WARNING_SCALE)
 
 
 @cache

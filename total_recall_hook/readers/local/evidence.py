@@ -33,7 +33,8 @@ from total_recall_hook.readers.local.keyphrases import (
     root,
     telling_clauses,
 )
-from total_recall_hook.readers.local.survey import Survey, unit
+from total_recall_hook.readers.local.space import unit
+from total_recall_hook.readers.local.survey import Survey
 from total_recall_hook.readers.local.topics import TOPICS
 
 Signals = dict[str, float]

@@ -9,7 +9,8 @@ from total_recall_hook.documents.markdown import Block
 from total_recall_hook.documents.passages import title
 from total_recall_hook.documents.words import MAX_PHRASE_WORDS, words
 from total_recall_hook.readers.local.keyphrases import Phrase, as_written, name_in, noun_runs, root
-from total_recall_hook.readers.local.survey import Survey, unit
+from total_recall_hook.readers.local.space import unit
+from total_recall_hook.readers.local.survey import Survey
 from total_recall_hook.readers.local.topics import TOPICS
 
 _HEADINGS, _PAIRS = 6, 3

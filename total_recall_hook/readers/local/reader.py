@@ -18,13 +18,12 @@ from total_recall_hook.readers.local.language import is_english
 from total_recall_hook.readers.local.model import locate
 from total_recall_hook.readers.local.naming import given_name
 from total_recall_hook.readers.local.reading import read
-from total_recall_hook.readers.local.survey import Space, sample_passages, survey
+from total_recall_hook.readers.local.space import Space
+from total_recall_hook.readers.local.survey import sample_passages, survey
 from total_recall_hook.readers.protocol import ONLY_IMPORTS, TOO_SHORT, Readings, Sample
 
 VERSION = 2
 """Raise it when the same text would get other samples, as after a new fit."""
-
-NOT_ENGLISH = "not in English, the one language that the model knows"
 
 _FILES_AT_ONCE = 3
 """While one file is being scored, the others keep the model busy."""
@@ -53,10 +52,9 @@ class LocalReader:
             return _unread(document, found, TOO_SHORT)
         if all(word.startswith("@") for word in text.split()):
             return _unread(document, [], ONLY_IMPORTS)
-        if not is_english(document) and (self._default or not self._embedder.multilingual):
-            return _unread(document, found, NOT_ENGLISH)
         self._space = self._space or Space(self._embedder.embed)
-        readings = read(survey(document, found, self._space), shipped())
+        foreign = not (self._embedder.multilingual or is_english(document))
+        readings = read(survey(document, found, self._space), shipped(), foreign=foreign)
         if any(sample.phrase for sample in readings.samples):
             return readings
         return _unread(document, found, readings.skipped or "has no words to name it by")

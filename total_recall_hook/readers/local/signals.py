@@ -1,79 +1,88 @@
-"""What one weighting of a file's passages says about its focus. See docs/scoring.md."""
+"""What can be measured of a file's focus. See docs/scoring.md."""
 
 import math
-from typing import NamedTuple
+import re
 
 import numpy as np
 
-from total_recall_hook.readers.local.draws import Weights
+from total_recall_hook.documents.passages import title
+from total_recall_hook.documents.vocabulary import FILLER
+from total_recall_hook.documents.words import terms
+from total_recall_hook.readers.local.embedder import Vectors
+from total_recall_hook.readers.local.keyphrases import name_in
+from total_recall_hook.readers.local.space import unit
+from total_recall_hook.readers.local.stretches import Stretch, likeness, pairs
 from total_recall_hook.readers.local.survey import Survey
+from total_recall_hook.readers.local.wording import stems
 
 Signals = dict[str, float]
-"""NaN where a file has no title to measure."""
+"""Without those that a file gives nothing to measure by, such as a title."""
 
-_LEAST_SIDE = 0.15
-"""Less than this is a preamble or a footnote, not a second subject."""
-_DOUBT = 4
-"""Pairs' worth of doubt that a side holds together any better than it does with the other side."""
+_STEP = re.compile(r"(?i)\W*(?:step|phase)\b")
 
 
-class Seam(NamedTuple):
-    """The joint whose two sides differ most."""
-
-    passage: int
-    gap: float
-    """How much more alike the passages are within each side than across."""
-    across: float
+def measure(survey: Survey, stretches: list[Stretch]) -> list[Signals]:
+    """For each reading, the signals of the file and those of its stretch."""
+    shared = _of_file(survey) | {"ending_gap": stretches[-1].gap}
+    by_title, excerpted = _title_fits(survey), likeness(survey.excerpts, survey.excerpt_bags)
+    return [shared | _of_stretch(survey, stretch, by_title, excerpted) for stretch in stretches]
 
 
-def measure(survey: Survey, weights: Weights) -> Signals:
-    pairs, seam, fit = _pairs(weights), find_seam(survey, weights), survey.topic_fit
-    variance = np.average((fit - np.average(fit, 0, weights)) ** 2, 0, weights)
+def cohesion(survey: Survey) -> float:
+    """How alike the passages are, in meaning and in wording."""
+    return float(np.average(likeness(survey.vectors, survey.bags), weights=pairs(survey)))
+
+
+def sprawl(survey: Survey) -> float:
+    """How many subjects the chapters come to: 1 if all say the same, and their number if none are related."""
+    members = survey.members(survey.chapter_starts)
+    chapters = unit(members @ np.hstack([survey.excerpts, survey.vectors, survey.excerpt_bags]))
+    shares = members.sum(1) / members.sum()
+    return float(1 / (shares @ np.clip(chapters @ chapters.T, 0, 1) ** 2 @ shares))
+
+
+def _of_file(survey: Survey) -> Signals:
+    weights, name = survey.weights, title(survey.document)
+    fits = survey.excerpts @ survey.space.topics.T
+    shares = np.bincount(survey.excerpt_numbers, weights) / weights.sum()
+    variance = np.average((fits - np.average(fits, 0, weights)) ** 2, 0, weights)
+    headings = [survey.passages[start].heading for start in survey.chapter_starts]
     signals = {
-        "topic_spread": np.sqrt(variance * weights.sum() ** 2 / pairs.sum()).mean(),
-        "shared_words": np.average(survey.wording, weights=pairs),
-        "gap": seam.gap,
-        "across_seam": seam.across,
-        "title_fit": math.nan,
-        "title_fit_past_seam": math.nan,
-        "generic_title": math.nan,
+        "cohesion": cohesion(survey),
+        "nameless": float(not name_in(name)),
+        "steps": sum(bool(_STEP.match(heading)) for heading in headings) / len(headings),
     }
-    if survey.title is not None:
-        named = survey.bodies @ survey.title
-        signals["title_fit"] = np.average(named, weights=weights)
-        signals["title_fit_past_seam"] = np.average(named[seam.passage :], weights=weights[seam.passage :])
-        signals["generic_title"] = (survey.space.generic @ survey.title).max()
-    return {name: float(value) for name, value in signals.items()}
+    if len(shares) > 1:
+        signals["topic_spread"] = float(np.sqrt(variance / (1 - shares @ shares)).mean())
+    if name:
+        signals["generic_title"] = float((survey.space.generic @ survey.space.embed([survey.subject])[0]).max())
+    return signals
 
 
-def cohesion(sentences: Survey, weights: Weights) -> float:
-    """How alike a flat list's items are. Gathered into passages, their differences would average out."""
-    return float(np.average(sentences.likeness, weights=_pairs(weights)))
+def _title_fits(survey: Survey) -> dict[str, Vectors]:
+    """How well each passage goes with the title."""
+    if not survey.subject:
+        return {}
+    fits = {"title_fit": survey.excerpts @ survey.space.embed_excerpts([survey.subject])[0]}
+    if named := stems(" ".join(term for term in terms(survey.subject) if term not in FILLER)):
+        fits["title_words"] = np.array([bool(named & stems(text)) for text in survey.typed], np.float32)
+    return fits
 
 
-def find_seam(survey: Survey, weights: Weights, *, cost_across: float = 0) -> Seam:
-    """`cost_across` favours a joint whose sides have little in common over one whose sides are tight."""
-    pairs, size = _pairs(weights), len(weights)
-    joints = [
-        joint for joint in survey.joints if min(joint, size - joint) >= _LEAST_SIDE * size
-    ] or survey.joints
-    *sides, across = _sums(pairs * survey.likeness, joints)
-    *side_pairs, across_pairs = _sums(pairs, joints)
-    across = across / across_pairs
-    within = ((np.array(sides) + _DOUBT * across) / (np.array(side_pairs) + _DOUBT)).mean(0)
-    # As in a correlation, the same gap counts for less the fewer pairs it rests on.
-    gap = (within - across) * 2 * np.sqrt(across_pairs) / weights.sum()
-    best = int((gap - cost_across * across).argmax())
-    return Seam(joints[best], float(gap[best]), float(across[best]))
+def _of_stretch(survey: Survey, stretch: Stretch, by_title: dict[str, Vectors], excerpted: Vectors) -> Signals:
+    before, inside, after = survey.members([stretch.start, stretch.end])
+    sides, length = np.stack([inside, before + after]), stretch.end - stretch.start
 
+    def across(vectors: Vectors) -> float:
+        return float(np.dot(*unit(sides @ vectors)))
 
-def _pairs(weights: Weights) -> Weights:
-    return np.outer(weights, weights) * (1 - np.eye(len(weights)))
-
-
-def _sums(matrix: Weights, joints: list[int]) -> tuple[Weights, Weights, Weights]:
-    """For each joint, the sum over the pairs before it, after it, and with one on each side."""
-    corner = np.pad(matrix.cumsum(0).cumsum(1), (1, 0))
-    before = corner[joints, joints]
-    across = corner[joints, -1] - before
-    return before, corner[-1, -1] - before - 2 * across, across
+    own, other = unit(sides @ survey.vectors) @ survey.space.topics.T
+    return {
+        "gap": stretch.gap,
+        "smaller_side": math.log(min(length, len(inside) - length)),
+        "in_the_middle": float(after.any()),
+        "excerpts_across": across(survey.excerpts),
+        "headings_across": across(survey.headings),
+        "in_common": float(np.average(excerpted, weights=np.outer(*sides))),
+        "topic_change": float(min(own.max() - other[own.argmax()], other.max() - own[other.argmax()])),
+    } | {name: float(np.average(fit, weights=inside)) for name, fit in by_title.items()}

@@ -5,31 +5,32 @@ from itertools import pairwise
 
 import numpy as np
 
-from total_recall_hook.readers.local.calibration import APPENDED, GRAB_BAG, Calibration
-from total_recall_hook.readers.local.draws import Weights
-from total_recall_hook.readers.local.signals import find_seam, measure
-from total_recall_hook.readers.local.survey import MIN_PASSAGES, Survey
+from total_recall_hook.readers.local.embedder import Vectors
+from total_recall_hook.readers.local.stretches import overall_likeness
+from total_recall_hook.readers.local.survey import Survey
 
 Group = tuple[int, ...]
 """Passages, by their place in the survey."""
 
-_SIDE_FOCUS = {APPENDED: 0.65, GRAB_BAG: 0.9}
-"""What both sides of the seam need to be the file's only subjects, by the detector that suspects it more."""
-_COST_ACROSS = 0.5
-_MOST_SUBJECTS = 6
+_MOST_SUBJECTS = 12
+_RELATED = 0.17
+"""The mean likeness at which two groups of a grab bag's chapters are one subject."""
+_FOREIGN = 0.08
+"""A chapter that is no more like any other than this is a subject, however small its share."""
 _LEAST_SHARE = 0.08
-_RELATED = 0.36
-"""The mean likeness at which two groups of sections are one subject."""
+_LEAST_CHARACTERS = 150
 
 
-def divide(survey: Survey, weights: Weights, calibration: Calibration) -> list[Group]:
-    """At least two groups: the sides of the seam if each holds together by itself, or else clusters."""
-    signals, seam = measure(survey, weights), find_seam(survey, weights, cost_across=_COST_ACROSS).passage
-    needed = _SIDE_FOCUS[max(_SIDE_FOCUS, key=lambda detector: calibration.logit(detector, signals))]
-    sides = [slice(seam), slice(seam, len(weights))]
-    if all(_focus(survey.part(side), weights[side], calibration) >= needed for side in sides):
-        return [tuple(range(len(weights))[side]) for side in sides]
-    return _cluster(survey, weights)
+def divide(survey: Survey, stray: tuple[int, int] | None) -> list[Group]:
+    """At least two groups. A `stray` stretch and the rest are divided further only where it is plain."""
+    size, alike = len(survey.passages), overall_likeness(survey)
+    if not stray:
+        return _cluster(survey, alike, _runs(survey.chapter_starts, size), _RELATED, 2)
+    chapters = _runs(sorted({*survey.chapter_starts, *stray} - {size}), size)
+    sides = [[run for run in chapters if (run[0] in range(*stray)) == inside] for inside in (False, True)]
+    if not survey.section_starts:
+        return [sum(side, ()) for side in sides]
+    return [group for side in sides for group in _cluster(survey, alike, side, _FOREIGN, 1)]
 
 
 def line_ranges(survey: Survey, group: Group) -> tuple[tuple[int, int], ...]:
@@ -43,44 +44,51 @@ def line_ranges(survey: Survey, group: Group) -> tuple[tuple[int, int], ...]:
     return tuple((numbers[0], numbers[-1]) for numbers in filled)
 
 
-def _focus(part: Survey, weights: Weights, calibration: Calibration) -> float:
-    if len(weights) < MIN_PASSAGES:
-        return 1.0 if len(weights) == 1 else _SIDE_FOCUS[APPENDED]
-    return calibration.focus(measure(part, weights))
+def _runs(starts: Sequence[int], size: int) -> list[Group]:
+    return [tuple(range(start, end)) for start, end in pairwise([0, *starts, size])]
 
 
-def _cluster(survey: Survey, weights: Weights) -> list[Group]:
-    """Average linkage over the chapters. What is too small to be a subject joins its nearest."""
-    groups = [tuple(range(start, end)) for start, end in pairwise([0, *_chapters(survey), len(weights)])]
-    member = np.zeros((len(groups), len(weights)))
+def _cluster(survey: Survey, alike: Vectors, groups: list[Group], related: float, fewest: int) -> list[Group]:
+    """Average linkage. What is too slight to be a subject joins its nearest."""
+    member = np.zeros((len(groups), len(alike)))
     for row, group in zip(member, groups, strict=True):
-        row[list(group)] = weights[list(group)]
-    sums, sizes = member @ survey.likeness @ member.T, member.sum(1)
-    while len(groups) > 2:
+        row[list(group)] = survey.weights[list(group)]
+    sums, sizes = member @ alike @ member.T, member.sum(1)
+    nearest = sums / np.outer(sizes, sizes)
+    least = _LEAST_SHARE * survey.weights.sum()
+    while len(groups) > fewest:
         linkage = sums / np.outer(sizes, sizes)
         np.fill_diagonal(linkage, -np.inf)
+        np.fill_diagonal(nearest, -np.inf)
         one, other = np.unravel_index(linkage.argmax(), linkage.shape)
-        large = sizes >= _LEAST_SHARE * sizes.sum()
-        last_two = large.sum() == 2 and large[one] and large[other]  # Joined, they would leave only scraps.
-        if linkage[one, other] < _RELATED or last_two:
-            if len(groups) <= _MOST_SUBJECTS and large.all():
+        large = sizes >= least
+        last_two = large.sum() == fewest and large[one] and large[other]  # Joined, they would leave scraps.
+        if linkage[one, other] < related or last_two:
+            stands = (large | (nearest.max(1) < _FOREIGN)) & [_can_stand(survey, group) for group in groups]
+            if stands.all() and len(groups) <= _MOST_SUBJECTS * fewest // 2:
                 break
-            one = sizes.argmin()
+            one = np.lexsort((sizes, stands))[0]
             other = linkage[one].argmax()
         sums[one] += sums[other]
         sums[:, one] += sums[:, other]
+        nearest[one] = nearest[:, one] = np.maximum(nearest[one], nearest[other])
         sizes[one] += sizes[other]
         groups[one] = tuple(sorted(groups[one] + groups[other]))
         del groups[other]
-        sums, sizes = np.delete(np.delete(sums, other, 0), other, 1), np.delete(sizes, other)
+        sums, nearest = (np.delete(np.delete(matrix, other, 0), other, 1) for matrix in (sums, nearest))
+        sizes = np.delete(sizes, other)
     return groups
 
 
-def _chapters(survey: Survey) -> Sequence[int]:
-    """The joints at the highest headings that give three groups, so that subsections stay with their own."""
-    levels = {block.start: block.level for block in survey.document.outline.blocks}
-    depths = {joint: levels.get(survey.spans[joint][0], 0) for joint in survey.joints}
-    tiers = (
-        [joint for joint in depths if depths[joint] <= deepest] for deepest in sorted({*depths.values()})
-    )
-    return next((joints for joints in tiers if len(joints) > 1), survey.joints)
+def _can_stand(survey: Survey, group: Group) -> bool:
+    """An introduction is no subject, and nor is a remark in a file that has more to say."""
+    if group[0] == 0 and survey.section_starts and group[-1] < survey.section_starts[0] and len(group) == 1:
+        if survey.passages[0].heading == _title(survey):
+            return False
+    said = sum(len(survey.passages[number].text) for number in group)
+    return said >= min(_LEAST_CHARACTERS, _LEAST_SHARE * sum(len(passage.text) for passage in survey.passages))
+
+
+def _title(survey):
+    from total_recall_hook.documents.passages import title
+    return title(survey.document)

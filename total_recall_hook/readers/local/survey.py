@@ -1,19 +1,19 @@
 """A file as vectors: everything that the model is asked about its focus, once for all five readings."""
 
 import re
-import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from total_recall_hook.documents.document import Document
 from total_recall_hook.documents.passages import Passage, passages, title
-from total_recall_hook.documents.words import STOP_WORDS, singular
 from total_recall_hook.readers.local.embedder import Vectors
-from total_recall_hook.readers.local.topics import GENERIC_TITLES, TOPICS
+from total_recall_hook.readers.local.space import Space, unit
+from total_recall_hook.readers.local.wording import bags, stems
 
 MIN_PASSAGES = 3
 MAX_PASSAGES = 400
@@ -22,44 +22,24 @@ MAX_PASSAGES = 400
 _PASSAGE_CHARACTERS = 150
 _SENTENCE_CHARACTERS = 20
 _MAX_SENTENCES = 100
+_EXCERPT_CHARACTERS = (350, 600)
+_COUNTED_CHARACTERS = (40, 300)
 _HEADING_WEIGHT = 0.6
-_WORD_BUCKETS = 2048
-_STEM = 6
 _CONJUNCTION = re.compile(r"(?i)(?<=\S)(?: (?:and|&|\+) |, )")
-
-
-class Space:
-    """The model's vectors, less what all engineering prose has in common."""
-
-    def __init__(self, embed: Callable[[Sequence[str]], Vectors]) -> None:
-        self._embed = embed
-        landmarks = embed([*TOPICS.values(), *GENERIC_TITLES])
-        self._centre = landmarks[: len(TOPICS)].mean(0)
-        self.topics, self.generic = np.split(unit(landmarks - self._centre), [len(TOPICS)])
-
-    def embed(self, texts: Sequence[str]) -> Vectors:
-        distinct = {text: row for row, text in enumerate(dict.fromkeys(texts))}
-        return unit(self._embed(list(distinct)) - self._centre)[[distinct[text] for text in texts]]
 
 
 @dataclass(frozen=True)
 class Survey:
+    """Each array has a row for each passage."""
+
     document: Document
     space: Space
     passages: Sequence[Passage]
     spans: Sequence[tuple[int, int]]
     """Each passage's lines, with the headings before it and the code after it."""
     bodies: Vectors
-    vectors: Vectors
-    """The bodies, each drawn towards its heading."""
-    bags: Vectors
-    """The words of each span. They count its code too, whose names the model cannot know."""
-    title: Vectors | None
-
-    def part(self, run: slice) -> "Survey":
-        """As if the run were a file. Only one that opens the file has its title."""
-        rows = self.passages[run], self.spans[run], self.bodies[run], self.vectors[run], self.bags[run]
-        return Survey(self.document, self.space, *rows, None if run.start else self.title)
+    headings: Vectors
+    """The heading above each passage, or the passage itself if it has only the title."""
 
     def by_sentence(self) -> "Survey":
         return self if self.brief else survey(self.document, _sample_sentences(self.document), self.space)
@@ -70,17 +50,67 @@ class Survey:
         return len(passages(self.document, _PASSAGE_CHARACTERS)) < MIN_PASSAGES
 
     @cached_property
-    def topic_fit(self) -> Vectors:
-        return self.vectors @ self.space.topics.T
+    def subject(self) -> str:
+        """The first thing that the title names, since "Testing and deployment" would fit both its halves."""
+        return _CONJUNCTION.split(title(self.document))[0]
 
     @cached_property
-    def likeness(self) -> Vectors:
-        """How alike each two passages are, in meaning and in wording."""
-        return self.vectors @ self.vectors.T + self.wording
+    def weights(self) -> Vectors:
+        lengths = np.clip([len(passage.text) for passage in self.passages], *_COUNTED_CHARACTERS)
+        return np.array(lengths / lengths.mean(), np.float32)
 
     @cached_property
-    def wording(self) -> Vectors:
-        return self.bags @ self.bags.T
+    def vectors(self) -> Vectors:
+        """The bodies, each drawn towards its heading."""
+        return unit(self.bodies + _HEADING_WEIGHT * self.headings)
+
+    @cached_property
+    def typed(self) -> list[str]:
+        """Each span as it was typed, line breaks aside. A piece of a paragraph has only its own text."""
+        lines, found = self.document.lines, self.passages
+        shared = [False, *(before.end >= after.start for before, after in pairwise(found)), False]
+        return [
+            passage.text if any(cut) else " ".join(" ".join(lines[start - 1 : end]).split())
+            for passage, (start, end), cut in zip(found, self.spans, pairwise(shared), strict=True)
+        ]
+
+    @cached_property
+    def bags(self) -> Vectors:
+        return bags([stems(text) for text in self.typed])
+
+    @cached_property
+    def excerpts(self) -> Vectors:
+        """The excerpt that each passage is in: a few passages of one section, with their heading and code."""
+        return self.space.embed_excerpts(self.excerpt_openings)[self.excerpt_numbers]
+
+    @property
+    def excerpt_openings(self) -> list[str]:
+        """As much of each excerpt as the model is given."""
+        return [text[: _EXCERPT_CHARACTERS[1]] for text in self._excerpt_texts]
+
+    @cached_property
+    def excerpt_bags(self) -> Vectors:
+        return bags([stems(text) for text in self._excerpt_texts])[self.excerpt_numbers]
+
+    @cached_property
+    def excerpt_numbers(self) -> NDArray[np.int64]:
+        opens, size, starts = [], 0, {0, *self.section_starts}
+        for number, text in enumerate(self.typed):
+            opens.append(number in starts or size >= _EXCERPT_CHARACTERS[0])
+            size = len(text) + (0 if opens[-1] else size)
+        return np.cumsum(opens) - 1
+
+    @cached_property
+    def _excerpt_texts(self) -> list[str]:
+        texts: list[str] = []
+        name, starts = title(self.document), {0, *self.section_starts}
+        for number, (passage, text) in enumerate(zip(self.passages, self.typed, strict=True)):
+            if self.excerpt_numbers[number] < len(texts):
+                texts[-1] += f" {text}"
+            else:
+                headed = number in starts or passage.heading in ("", name)
+                texts.append(text if headed else f"{passage.heading}: {text}")
+        return texts
 
     @cached_property
     def section_starts(self) -> list[int]:
@@ -92,6 +122,20 @@ class Survey:
     def joints(self) -> list[int]:
         """Where another subject could begin: at a section or, in a file without sections, anywhere."""
         return self.section_starts or list(range(1, len(self.passages)))
+
+    @cached_property
+    def chapter_starts(self) -> list[int]:
+        """The joints at the highest headings that give three parts, so that subsections stay with theirs."""
+        levels = {block.start: block.level for block in self.document.outline.blocks}
+        depths = {joint: levels.get(self.spans[joint][0], 0) for joint in self.joints}
+        tiers = ([j for j in depths if depths[j] <= deepest] for deepest in sorted({*depths.values()}))
+        return next((joints for joints in tiers if len(joints) > 1), self.joints)
+
+    def members(self, starts: Sequence[int]) -> Vectors:
+        """A row for the first passage and for each of `starts`, with the weights up to the next."""
+        runs = np.searchsorted(starts, np.arange(len(self.passages)), "right")
+        rows: Vectors = (runs == np.arange(len(starts) + 1)[:, None]) * self.weights
+        return rows
 
 
 def sample_passages(document: Document) -> list[Passage]:
@@ -106,22 +150,10 @@ def _sample_sentences(document: Document) -> list[Passage]:
 
 def survey(document: Document, found: Sequence[Passage], space: Space) -> Survey:
     name = title(document)
-    headings = ["" if passage.heading == name else passage.heading for passage in found]
     texts = [passage.text or passage.heading for passage in found]
-    embedded = space.embed(
-        [*texts, *(heading or text for heading, text in zip(headings, texts, strict=True))]
-    )
-    bodies, above = np.split(embedded, 2)
-    vectors = unit(bodies + _HEADING_WEIGHT * above)
-    # "Testing and deployment" fits both its halves, so a file is held to the first thing that it names.
-    named = space.embed([_CONJUNCTION.split(name)[0]])[0] if name else None
-    spans = _spans(document, found)
-    return Survey(document, space, found, spans, bodies, vectors, _bags(document, spans), named)
-
-
-def unit(vectors: Vectors) -> Vectors:
-    scaled: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
-    return scaled
+    above = [text if p.heading in ("", name) else p.heading for p, text in zip(found, texts, strict=True)]
+    bodies, headings = np.split(space.embed([*texts, *above]), 2)
+    return Survey(document, space, found, _spans(document, found), bodies, headings)
 
 
 def _evenly(found: Sequence[Passage], most: int) -> list[Passage]:
@@ -138,12 +170,3 @@ def _spans(document: Document, found: Sequence[Passage]) -> list[tuple[int, int]
         starts.append(min(heading or passage.start, passage.start))
     edges = pairwise([*starts, len(document.lines) + 1])  # Pieces of one paragraph all start on its line.
     return [(start, max(passage.start, end - 1)) for passage, (start, end) in zip(found, edges, strict=True)]
-
-
-def _bags(document: Document, spans: Sequence[tuple[int, int]]) -> Vectors:
-    bags = np.zeros((len(spans), _WORD_BUCKETS), np.float32)
-    for bag, (start, end) in zip(bags, spans, strict=True):
-        found = re.findall(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}", "\n".join(document.lines[start - 1 : end]))
-        for word in {word.lower() for word in found} - STOP_WORDS:
-            bag[zlib.crc32(singular(word)[:_STEM].encode()) % _WORD_BUCKETS] = 1
-    return unit(bags)

@@ -53,3 +53,7 @@ GENERIC_TITLES = (
     "development workflow",
     "miscellaneous notes",
 )
+
+_CATCH_ALLS = "assorted caveat gotcha learned learning lesson misc miscellaneous note pitfall quirk remember tip"
+CATCH_ALLS = frozenset(_CATCH_ALLS.split())
+"""Words for a place to put things. A title with nothing else says that the file has no subject."""

@@ -1,0 +1,84 @@
+"""The labelled rules: those of the field's repositories, and those of the corpus."""
+
+import json
+import runpy
+import subprocess
+from argparse import ArgumentParser, Namespace
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from total_recall_hook.config.settings import Kind, LocalSettings
+from total_recall_hook.documents.document import Document, decode
+from total_recall_hook.readers.local.embedder import Embedder
+from total_recall_hook.readers.local.model import locate
+from total_recall_hook.readers.local.space import Space
+from total_recall_hook.readers.local.survey import Survey, sample_passages, survey
+
+
+@dataclass
+class File:
+    id: str
+    repository: str
+    label: str
+    """The field's one, broad or mixed; the corpus's focused, wide or spliced; or a kind of `made.py`."""
+    text: str
+    english: bool = True
+    subject: str = ""
+    join: int | None = None
+
+    @property
+    def document(self) -> Document:
+        return Document("rule.md", Kind.RULE, self.text)
+
+
+def arguments(description: str) -> ArgumentParser:
+    parser = ArgumentParser(description=description)
+    parser.add_argument("field", type=Path, help="the folder with repos.jsonl and focus.jsonl")
+    parser.add_argument("clones", type=Path, help="holds each repository as OWNER+NAME/repo")
+    parser.add_argument("corpus", type=Path, help="the folder with score.py and manifest.jsonl")
+    return parser
+
+
+def load(args: Namespace) -> list[File]:
+    return [*_field(args.field, args.clones), *_corpus(args.corpus)]
+
+
+def _field(folder: Path, clones: Path):
+    repos, labels = (
+        [json.loads(line) for line in (folder / name).read_text(encoding="utf-8").splitlines()]
+        for name in ("repos.jsonl", "focus.jsonl")
+    )
+    commits = {row["repo"]: row["commit"] for row in repos}
+    for row in labels:
+        repo, path = row["repo"], row["path"]
+        clone = clones / repo.replace("/", "+") / "repo"
+        text = decode(subprocess.check_output(["git", "-C", clone, "show", f"{commits[repo]}:{path}"]))
+        yield File(path, repo, row["label"], text, row["english"], " ".join(row["names"]))
+
+
+def _corpus(folder: Path):
+    """What the corpus calls mixed includes what the field calls broad, so here it is wide."""
+    for row in runpy.run_path(str(folder / "score.py"))["load"](folder):
+        label, english = row["label"].replace("mixed", "wide"), row["lang"] == "en"
+        yield File(row["id"], row["repo"], label, row["text"], english, row["subject"], row.get("cut"))
+
+
+class Surveyor:
+    """The real model, asked once for each text."""
+
+    def __init__(self) -> None:
+        self._embedder, self._known = Embedder(locate(LocalSettings(), Path.cwd())), {}
+        self.reset()
+
+    def reset(self) -> None:
+        self.space = Space(self.embed)
+
+    def __call__(self, document: Document) -> Survey:
+        return survey(document, sample_passages(document), self.space)
+
+    def embed(self, texts):
+        if new := [text for text in dict.fromkeys(texts) if text not in self._known]:
+            self._known.update(zip(new, self._embedder.embed(new), strict=True))
+        return np.stack([self._known[text] for text in texts])

@@ -1,0 +1,87 @@
+"""Each reading's focus for a surveyed file."""
+
+import math
+from collections.abc import Sequence
+from statistics import median, mode
+from typing import NamedTuple
+
+from total_recall_hook.config.settings import Thresholds
+from total_recall_hook.documents.passages import title
+from total_recall_hook.documents.vocabulary import FILLER
+from total_recall_hook.documents.words import terms
+from total_recall_hook.readers.local.calibration import (
+    GRAB_BAG,
+    STRAY,
+    Calibration,
+    focus_between,
+    warning_focus,
+)
+from total_recall_hook.readers.local.signals import cohesion, measure, sprawl
+from total_recall_hook.readers.local.stretches import stretches
+from total_recall_hook.readers.local.survey import Survey
+from total_recall_hook.readers.local.topics import CATCH_ALLS
+from total_recall_hook.readers.protocol import READINGS
+
+ONE_SUBJECT = 0.82
+"""Just above the default threshold, so that every file that is flagged has subjects to show."""
+
+# How many subjects it takes to warn, and to fail, under a title that owns up to several.
+_UNDER_CATCH_ALL = (2, 3.3)
+_UNDER_TWO_NAMES = (5.5, 11)
+
+
+class Verdict(NamedTuple):
+    survey: Survey
+    """The one that the scores rest on."""
+    scores: list[float]
+    stray: tuple[int, int] | None = None
+    """The passages that do not belong, if that is the suspicion and not a grab bag."""
+
+
+def judge(survey: Survey, calibration: Calibration, *, foreign: bool = False) -> Verdict:
+    found = _by_gap(survey, calibration) if foreign else _by_detectors(survey, calibration)
+    if survey.brief:  # Single sentences differ more than passages do, so they count half.
+        found = found._replace(scores=[(1 + score) / 2 for score in found.scores])
+    if foreign or survey.section_starts:
+        return found
+    items = survey.by_sentence()  # Gathered into passages, the differences of a flat list average out.
+    listed = warning_focus(cohesion(items) - calibration.loose)
+    return Verdict(items, [listed] * READINGS) if listed < min(median(found.scores), ONE_SUBJECT) else found
+
+
+def _by_detectors(survey: Survey, calibration: Calibration) -> Verdict:
+    found = stretches(survey)
+    seen = measure(survey, found)
+    most = _by_title(survey)
+    scores = [focus_between(value, calibration.warn, calibration.fail) for value in calibration.suspicions(seen)]
+    stray, grab_bag = (calibration.logits(name, seen) for name in (STRAY, GRAB_BAG))
+    surest_first = sorted(zip(stray, found, strict=True), reverse=True)
+    stretch = mode((stretch.start, stretch.end) for _, stretch in surest_first)
+    is_stray = median(stray) > median(grab_bag) and median(scores) < most
+    return Verdict(survey, _unanimous([min(score, most) for score in scores]), stretch if is_stray else None)
+
+
+def _unanimous(scores: Sequence[float]) -> list[float]:
+    """A file fails only as far as the most lenient reading agrees."""
+    return [max(score, min(max(scores), Thresholds.fail)) for score in scores]
+
+
+def _by_title(survey: Survey) -> float:
+    """The most focus that a file can have if its title is a catch-all, or names two things."""
+    named = set(terms(survey.subject))
+    if len(survey.section_starts) < 2:
+        return 1
+    if named & CATCH_ALLS and named <= CATCH_ALLS | FILLER:
+        limits = _UNDER_CATCH_ALL
+    elif survey.subject != title(survey.document):
+        limits = _UNDER_TWO_NAMES
+    else:
+        return 1
+    focus = focus_between(math.log(sprawl(survey)), *map(math.log, limits))
+    return focus if focus < ONE_SUBJECT else 1
+
+
+def _by_gap(survey: Survey, calibration: Calibration) -> Verdict:
+    """The other signals need a model that can read the text. This one rests on shared words and names."""
+    start, end, gap = stretches(survey)[-1]
+    return Verdict(survey, [warning_focus(calibration.foreign_gap - gap)] * READINGS, (start, end))
