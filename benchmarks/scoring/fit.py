@@ -1,6 +1,7 @@
 """Fit the local reader's detectors, and measure them with each repository left out of its own fit."""
 
 import json
+import re
 from dataclasses import asdict, dataclass, replace
 from statistics import median
 
@@ -13,7 +14,7 @@ from sklearn.metrics import roc_auc_score
 from total_recall_hook.config.settings import Thresholds
 from total_recall_hook.readers.local.calibration import FIT_PATH, GRAB_BAG, STRAY, Calibration
 from total_recall_hook.readers.local.reading import read
-from total_recall_hook.readers.local.signals import Signals, cohesion, measure
+from total_recall_hook.readers.local.signals import Signals, looseness, measure
 from total_recall_hook.readers.local.space import CENTRE_PATH
 from total_recall_hook.readers.local.stretches import stretches
 from total_recall_hook.readers.local.survey import MIN_PASSAGES
@@ -43,32 +44,36 @@ DESIGNS = {
         "topic_spread cohesion in_common ending_gap generic_title nameless steps smaller_side in_the_middle",
         {"one": 1, "focused": 1, "broad": 1},
         {"mixed": 4, "wide": 0.4},
-        shift=1.5,
+        shift=1.2,
     ),
 }
-WARNED = 0.025
-"""The share of the field's one-subject rules that the detectors are set to flag."""
-CLEARANCE = 0.3
-"""How far above the most suspicious of those rules failing begins."""
-LOOSE = 0.03
-"""The share of flat lists on one subject that their cohesion is set to flag."""
-FOREIGN_WARNED = 0.04
+WARNED = {"one": 0.025, "broad": 0.215}
+"""The largest shares of the field's rules that the detectors may flag."""
+WARN_TO_FAIL = 3.5
+"""Enough to clear the most suspicious of the field's one-subject rules."""
 FOLDS = 10
 RESAMPLES = 2000
+FOREIGN_LABELS = {"one": "one", "focused": "one", "spliced": "spliced", "uneven": "spliced"}
+BAD = {"mixed": "one", "wide": "focused", "spliced": "focused", "foreign spliced": "foreign one"}
+"""Each with the label that its AUROC is against."""
 
 
 def fit(examples: list[tuple[labelled.File, list[Signals]]], lists) -> Calibration:
-    """`lists` pairs each flat list on one subject with its cohesion."""
+    """`lists` pairs each one-subject rule that has no sections with its looseness."""
     english = [(file, five) for file, five in examples if file.english]
     detectors = {name: [_detector(english, n, d) for n in range(READINGS)] for name, d in DESIGNS.items()}
-    unscaled = Calibration(detectors, 0, 1, 0, 0)
-    good = [unscaled.suspicions(five) for file, five in english if file.label == "one"]
+    unscaled = Calibration(detectors, 0, 1, 0, 0, 0)
+    suspicions = [(file.label, median(unscaled.suspicions(five))) for file, five in english]
+    warn = max(
+        np.quantile([s for own, s in suspicions if own == label], 1 - WARNED[label]) for label in WARNED
+    )
     gaps = [five[0]["ending_gap"] for f, five in examples if f.label in made.ONE_SUBJECT and not f.english]
     levels = {
-        "warn": np.quantile([*map(median, good)], 1 - WARNED),
-        "fail": max(map(min, good)) + CLEARANCE,
-        "loose": np.quantile([value for _, value in lists], LOOSE),
-        "foreign_gap": np.quantile(gaps, 1 - FOREIGN_WARNED),
+        "warn": warn,
+        "fail": warn + WARN_TO_FAIL,
+        "list_cohesion": min(cohesion for _, (cohesion, _) in lists),
+        "list_spread": max(spread for _, (_, spread) in lists),
+        "foreign_gap": max(gaps),
     }
     return replace(unscaled, **{name: round(float(level), 4) for name, level in levels.items()})
 
@@ -83,7 +88,9 @@ def _detector(examples, reading: int, design: Design):
         [label in design.bad for label, _ in rows],
         [weights[label] for label, _ in rows],
     )
-    terms = zip(mean.round(4).tolist(), (design.scale * model.coef_[0] / spread).round(3).tolist(), strict=True)
+    terms = zip(
+        mean.round(4).tolist(), (design.scale * model.coef_[0] / spread).round(3).tolist(), strict=True
+    )
     bias = round(design.scale * float(model.intercept_[0]) + design.shift, 3)
     return {"bias": bias, "terms": dict(zip(names, terms, strict=True))}
 
@@ -94,11 +101,6 @@ def outcome(file, survey, calibration):
     found = file.join is not None and len(starts) == 2 and abs(starts[1] - file.join) <= 2
     label = file.label if file.english else f"foreign {FOREIGN_LABELS.get(file.label, 'other')}"
     return label, result.confidence if result.phrase and not result.skipped else 1.0, found
-
-
-FOREIGN_LABELS = {"one": "one", "focused": "one", "spliced": "spliced", "uneven": "spliced"}
-BAD = {"mixed": "one", "wide": "focused", "spliced": "focused"} | {"foreign spliced": "foreign one"}
-"""Each with the label that its AUROC is against."""
 
 
 def figures(outcomes) -> dict[tuple[str, str], float]:
@@ -114,7 +116,9 @@ def figures(outcomes) -> dict[tuple[str, str], float]:
         if found[own].any():
             table[label, "join found"] = found[own].mean()
     field = flagged & np.isin(labels, ["one", "broad", "mixed"])
-    return table | {(label, "of the field's flags"): np.mean(labels[field] == label) for label in set(labels[field])}
+    return table | {
+        (label, "of the field's flags"): np.mean(labels[field] == label) for label in set(labels[field])
+    }
 
 
 def report(by_repository) -> None:
@@ -129,7 +133,9 @@ def report(by_repository) -> None:
 
 def write_centre(files, surveyor) -> None:
     rules = [file for file in files if file.english and file.label in ("one", "broad", "mixed")]
-    centre = surveyor.embed([text for file in rules for text in surveyor(file.document).excerpt_openings]).mean(0)
+    centre = surveyor.embed(
+        [text for file in rules for text in surveyor(file.document).excerpt_openings]
+    ).mean(0)
     to_topics = round(float(centre @ surveyor.space.centre), 4)
     shipped = {"to_topics": to_topics, "centre": [round(float(value), 4) for value in centre]}
     CENTRE_PATH.write_text(json.dumps(shipped) + "\n")
@@ -148,9 +154,11 @@ def main() -> None:
     examples, lists = [], []
     for file in files:
         survey = surveyor(file.document)
-        if file.label == "own list":
-            lists.append((file, cohesion(survey.by_sentence())))
-        elif len(survey.passages) >= MIN_PASSAGES and not survey.brief:
+        if len(survey.passages) < MIN_PASSAGES:
+            continue
+        if file.label == "one" and file.english and not survey.section_starts:
+            lists.append((file, looseness(survey.by_sentence())))
+        if not survey.brief:
             examples.append((file, measure(survey, stretches(survey))))
 
     repositories, by_repository = sorted({file.repository for file in files}), []
@@ -162,7 +170,8 @@ def main() -> None:
             by_repository.append([outcome(file, surveyor(file.document), calibration) for file in own])
     report(by_repository)
     if args.write:
-        FIT_PATH.write_text(json.dumps(asdict(fit(examples, lists)), indent=1) + "\n")
+        shipped = json.dumps(asdict(fit(examples, lists)), indent=1)
+        FIT_PATH.write_text(re.sub(r"\[\s+(\S+,)\s+(\S+)\s+]", r"[\1 \2]", shipped) + "\n")
 
 
 if __name__ == "__main__":

@@ -67,14 +67,15 @@ def patchworks(files: list[File]) -> list[File]:
 
 
 def flat_lists(files: list[File]) -> list[File]:
-    """Lists of 3 to 14 bullets with no sections: from one focused file, or each from another."""
+    """Lists of 3 to 14 bullets with no sections: from one focused file, or from three or more."""
     sources = [(file, _sentences(file)) for file in files if file.label == "focused" and file.english]
     sources = [(file, items) for file, items in sources if len(items) >= 5]
     random, made = Random(0), []
     for file, items in sources * LISTS_PER_FILE:
         size = min(len(items), random.choice([3, 4, 5, 6, 8, 10, 14]))
         own = [items[number] for number in sorted(random.sample(range(len(items)), size))]
-        others = [random.choice(other) for _, other in random.sample(sources, size)]
+        several = random.sample(sources, min(size, random.choice([3, 4, size])))
+        others = [random.choice(several[number % len(several)][1]) for number in range(size)]
         for label, bullets in (("own list", own), ("mixed list", others)):
             generic = random.choice(CATCH_ALLS)
             heading = random.choice([title(file.document), generic if label == "mixed list" else "", ""])

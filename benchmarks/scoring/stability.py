@@ -1,10 +1,10 @@
-"""How often a harmless edit changes a corpus file's status, with the shipped fit."""
+"""How often a harmless edit changes a labelled rule's status, with the shipped fit."""
 
 import re
 import textwrap
 from random import Random
 
-import corpus
+import labelled
 
 from total_recall_hook.config.settings import Config, Kind
 from total_recall_hook.lint.findings import Status
@@ -14,7 +14,12 @@ from total_recall_hook.readers.local.reading import read
 from total_recall_hook.resonance.scoring import score
 from total_recall_hook.store.baseline import Baseline
 
-ROUNDS = 3
+ROUNDS = 1
+
+
+def _has_prose(document) -> bool:
+    prose = (block for block in document.outline.blocks if block.kind in ("list", "paragraph"))
+    return any(re.search(r"\b[a-z]{5,}\b", piece.text) for block in prose for piece in block.pieces)
 
 
 def typo(document, random):
@@ -52,11 +57,13 @@ def bullet(document, random):
 
 
 def main() -> None:
-    files, surveyor = corpus.load(corpus.arguments(__doc__).parse_args().corpus), corpus.Surveyor()
+    files, surveyor = labelled.load(labelled.arguments(__doc__).parse_args()), labelled.Surveyor()
+    files = [file for file in files if file.english and file.label in ("one", "broad", "mixed")]
+    files = [file for file in files if _has_prose(file.document)]
     gate = Gate(Config(), Baseline())
 
     def judge(text):
-        document = corpus.File("", "", "", text).document
+        document = labelled.File("", "", "", text).document
         result = score(document, read(surveyor(document), shipped()), "")
         status = gate.status(document.path, Kind.RULE, result.confidence)
         return Status.PASS if status is Status.SKIPPED else status, result.confidence or 1, result.phrase

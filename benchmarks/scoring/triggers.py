@@ -28,7 +28,8 @@ from total_recall_hook.readers.local.embedder import Embedder
 from total_recall_hook.readers.local.evidence import Evidence
 from total_recall_hook.readers.local.model import locate
 from total_recall_hook.readers.local.naming import Namer
-from total_recall_hook.readers.local.survey import Space, Survey, sample_passages, survey
+from total_recall_hook.readers.local.space import Space
+from total_recall_hook.readers.local.survey import Survey, sample_passages, survey
 from total_recall_hook.readers.protocol import READINGS, Readings, Sample
 from total_recall_hook.resonance.scoring import Result, score
 

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from tests.hook.edits import GARDEN
 from tests.support import ACCESSIBILITY, GRAB_BAG, LOGGING, MIGRATIONS
 from total_recall_hook.config.settings import Kind, LocalSettings
 from total_recall_hook.documents.document import Document
@@ -16,6 +17,7 @@ from total_recall_hook.readers.local.model import DEFAULT_FILE, FOLDER_VARIABLE,
 from total_recall_hook.readers.local.reader import LocalReader
 from total_recall_hook.readers.local.survey import MAX_PASSAGES, sample_passages
 
+ACCURACY = Path(__file__).parents[1] / "accuracy"
 RULE = ".claude/rules/rule.md"
 FOCUSED = {"migration": MIGRATIONS, "logging": LOGGING, "accessibility": ACCESSIBILITY}
 FOUR_BULLETS = """# General notes
@@ -55,7 +57,7 @@ def test_without_a_telling_title_the_text_gives_the_trigger(folder, title):
     [
         (
             "Guidelines for writing safe Postgres schema migration scripts",
-            "writing safe postgres schema migration",
+            "writing postgres schema migration",
         ),
         ("Postgres migration safety guidelines covering locks and backfills", "postgres migration safety"),
     ],
@@ -96,6 +98,46 @@ def test_a_title_that_names_both_subjects_does_not_hide_them(folder):
     assert judge(folder, both)["status"] == "fail"
 
 
+def test_one_alien_section_in_a_long_rule_warns_and_is_a_subject(folder):
+    long = (ACCURACY / "rules" / "cutting-a-release.md").read_text(encoding="utf-8")
+    verdict = judge(folder, long + GARDEN)
+    assert verdict["status"] == "warn"
+    assert long.count("\n") + 2 in [subject["lines"][0][0] for subject in verdict["subjects"]]
+
+
+@pytest.mark.parametrize("heading", ["### Watering the greenhouse\n", ""])
+def test_an_alien_subsection_or_ending_is_a_subject_of_a_flagged_file(folder, heading):
+    both = MIGRATIONS + ACCESSIBILITY.replace("# ", "## ")
+    verdict = judge(folder, f"{both}\n{heading}{GARDEN.split(chr(10), 2)[2]}")
+    assert len(verdict["subjects"]) == 3
+    assert max(subject["lines"][0][0] for subject in verdict["subjects"]) > both.count("\n")
+
+
+def test_subjects_that_split_cannot_part_stop_at_a_warning(folder):
+    items = [line for line in (MIGRATIONS + ACCESSIBILITY).split("\n") if line.startswith("- ")]
+    verdict = judge(folder, "# Migrations\n\n" + "\n".join(items) + "\n")
+    assert (verdict["status"], verdict["focus"], len(verdict["subjects"])) == ("warn", 0.6, 2)
+
+
+def test_a_catch_all_title_counts_against_chapters_that_a_name_would_cover(folder):
+    broad = body((ACCURACY / "rules" / "rust.md").read_text(encoding="utf-8").split("---\n")[-1].lstrip())
+    statuses = [judge(folder, f"# {title}\n{broad}")["status"] for title in ("Rust conventions", "Gotchas")]
+    assert statuses[0] == "pass" != statuses[1]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("api-pagination.md", "form-validation.md"), ("datensicherung.md", "fechas-y-horas.md")],
+)
+def test_another_language_can_warn_but_not_fail(folder, one, other):
+    first, second = ((ACCURACY / "rules" / name).read_text(encoding="utf-8") for name in (one, other))
+    assert judge(folder, first)["status"] == "pass"
+    verdict = judge(folder, f"{first}\n#{second[second.index('# ') :]}")
+    assert (verdict["status"], len(verdict["subjects"])) == ("warn", 2)
+    assert "English" in verdict["advisory"]
+    assert folder.run("lint", "--strict").returncode == 0
+
+
 def test_a_few_bullets_on_one_subject_pass(folder):
     assert judge(folder, GRAB_BAG.split("\n#")[3])["status"] == "pass"
 
@@ -128,12 +170,6 @@ def test_rewrapping_changes_no_score(folder):
         ("", "too short", ""),
         ("# Time zones\n\nStore times in UTC.\n", "too short", "time zones"),
         ("@AGENTS.md\n@docs/style.md\n", "only imports", ""),
-        (
-            "# Datenbank\n\n" + "- Die Migration wird immer mit einer Transaktion ausgeführt.\n" * 9,
-            "English",
-            "datenbank",
-        ),
-        ("# 数据库迁移\n\n" + "- 迁移必须在事务中运行。\n" * 30, "English", "数据库迁移"),
     ],
 )
 def test_what_cannot_be_judged_is_skipped_with_its_reason(folder, text, reason, phrase):
@@ -188,9 +224,9 @@ def test_a_model_loads_from_a_configured_folder_and_marks_its_entries(repo, mode
     assert "+" in entry["scorer"]
 
 
-@pytest.mark.parametrize(("vocabulary", "skipped"), [(100_000, True), (100_001, False)])
-def test_only_a_model_with_a_large_vocabulary_judges_other_languages(
-    folder, model_files, vocabulary, skipped
+@pytest.mark.parametrize(("vocabulary", "advisory"), [(100_000, True), (100_001, False)])
+def test_only_a_model_with_a_large_vocabulary_gives_other_languages_a_full_verdict(
+    folder, model_files, vocabulary, advisory
 ):
     copy_model(model_files, folder.root / "model")
     tokenizer = json.loads(model_files.tokenizer.read_bytes())
@@ -199,7 +235,7 @@ def test_only_a_model_with_a_large_vocabulary_judges_other_languages(
     folder.write({f"model/{TOKENIZER_FILE}": json.dumps(tokenizer)})
     folder.write({".total-recall.yaml": "local: {folder: model}\n"})
     verdict = judge(folder, "# 数据库迁移\n\n" + "- 迁移必须在事务中运行。\n" * 30)
-    assert (verdict["status"] == "skipped") == skipped
+    assert bool(verdict["advisory"]) == advisory
 
 
 def test_a_damaged_model_is_one_line(folder, model_files, tmp_path, monkeypatch):

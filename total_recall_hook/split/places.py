@@ -166,14 +166,13 @@ def _scope(document: Document, front_matter: FrontMatter) -> tuple[str, ...]:
         return ()
     block = document.lines[: front_matter.end - 1]
     body = block[[line.strip() for line in block].index("---") + 1 :]
-    lines, wanted = [], False
+    keyed, key = [], ""
     for line in body:
-        if key := YAML_KEY.match(line):
-            wanted = key[1].lower() in _SCOPE_KEYS
-        if wanted:
-            lines.append(line)
+        key = found[1].lower() if (found := YAML_KEY.match(line)) else key
+        keyed.append((key, line))
+    lines = tuple(line for key, line in keyed if key in _SCOPE_KEYS)
     carried = read_front_matter(["---", *lines, "---"]).fields
     # Keys that lean on others, as a YAML alias does, only keep their meaning with all the rest.
     if all(carried.get(key) == front_matter.fields.get(key) for key in _SCOPE_KEYS):
-        return tuple(lines)
-    return tuple(line for line in body if not line.lower().startswith("description:"))
+        return lines
+    return tuple(line for key, line in keyed if key not in ("description", "trigger_phrase"))

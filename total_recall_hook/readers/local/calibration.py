@@ -22,7 +22,7 @@ _WARNING_SCALE = 0.04
 
 
 class Detector(TypedDict):
-    """A logistic model. Each term is a signal's mean and weight, and one that is missing counts as its mean."""
+    """A logistic model, with a mean and a weight for each signal. A missing signal counts as its mean."""
 
     bias: float
     terms: Mapping[str, Sequence[float]]
@@ -36,14 +36,16 @@ class Calibration:
     """The suspicion at which focus is 0.8."""
     fail: float
     """The suspicion at which focus is 0.6."""
-    loose: float
-    """The cohesion at which a flat list's focus is 0.8."""
+    list_cohesion: float
+    list_spread: float
+    """At either of these, a flat list's focus is 0.8."""
     foreign_gap: float
     """The gap at which focus is 0.8, in a language that the model does not know."""
 
     def logits(self, name: str, readings: Sequence[Signals]) -> list[float]:
         return [
-            detector["bias"] + sum(w * (seen.get(key, mean) - mean) for key, (mean, w) in detector["terms"].items())
+            detector["bias"]
+            + sum(w * (seen.get(key, mean) - mean) for key, (mean, w) in detector["terms"].items())
             for detector, seen in zip(self.detectors[name], readings, strict=True)
         ]
 

@@ -30,7 +30,9 @@ def name_parts(survey: Survey, groups: Sequence[Sequence[int]], *, english: bool
     headings = [block.text for block in survey.document.outline.headings]
     names: list[str] = []
     for group in groups:
-        claims = _heading_claims(survey, group, titled=len(groups) <= 2)
+        claims = _heading_claims(
+            survey, group, titled=len(groups) <= 2 or 2 * len(group) >= len(survey.passages)
+        )
         scores = _by_meaning(survey, group, claims) if english else claims
         ranked = [as_written(name, headings) for name in sorted(scores, key=lambda name: -scores[name])]
         if not scores or (english and max(scores.values()) < _POOR):  # "General" beats a poor guess.
@@ -41,7 +43,7 @@ def name_parts(survey: Survey, groups: Sequence[Sequence[int]], *, english: bool
 
 
 def _heading_claims(survey: Survey, group: Sequence[int], *, titled: bool) -> dict[Phrase, float]:
-    """The title is that of all the parts. Only where one subject was appended does it name the first."""
+    """The title is that of all the parts. It names the first only if the others were added to that."""
     document, passages = survey.document, survey.passages
     sizes = {number: max(len(passages[number].text), 40) for number in range(len(passages))}
     shares, outside = Counter[Block](), Counter[Block]()

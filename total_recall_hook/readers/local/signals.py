@@ -4,6 +4,7 @@ import math
 import re
 
 import numpy as np
+from numpy.typing import NDArray
 
 from total_recall_hook.documents.passages import title
 from total_recall_hook.documents.vocabulary import FILLER
@@ -11,7 +12,7 @@ from total_recall_hook.documents.words import terms
 from total_recall_hook.readers.local.embedder import Vectors
 from total_recall_hook.readers.local.keyphrases import name_in
 from total_recall_hook.readers.local.space import unit
-from total_recall_hook.readers.local.stretches import Stretch, likeness, pairs
+from total_recall_hook.readers.local.stretches import Stretch, likeness, overall_likeness, pairs
 from total_recall_hook.readers.local.survey import Survey
 from total_recall_hook.readers.local.wording import stems
 
@@ -33,6 +34,19 @@ def cohesion(survey: Survey) -> float:
     return float(np.average(likeness(survey.vectors, survey.bags), weights=pairs(survey)))
 
 
+def topic_spread(survey: Survey, vectors: Vectors, units: NDArray[np.int64]) -> float:
+    """How much `vectors` differ in their nearness to each topic. Those of one unit are the same."""
+    fits, weights = vectors @ survey.space.topics.T, survey.weights
+    shares = np.bincount(units, weights) / weights.sum()
+    variance = np.average((fits - np.average(fits, 0, weights)) ** 2, 0, weights)
+    return float(np.sqrt(variance / (1 - shares @ shares)).mean())
+
+
+def looseness(items: Survey) -> tuple[float, float]:
+    """The cohesion and the topic spread of a flat list, surveyed by sentence."""
+    return cohesion(items), topic_spread(items, items.vectors, np.arange(len(items.passages)))
+
+
 def sprawl(survey: Survey) -> float:
     """How many subjects the chapters come to: 1 if all say the same, and their number if none are related."""
     members = survey.members(survey.chapter_starts)
@@ -41,21 +55,30 @@ def sprawl(survey: Survey) -> float:
     return float(1 / (shares @ np.clip(chapters @ chapters.T, 0, 1) ** 2 @ shares))
 
 
+def kinship(survey: Survey) -> Vectors:
+    """For each section, its mean likeness to the other section that is most like it."""
+    members = survey.members(survey.section_starts)
+    shares = members / members.sum(1, keepdims=True)
+    alike = shares @ overall_likeness(survey) @ shares.T
+    np.fill_diagonal(alike, -1)
+    nearest: Vectors = alike.max(1)
+    return nearest
+
+
 def _of_file(survey: Survey) -> Signals:
-    weights, name = survey.weights, title(survey.document)
-    fits = survey.excerpts @ survey.space.topics.T
-    shares = np.bincount(survey.excerpt_numbers, weights) / weights.sum()
-    variance = np.average((fits - np.average(fits, 0, weights)) ** 2, 0, weights)
+    name = title(survey.document)
     headings = [survey.passages[start].heading for start in survey.chapter_starts]
     signals = {
         "cohesion": cohesion(survey),
         "nameless": float(not name_in(name)),
         "steps": sum(bool(_STEP.match(heading)) for heading in headings) / len(headings),
     }
-    if len(shares) > 1:
-        signals["topic_spread"] = float(np.sqrt(variance / (1 - shares @ shares)).mean())
+    if survey.excerpt_numbers[-1]:
+        signals["topic_spread"] = topic_spread(survey, survey.excerpts, survey.excerpt_numbers)
     if name:
-        signals["generic_title"] = float((survey.space.generic @ survey.space.embed([survey.subject])[0]).max())
+        signals["generic_title"] = float(
+            (survey.space.generic @ survey.space.embed([survey.subject])[0]).max()
+        )
     return signals
 
 
@@ -69,7 +92,9 @@ def _title_fits(survey: Survey) -> dict[str, Vectors]:
     return fits
 
 
-def _of_stretch(survey: Survey, stretch: Stretch, by_title: dict[str, Vectors], excerpted: Vectors) -> Signals:
+def _of_stretch(
+    survey: Survey, stretch: Stretch, by_title: dict[str, Vectors], excerpted: Vectors
+) -> Signals:
     before, inside, after = survey.members([stretch.start, stretch.end])
     sides, length = np.stack([inside, before + after]), stretch.end - stretch.start
 

@@ -1,12 +1,12 @@
 """Which passages of an unfocused file belong together."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from total_recall_hook.readers.local.embedder import Vectors
-from total_recall_hook.readers.local.stretches import overall_likeness
+from total_recall_hook.readers.local.signals import kinship
+from total_recall_hook.readers.local.stretches import likeness, overall_likeness
 from total_recall_hook.readers.local.survey import Survey
 
 Group = tuple[int, ...]
@@ -15,18 +15,31 @@ Group = tuple[int, ...]
 _MOST_SUBJECTS = 12
 _RELATED = 0.17
 """The mean likeness at which two groups of a grab bag's chapters are one subject."""
-_FOREIGN = 0.08
-"""A chapter that is no more like any other than this is a subject, however small its share."""
+_FOREIGN = 0.115
+"""A section that is no more like any other than this is a subject, however small its share."""
 _LEAST_SHARE = 0.08
 _LEAST_CHARACTERS = 150
 
 
 def divide(survey: Survey, stray: tuple[int, int] | None) -> list[Group]:
-    """At least two groups. A `stray` stretch and the rest are divided further only where it is plain."""
-    size, alike = len(survey.passages), overall_likeness(survey)
+    """At least two groups."""
+    groups = _by_chapter(survey, stray)
+    for island in _islands(survey) if survey.section_starts else ():
+        rest = [tuple(n for n in group if n not in island) for group in groups]
+        if len(groups) < _MOST_SUBJECTS and all(rest):
+            groups = [*rest, tuple(island)]
+    return groups
+
+
+def _by_chapter(survey: Survey, stray: tuple[int, int] | None) -> list[Group]:
+    """A `stray` stretch and the rest are divided further only where that is plain."""
+    alike, starts = (
+        overall_likeness(survey),
+        {*survey.chapter_starts, *(stray or ())} - {len(survey.passages)},
+    )
+    chapters = [tuple(run) for run in survey.runs(sorted(starts))]
     if not stray:
-        return _cluster(survey, alike, _runs(survey.chapter_starts, size), _RELATED, 2)
-    chapters = _runs(sorted({*survey.chapter_starts, *stray} - {size}), size)
+        return _cluster(survey, alike, chapters, _RELATED, 2)
     sides = [[run for run in chapters if (run[0] in range(*stray)) == inside] for inside in (False, True)]
     if not survey.section_starts:
         return [sum(side, ()) for side in sides]
@@ -42,10 +55,6 @@ def line_ranges(survey: Survey, group: Group) -> tuple[tuple[int, int], ...]:
     lines = survey.document.lines
     filled = ([n for n in range(start, end + 1) if lines[n - 1].strip()] for start, end in ranges)
     return tuple((numbers[0], numbers[-1]) for numbers in filled)
-
-
-def _runs(starts: Sequence[int], size: int) -> list[Group]:
-    return [tuple(range(start, end)) for start, end in pairwise([0, *starts, size])]
 
 
 def _cluster(survey: Survey, alike: Vectors, groups: list[Group], related: float, fewest: int) -> list[Group]:
@@ -64,8 +73,11 @@ def _cluster(survey: Survey, alike: Vectors, groups: list[Group], related: float
         large = sizes >= least
         last_two = large.sum() == fewest and large[one] and large[other]  # Joined, they would leave scraps.
         if linkage[one, other] < related or last_two:
-            stands = (large | (nearest.max(1) < _FOREIGN)) & [_can_stand(survey, group) for group in groups]
-            if stands.all() and len(groups) <= _MOST_SUBJECTS * fewest // 2:
+            foreign = (nearest.max(1) < _FOREIGN) & [
+                group[0] > 0 for group in groups
+            ]  # Not the introduction.
+            stands = (large | foreign) & [_says_enough(survey, group) for group in groups]
+            if stands.all() and len(groups) <= _MOST_SUBJECTS:
                 break
             one = np.lexsort((sizes, stands))[0]
             other = linkage[one].argmax()
@@ -80,15 +92,25 @@ def _cluster(survey: Survey, alike: Vectors, groups: list[Group], related: float
     return groups
 
 
-def _can_stand(survey: Survey, group: Group) -> bool:
-    """An introduction is no subject, and nor is a remark in a file that has more to say."""
-    if group[0] == 0 and survey.section_starts and group[-1] < survey.section_starts[0] and len(group) == 1:
-        if survey.passages[0].heading == _title(survey):
-            return False
-    said = sum(len(survey.passages[number].text) for number in group)
-    return said >= min(_LEAST_CHARACTERS, _LEAST_SHARE * sum(len(passage.text) for passage in survey.passages))
+def _says_enough(survey: Survey, group: Sequence[int]) -> bool:
+    """A remark is no subject, in a file that has more to say."""
+    least = min(_LEAST_CHARACTERS, _LEAST_SHARE * survey.lengths.sum())
+    return bool(survey.lengths[list(group)].sum() >= least)
 
 
-def _title(survey):
-    from total_recall_hook.documents.passages import title
-    return title(survey.document)
+def _islands(survey: Survey) -> Iterator[range]:
+    """What has nothing in common with the rest: a subsection, or text at the end of a section."""
+    members, nearest = survey.members(survey.section_starts), kinship(survey)
+    unheaded = likeness(survey.bodies, survey.bags)  # The heading would tie any text to its section.
+    to_sections = unheaded @ members.T / members.sum(1)
+    for number, section in enumerate(survey.runs(survey.section_starts)):
+        if number and nearest[number] < _FOREIGN and _says_enough(survey, section):
+            yield section
+            continue
+        for head, tail in ((section[:size], section[size:]) for size in range(1, len(section))):
+            to_head = unheaded[tail][:, head].mean(1)
+            to_others = np.delete(to_sections[tail].mean(0), number)
+            alone = max(to_head[0], to_head.mean(), *to_others) < _FOREIGN
+            if alone and survey.lengths[tail].sum() >= 2 * _LEAST_CHARACTERS:
+                yield tail
+                break

@@ -55,8 +55,12 @@ class Survey:
         return _CONJUNCTION.split(title(self.document))[0]
 
     @cached_property
+    def lengths(self) -> NDArray[np.int64]:
+        return np.array([len(passage.text) for passage in self.passages])
+
+    @cached_property
     def weights(self) -> Vectors:
-        lengths = np.clip([len(passage.text) for passage in self.passages], *_COUNTED_CHARACTERS)
+        lengths = np.clip(self.lengths, *_COUNTED_CHARACTERS)
         return np.array(lengths / lengths.mean(), np.float32)
 
     @cached_property
@@ -98,7 +102,7 @@ class Survey:
         for number, text in enumerate(self.typed):
             opens.append(number in starts or size >= _EXCERPT_CHARACTERS[0])
             size = len(text) + (0 if opens[-1] else size)
-        return np.cumsum(opens) - 1
+        return np.cumsum([0, *opens[1:]])
 
     @cached_property
     def _excerpt_texts(self) -> list[str]:
@@ -131,8 +135,12 @@ class Survey:
         tiers = ([j for j in depths if depths[j] <= deepest] for deepest in sorted({*depths.values()}))
         return next((joints for joints in tiers if len(joints) > 1), self.joints)
 
+    def runs(self, starts: Sequence[int]) -> list[range]:
+        """The passages from the first, and from each of `starts`, up to the next."""
+        return [range(start, end) for start, end in pairwise([0, *starts, len(self.passages)])]
+
     def members(self, starts: Sequence[int]) -> Vectors:
-        """A row for the first passage and for each of `starts`, with the weights up to the next."""
+        """For each of those runs, the weights of its passages, and 0 for the others."""
         runs = np.searchsorted(starts, np.arange(len(self.passages)), "right")
         rows: Vectors = (runs == np.arange(len(starts) + 1)[:, None]) * self.weights
         return rows

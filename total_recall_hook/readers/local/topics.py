@@ -54,6 +54,8 @@ GENERIC_TITLES = (
     "miscellaneous notes",
 )
 
-_CATCH_ALLS = "assorted caveat gotcha learned learning lesson misc miscellaneous note pitfall quirk remember tip"
+_CATCH_ALLS = (
+    "assorted caveat gotcha learned learning lesson misc miscellaneous note pitfall quirk remember tip"
+)
 CATCH_ALLS = frozenset(_CATCH_ALLS.split())
 """Words for a place to put things. A title with nothing else says that the file has no subject."""

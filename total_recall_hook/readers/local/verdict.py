@@ -16,7 +16,7 @@ from total_recall_hook.readers.local.calibration import (
     focus_between,
     warning_focus,
 )
-from total_recall_hook.readers.local.signals import cohesion, measure, sprawl
+from total_recall_hook.readers.local.signals import kinship, looseness, measure, sprawl
 from total_recall_hook.readers.local.stretches import stretches
 from total_recall_hook.readers.local.survey import Survey
 from total_recall_hook.readers.local.topics import CATCH_ALLS
@@ -26,8 +26,14 @@ ONE_SUBJECT = 0.82
 """Just above the default threshold, so that every file that is flagged has subjects to show."""
 
 # How many subjects it takes to warn, and to fail, under a title that owns up to several.
-_UNDER_CATCH_ALL = (2, 3.3)
-_UNDER_TWO_NAMES = (5.5, 11)
+_UNDER_CATCH_ALL = (2.0, 3.3)
+_UNDER_TWO_NAMES = (5.5, 11.0)
+
+_ALIEN = 0.07
+"""A section that is no more like any other than this draws a warning by itself."""
+_ALIEN_CHARACTERS = 200
+_PER_SPREAD = 4
+"""Cohesion varies this much more from list to list than topic spread does."""
 
 
 class Verdict(NamedTuple):
@@ -42,18 +48,19 @@ def judge(survey: Survey, calibration: Calibration, *, foreign: bool = False) ->
     found = _by_gap(survey, calibration) if foreign else _by_detectors(survey, calibration)
     if survey.brief:  # Single sentences differ more than passages do, so they count half.
         found = found._replace(scores=[(1 + score) / 2 for score in found.scores])
-    if foreign or survey.section_starts:
+    if foreign:
         return found
-    items = survey.by_sentence()  # Gathered into passages, the differences of a flat list average out.
-    listed = warning_focus(cohesion(items) - calibration.loose)
-    return Verdict(items, [listed] * READINGS) if listed < min(median(found.scores), ONE_SUBJECT) else found
+    other = _by_section(survey) if survey.section_starts else _by_item(survey, calibration)
+    return other if median(other.scores) < min(median(found.scores), ONE_SUBJECT) else found
 
 
 def _by_detectors(survey: Survey, calibration: Calibration) -> Verdict:
     found = stretches(survey)
     seen = measure(survey, found)
     most = _by_title(survey)
-    scores = [focus_between(value, calibration.warn, calibration.fail) for value in calibration.suspicions(seen)]
+    scores = [
+        focus_between(value, calibration.warn, calibration.fail) for value in calibration.suspicions(seen)
+    ]
     stray, grab_bag = (calibration.logits(name, seen) for name in (STRAY, GRAB_BAG))
     surest_first = sorted(zip(stray, found, strict=True), reverse=True)
     stretch = mode((stretch.start, stretch.end) for _, stretch in surest_first)
@@ -79,6 +86,24 @@ def _by_title(survey: Survey) -> float:
         return 1
     focus = focus_between(math.log(sprawl(survey)), *map(math.log, limits))
     return focus if focus < ONE_SUBJECT else 1
+
+
+def _by_section(survey: Survey) -> Verdict:
+    """The detectors look at stretches of some size, and would miss one alien section in a long file."""
+    sections = [*zip(kinship(survey).tolist(), survey.runs(survey.section_starts), strict=True)][1:]
+    sizable = [
+        (kin, run.start, run.stop) for kin, run in sections if survey.lengths[run].sum() >= _ALIEN_CHARACTERS
+    ]
+    kin, start, end = min(sizable, default=(1, 0, 0))
+    return Verdict(survey, [warning_focus(kin - _ALIEN)] * READINGS, (start, end))
+
+
+def _by_item(survey: Survey, calibration: Calibration) -> Verdict:
+    """Gathered into passages, the differences between a flat list's items would average out."""
+    items = survey.by_sentence()
+    cohesion, spread = looseness(items)
+    margin = min(cohesion - calibration.list_cohesion, _PER_SPREAD * (calibration.list_spread - spread))
+    return Verdict(items, [warning_focus(margin)] * READINGS)
 
 
 def _by_gap(survey: Survey, calibration: Calibration) -> Verdict:
