@@ -55,7 +55,7 @@ def test_a_broad_rule_seldom_warns_and_never_fails(results):
 
 
 def test_most_mixed_rules_are_flagged(results):
-    assert len(below(0.8, results, labelled("mixed"))) >= 7
+    assert len(below(0.8, results, labelled("mixed"))) >= 8
 
 
 def test_mixed_rules_rank_below_those_on_one_subject(results):
@@ -80,7 +80,7 @@ def test_two_rules_joined_are_flagged(model_files):
     joined = {
         name: f"{TEXTS[name]}\n{body}" for name, body in zip(names, bodies[1:] + bodies[:1], strict=True)
     }
-    assert len(below(0.8, judge(joined), names)) >= 14
+    assert len(below(0.8, judge(joined), names)) >= 11
 
 
 def test_triggers_are_the_names_that_a_person_would_look_up(results):

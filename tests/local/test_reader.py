@@ -68,8 +68,9 @@ def test_a_description_gives_a_whole_clause(folder, description, start):
     assert "covering" not in phrase
 
 
-def test_a_grab_bag_fails_with_each_section_as_a_subject(folder):
-    verdict = judge(folder, GRAB_BAG)
+@pytest.mark.parametrize("title", ["General notes", "Web platform"])
+def test_a_grab_bag_fails_with_each_section_as_a_subject(folder, title):
+    verdict = judge(folder, f"# {title}\n{body(GRAB_BAG)}")
     assert verdict["status"] == "fail"
     assert sorted(subject["lines"][0][0] for subject in verdict["subjects"]) == [1, 9, 15, 21]
     assert "invoices and refunds" in [subject["phrase"] for subject in verdict["subjects"]]
@@ -144,6 +145,13 @@ def test_a_few_bullets_on_one_subject_pass(folder):
 
 def test_the_five_readings_differ(folder):
     assert len(set(judge(folder, body(LOGGING))["samples"])) > 1
+
+
+def test_a_rule_fails_only_if_every_reading_would_fail_it(reader):
+    text = (ACCURACY / "rules" / "webhooks.md").read_text(encoding="utf-8")
+    [(_, readings)] = reader.read([Document(RULE, Kind.RULE, text)])
+    scores = sorted(sample.focus for sample in readings.samples)
+    assert scores[0] == scores[2] == 0.6 < scores[4]
 
 
 def test_a_result_depends_on_the_text_alone(folder):

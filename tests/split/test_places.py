@@ -9,6 +9,7 @@ from tests.split.support import KEPT, MOVED, PART, RULE, apply, link, mixed, pro
         (RULE, 'name: n\npaths:\n- "src/**"\n- lib/*\ntags: [a]', PART, 'paths:\n- "src/**"\n- lib/*'),
         (RULE, "title: Notes", PART, ""),
         (RULE, 'code: &code ["src/**"]\npaths: *code', PART, 'code: &code ["src/**"]\npaths: *code'),
+        (RULE, "trigger_phrase:\n  local: db\na: &a x\npaths: *a", PART, "a: &a x\npaths: *a"),
         (
             "web/.cursor/rules/notes.mdc",
             "description: All: of it\nglobs: **/*.ts,**/*.tsx\nalwaysApply: false",

@@ -19,6 +19,8 @@ from total_recall_hook.readers.local.wording import stems
 Signals = dict[str, float]
 """Without those that a file gives nothing to measure by, such as a title."""
 
+_SPREAD_ITEMS = 10
+"""The topics of fewer vary too much by chance."""
 _STEP = re.compile(r"(?i)\W*(?:step|phase)\b")
 
 
@@ -44,7 +46,10 @@ def topic_spread(survey: Survey, vectors: Vectors, units: NDArray[np.int64]) -> 
 
 def looseness(items: Survey) -> tuple[float, float]:
     """The cohesion and the topic spread of a flat list, surveyed by sentence."""
-    return cohesion(items), topic_spread(items, items.vectors, np.arange(len(items.passages)))
+    size = len(items.passages)
+    return cohesion(items), topic_spread(
+        items, items.vectors, np.arange(size)
+    ) if size >= _SPREAD_ITEMS else 0
 
 
 def sprawl(survey: Survey) -> float:
@@ -53,6 +58,12 @@ def sprawl(survey: Survey) -> float:
     chapters = unit(members @ np.hstack([survey.excerpts, survey.vectors, survey.excerpt_bags]))
     shares = members.sum(1) / members.sum()
     return float(1 / (shares @ np.clip(chapters @ chapters.T, 0, 1) ** 2 @ shares))
+
+
+def chapters_across(survey: Survey) -> float:
+    """The mean likeness of passages that are in different chapters."""
+    members = survey.members(survey.chapter_starts)
+    return float(np.average(overall_likeness(survey), weights=pairs(survey) * (members.T @ members == 0)))
 
 
 def kinship(survey: Survey) -> Vectors:

@@ -16,7 +16,7 @@ from total_recall_hook.readers.local.calibration import (
     focus_between,
     warning_focus,
 )
-from total_recall_hook.readers.local.signals import kinship, looseness, measure, sprawl
+from total_recall_hook.readers.local.signals import chapters_across, kinship, looseness, measure, sprawl
 from total_recall_hook.readers.local.stretches import stretches
 from total_recall_hook.readers.local.survey import Survey
 from total_recall_hook.readers.local.topics import CATCH_ALLS
@@ -25,9 +25,11 @@ from total_recall_hook.readers.protocol import READINGS
 ONE_SUBJECT = 0.82
 """Just above the default threshold, so that every file that is flagged has subjects to show."""
 
-# How many subjects it takes to warn, and to fail, under a title that owns up to several.
-_UNDER_CATCH_ALL = (2.0, 3.3)
+# How many subjects it takes to warn, and to fail, in a catch-all and under a title that names two things.
+_AS_CATCH_ALL = (2.0, 3.3)
 _UNDER_TWO_NAMES = (5.5, 11.0)
+_UNRELATED = 0.05
+"""Chapters that are no more alike than this are a catch-all under any title."""
 
 _ALIEN = 0.07
 """A section that is no more like any other than this draws a warning by itself."""
@@ -57,7 +59,7 @@ def judge(survey: Survey, calibration: Calibration, *, foreign: bool = False) ->
 def _by_detectors(survey: Survey, calibration: Calibration) -> Verdict:
     found = stretches(survey)
     seen = measure(survey, found)
-    most = _by_title(survey)
+    most = _by_chapters(survey)
     scores = [
         focus_between(value, calibration.warn, calibration.fail) for value in calibration.suspicions(seen)
     ]
@@ -73,13 +75,13 @@ def _unanimous(scores: Sequence[float]) -> list[float]:
     return [max(score, min(max(scores), Thresholds.fail)) for score in scores]
 
 
-def _by_title(survey: Survey) -> float:
-    """The most focus that a file can have if its title is a catch-all, or names two things."""
+def _by_chapters(survey: Survey) -> float:
+    """The most focus that a file can have if no one subject holds its chapters together."""
     named = set(terms(survey.subject))
     if len(survey.section_starts) < 2:
         return 1
-    if named & CATCH_ALLS and named <= CATCH_ALLS | FILLER:
-        limits = _UNDER_CATCH_ALL
+    if (named & CATCH_ALLS and named <= CATCH_ALLS | FILLER) or chapters_across(survey) < _UNRELATED:
+        limits = _AS_CATCH_ALL
     elif survey.subject != title(survey.document):
         limits = _UNDER_TWO_NAMES
     else:
