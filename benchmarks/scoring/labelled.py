@@ -42,10 +42,15 @@ def arguments(description: str) -> ArgumentParser:
 
 
 def load(args: Namespace) -> list[File]:
-    return [*_field(args.field, args.clones), *_corpus(args.corpus)]
+    field = (
+        File(row["path"], row["repo"], row["label"], text, row["english"], " ".join(row["names"]))
+        for row, text in field_rules(args.field, args.clones)
+    )
+    return [*field, *_corpus(args.corpus)]
 
 
-def _field(folder: Path, clones: Path):
+def field_rules(folder: Path, clones: Path):
+    """Each row of the labels, with the rule's text."""
     repos, labels = (
         [json.loads(line) for line in (folder / name).read_text(encoding="utf-8").splitlines()]
         for name in ("repos.jsonl", "focus.jsonl")
@@ -54,8 +59,7 @@ def _field(folder: Path, clones: Path):
     for row in labels:
         repo, path = row["repo"], row["path"]
         clone = clones / repo.replace("/", "+") / "repo"
-        text = decode(subprocess.check_output(["git", "-C", clone, "show", f"{commits[repo]}:{path}"]))
-        yield File(path, repo, row["label"], text, row["english"], " ".join(row["names"]))
+        yield row, decode(subprocess.check_output(["git", "-C", clone, "show", f"{commits[repo]}:{path}"]))
 
 
 def _corpus(folder: Path):

@@ -6,30 +6,26 @@ Each repository is named by a fit that has not seen it.
 import hashlib
 import json
 import runpy
-import subprocess
 from argparse import ArgumentParser
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from statistics import fmean
 
+import labelled
 import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from total_recall_hook.config.settings import Config, Kind, LocalSettings
-from total_recall_hook.documents.document import Document, decode
+from total_recall_hook.config.settings import Config, Kind
+from total_recall_hook.documents.document import Document
 from total_recall_hook.documents.passages import title
 from total_recall_hook.documents.words import MAX_PHRASE_WORDS, terms, words
 from total_recall_hook.lint.duplicates import duplicate_triggers
 from total_recall_hook.readers.local import angles
-from total_recall_hook.readers.local.embedder import Embedder
 from total_recall_hook.readers.local.evidence import Evidence
-from total_recall_hook.readers.local.model import locate
 from total_recall_hook.readers.local.naming import Namer
-from total_recall_hook.readers.local.space import Space
-from total_recall_hook.readers.local.survey import Survey, sample_passages, survey
+from total_recall_hook.readers.local.survey import Survey, sample_passages
 from total_recall_hook.readers.protocol import READINGS, Readings, Sample
 from total_recall_hook.resonance.scoring import Result, score
 
@@ -49,20 +45,10 @@ class Rule:
         return hashlib.sha256(self.label["repo"].encode()).digest()[0] % 2 == 0
 
 
-def load(field: Path, clones: Path, space: Space) -> list[Rule]:
-    repos, labels = (
-        [json.loads(line) for line in (field / name).read_text(encoding="utf-8").splitlines()]
-        for name in ("repos.jsonl", "focus.jsonl")
-    )
-    commits, rules = {row["repo"]: row["commit"] for row in repos}, []
-    for label in labels:
-        clone = clones / label["repo"].replace("/", "+") / "repo"
-        blob = f"{commits[label['repo']]}:{label['path']}"
-        text = decode(subprocess.check_output(["git", "-C", clone, "show", blob]))
-        document = Document(label["path"], Kind.RULE, text)
-        if found := sample_passages(document):
-            rules.append(Rule(label, survey(document, found, space)))
-    return rules
+def load(field: Path, clones: Path) -> list[Rule]:
+    surveyor, rows = labelled.Surveyor(), labelled.field_rules(field, clones)
+    documents = ((label, Document(label["path"], Kind.RULE, text)) for label, text in rows)
+    return [Rule(label, surveyor(document)) for label, document in documents if sample_passages(document)]
 
 
 def examples(rule: Rule, word_f1) -> tuple[list, list[float]]:
@@ -144,9 +130,7 @@ def main() -> None:
     parser.add_argument("--write", action="store_true", help="ship a fit to all the repositories")
     args = parser.parse_args()
     word_f1 = runpy.run_path(str(args.field / "score.py"))["word_f1"]
-    embedder = Embedder(locate(LocalSettings(), Path.cwd()))
-    vector = cache(lambda text: embedder.embed([text])[0])
-    rules = load(args.field, args.clones, Space(lambda texts: np.stack([vector(text) for text in texts])))
+    rules = load(args.field, args.clones)
 
     repositories = sorted({rule.label["repo"] for rule in rules})
     folds = {name: number % FOLDS for number, name in enumerate(repositories)}
