@@ -80,6 +80,11 @@ def test_a_file_is_named_as_it_would_be_looked_up(surveyed, text, name):
     assert trigger(Namer(surveyed(text)).whole()) == name
 
 
+def test_under_an_empty_title_an_only_chapter_names_the_file(surveyed):
+    chapter = GRAB_BAG[GRAB_BAG.index("## Invoices") :]
+    assert Namer(surveyed(f"# General notes\n\n{chapter}")).whole()[0] == "invoices refunds"
+
+
 def test_a_figure_of_speech_stays_out_of_the_name(surveyed):
     name = trigger(Namer(surveyed(METAPHORS)).whole()).split()
     assert name[:2] == ["python", "coding"]

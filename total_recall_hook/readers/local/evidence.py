@@ -10,7 +10,6 @@ from itertools import accumulate, pairwise, takewhile
 import numpy as np
 from numpy.typing import NDArray
 
-from total_recall_hook.documents.passages import title
 from total_recall_hook.documents.plurals import is_ordinary
 from total_recall_hook.documents.vocabulary import (
     ACTIVITIES,
@@ -29,6 +28,7 @@ from total_recall_hook.readers.local.keyphrases import (
     description_clauses,
     distinct,
     is_filler,
+    name_heading,
     noun_runs,
     root,
     telling_clauses,
@@ -76,7 +76,7 @@ class Evidence:
 
     def __init__(self, survey: Survey) -> None:
         self._survey, document = survey, survey.document
-        self._title, self._description = title(document), described(document)
+        self._title, self._description = name_heading(document), described(document)
         summary = description_clauses(self._description)
         plain = [c for c in clauses(self._title) if c[1:] or not is_filler(c[0])]  # "Project overview"
         self._own = telling_clauses(self._title) or _leading(summary) or plain

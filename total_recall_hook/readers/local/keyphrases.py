@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from total_recall_hook.documents.document import Document
+from total_recall_hook.documents.passages import title
 from total_recall_hook.documents.vocabulary import (
     AGENT_NAMES,
     EMPTY,
@@ -66,6 +67,15 @@ def distinct(found: Iterable[str]) -> Phrase:
 
 def is_filler(word: str) -> bool:
     return word in FILLER or singular(word) in FILLER
+
+
+def name_heading(document: Document) -> str:
+    """The title or, if that names nothing and has one chapter under it, the heading of that chapter."""
+    own = title(document)
+    if not own or name_in(own):
+        return own
+    first, *others = document.outline.headings[1:] or document.outline.headings
+    return first.text if name_in(first.text) and all(other.level > first.level for other in others) else own
 
 
 def described(document: Document) -> str:

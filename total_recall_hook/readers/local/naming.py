@@ -7,7 +7,6 @@ from functools import cached_property
 from statistics import fmean
 
 from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.passages import title
 from total_recall_hook.documents.words import MAX_PHRASE_WORDS, terms, words
 from total_recall_hook.readers.local import angles
 from total_recall_hook.readers.local.evidence import Evidence
@@ -16,6 +15,7 @@ from total_recall_hook.readers.local.keyphrases import (
     Phrase,
     described,
     distinct,
+    name_heading,
     name_in,
     telling_clauses,
 )
@@ -31,7 +31,7 @@ _ASIDE = re.compile(r"[(\uff08][^()\uff08\uff09]*[)\uff09]")
 def given_name(document: Document) -> Phrase:
     """What the author calls the file: as many clauses of its title as fit, or else its description."""
     name: Phrase = ()
-    heading = title(document)
+    heading = name_heading(document)
     for clause in telling_clauses(_ASIDE.sub(" ", heading).strip()) or telling_clauses(heading):
         if len(longer := distinct(name + clause)) > MAX_PHRASE_WORDS:
             break
@@ -51,7 +51,7 @@ class Namer:
         if subjects and not given and (joined := _joined(subjects)):
             return [joined] * READINGS
         if self._english and all(names := self._read()):
-            ban = _ban(title(self._survey.document))
+            ban = _ban(name_heading(self._survey.document))
             return [" ".join((*ban, *name)[:MAX_PHRASE_WORDS]) for name in names]
         passages = self._survey.passages
         openings = (*(passage.heading for passage in passages), *(passage.text for passage in passages))
