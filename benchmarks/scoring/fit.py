@@ -12,6 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from total_recall_hook.config.settings import Thresholds
+from total_recall_hook.readers.local.asides import without_asides
 from total_recall_hook.readers.local.calibration import FIT_PATH, GRAB_BAG, STRAY, Calibration
 from total_recall_hook.readers.local.reading import read
 from total_recall_hook.readers.local.signals import Signals, looseness, measure
@@ -59,7 +60,7 @@ BAD = {"mixed": "one", "wide": "focused", "spliced": "focused", "foreign spliced
 
 
 def fit(examples: list[tuple[labelled.File, list[Signals]]], lists) -> Calibration:
-    """`lists` pairs each one-subject rule that has no sections with its looseness."""
+    """`lists` pairs each one-subject rule that is flat with its looseness."""
     english = [(file, five) for file, five in examples if file.english]
     detectors = {name: [_detector(english, n, d) for n in range(READINGS)] for name, d in DESIGNS.items()}
     unscaled = Calibration(detectors, 0, 1, 0, 0, 0)
@@ -156,7 +157,8 @@ def main() -> None:
         survey = surveyor(file.document)
         if len(survey.passages) < MIN_PASSAGES:
             continue
-        if file.label == "one" and file.english and not survey.section_starts:
+        survey = without_asides(survey)
+        if file.label == "one" and file.english and survey.flat:
             lists.append((file, looseness(survey.by_sentence())))
         if not survey.brief:
             examples.append((file, measure(survey, stretches(survey))))

@@ -137,19 +137,27 @@ def test_an_aborted_commit_leaves_the_entry_and_the_figure_on_one_scale(repo):
     assert committed(repo)["triggers"][MISC]["models"]["local"]["scorer"] == "local-1/1"
 
 
+def named_apart(repo):
+    entries = repo.json()
+    entries["triggers"][NEW] = entries["triggers"][LOG]
+    repo.write({NEW: RULES[LOG], STORE: json.dumps(entries)})
+    rescore(repo, NEW, phrase="json lines")
+
+
 @with_and_without_a_store
 def test_a_duplicate_that_only_the_new_triggers_show_fails_nothing(repo, store):
-    def named_apart(repo):
-        entries = repo.json()
-        entries["triggers"][NEW] = entries["triggers"][LOG]
-        repo.write({NEW: RULES[LOG], STORE: json.dumps(entries)})
-        rescore(repo, NEW, phrase="json lines")
-
     upgraded(repo, named_apart, store=store)
     assert [finding["code"] for finding in repo.report("lint")["findings"]].count("duplicate-trigger") == 2
     assert_green(repo, "lint")
     repo.write({f"rules/{name}.md": f"{RULES[DB]}\n".replace("Postgres", "Flyway") for name in "ab"})
     assert repo.run("lint", "--strict").returncode == 1
+
+
+def test_the_hook_tells_of_a_duplicate_that_its_new_entry_brings_into_the_store(repo):
+    upgraded(repo, named_apart)
+    edited = RULES[LOG] + "- Give each log line a level.\n"
+    repo.commit({LOG: edited})
+    assert "[duplicate-trigger]" in repo.commit({NEW: edited}).stderr
 
 
 def test_lint_asks_no_second_opinion_on_what_only_the_new_scorer_flags(repo):

@@ -139,6 +139,27 @@ def test_another_language_can_warn_but_not_fail(folder, one, other):
     assert folder.run("lint", "--strict").returncode == 0
 
 
+ASIDES = [
+    "## See also\n\n- The contributing guide, for how to get started\n- The team wiki, for everything else\n",
+    "## Purpose\n\nThis page collects what the team has agreed on. Read all of it before you start work.\n",
+    "## Mehr dazu\n\n- [Contributing guide](../CONTRIBUTING.md)\n- [Team wiki](https://example.com/wiki)\n",
+]
+
+
+@pytest.mark.parametrize("aside", ASIDES, ids=range(3))
+@pytest.mark.parametrize("text", [GRAB_BAG, LOGGING], ids=["grab bag", "focused"])
+def test_a_section_about_the_file_is_no_subject(folder, text, aside):
+    before, after = judge(folder, text), judge(folder, f"{text}\n{aside}")
+    assert (after["focus"], len(after["subjects"])) == (before["focus"], len(before["subjects"]))
+
+
+def test_one_heading_does_not_hide_a_flat_list_on_many_subjects(folder):
+    bullets = [line for line in GRAB_BAG.split("\n") if line.startswith("- ")]
+    shuffled = "\n".join(bullets[::3] + bullets[1::3] + bullets[2::3])
+    text = f"# Web platform\n\n{shuffled}\n\n## Branches\n\n- Delete a branch once it is merged.\n"
+    assert judge(folder, text)["status"] == "warn"
+
+
 def test_a_few_bullets_on_one_subject_pass(folder):
     assert judge(folder, GRAB_BAG.split("\n#")[3])["status"] == "pass"
 

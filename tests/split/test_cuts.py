@@ -37,6 +37,14 @@ def test_the_subject_that_the_file_is_named_for_stays_but_vague_words_do_not_cou
     assert parts(text, commit_rules=[(2, 3)], b=[(4, 5)])[0] == ("b", [(1, 1), (4, 5)])
 
 
+@pytest.mark.parametrize(
+    ("title", "name"), [("Testing", "unit_tests"), ("Logs", "logging"), ("Caching", "cache")]
+)
+def test_a_title_names_a_subject_in_any_form_of_the_word(title, name):
+    text = f"# {title}\n## A\nshort\n## B\nmuch the longer of the two\n"
+    assert parts(text, b=[(4, 5)], **{name: [(2, 3)]})[0] == (name, [(1, 3)])
+
+
 def test_a_narrow_subject_wins_over_one_that_spans_the_file():
     text = "## A\none one\n## B\ntwo\n## C\nthree\n"
     assert parts(text, a=[(1, 6)], b=[(3, 4)]) == [("a", [(1, 2), (5, 6)]), ("b", [(3, 4)])]

@@ -168,11 +168,14 @@ def _main(document: Document, subjects: Sequence[Subject], shares: Counter[int])
     """The subject that the file is named for, so that its name and title stay true. Else the largest."""
     heading = next((block.text for block in document.outline.headings if block.level == 1), "")
     name = PurePosixPath(document.path).name.split(".")[0]
-    named = set(terms(f"{heading} {name}".replace("-", " "))) - FILLER - {"claude", "agent", "code"}
-    return max(
-        shares,
-        key=lambda owner: (len(named & set(terms(subjects[owner].phrase.replace("-", " ")))), shares[owner]),
-    )
+    named = _roots(f"{heading} {name}")
+    return max(shares, key=lambda owner: (len(named & _roots(subjects[owner].phrase)), shares[owner]))
+
+
+def _roots(text: str) -> set[str]:
+    """So that "Testing" names "unit tests"."""
+    telling = set(terms(text.replace("-", " "))) - FILLER - {"claude", "agent", "code"}
+    return {re.sub(r"(?<=\w{3})(?:(\w)\1)?(?:ing|e)$", r"\1", term) for term in telling}
 
 
 def _section(runs: Sequence[_Run], position: int) -> Sequence[_Run]:

@@ -91,11 +91,14 @@ class News:
                     break
 
     def _earlier_triggers(self, document: Document) -> dict[str, Result]:
-        """By the path that the file had, which tells whose agent it was."""
+        """By the path that the file had, which tells whose agent it was. As `check` saw it, if stored."""
         reader = self._gate.readers[0]
         now = self._store.get(document.path, reader)
-        texts = self._past.earlier(document)[:1] if now else []
-        return {text.path: result for text in texts if now and (result := self._result(text, reader, now))}
+        for text in self._past.earlier(document)[:1] if now else []:
+            stored = next(filter(None, (store.current(text, reader) for store in self._stores)), None)
+            if result := stored or (now and self._result(text, reader, now)):
+                return {text.path: result}
+        return {}
 
     def _before(self, document: Document, verdict: Verdict) -> Iterator[tuple[Document, Verdict]]:
         """Each parent's text, with what the same reader and scorer make of it."""

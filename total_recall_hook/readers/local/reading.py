@@ -20,14 +20,14 @@ def read(survey: Survey, calibration: Calibration, *, foreign: bool = False) -> 
     if len(survey.passages) < MIN_PASSAGES:
         return Readings(tuple(map(Sample, Namer(survey).whole())), TOO_SHORT)
     used, scores, stray = judge(survey, calibration, foreign=foreign)
-    namer, advisory = Namer(used), NOT_ENGLISH if foreign else None
+    namer, advisory = Namer(survey), NOT_ENGLISH if foreign else None
     if median(scores) >= ONE_SUBJECT:
-        lines = line_ranges(used, tuple(range(len(used.passages))))
+        lines = line_ranges(survey, tuple(range(len(survey.passages))))
         five = zip(namer.whole(), scores, strict=True)
         samples = tuple(Sample(phrase, (Subject(phrase, lines),), focus) for phrase, focus in five)
         return Readings(samples, advisory=advisory)
     groups = sorted(divide(used, stray), key=lambda group: -used.weights[list(group)].sum())
-    names = namer.parts(groups)
+    names = Namer(used).parts(groups)
     subjects = tuple(Subject(name, line_ranges(used, g)) for name, g in zip(names, groups, strict=True))
     if min(scores) < Thresholds.fail and len(cut(survey.document, subjects)) < 2:  # `split` is no way out.
         scores = [max(score, Thresholds.fail) for score in scores]

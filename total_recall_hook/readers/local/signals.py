@@ -45,8 +45,8 @@ def topic_spread(survey: Survey, vectors: Vectors, units: NDArray[np.int64]) -> 
 
 
 def looseness(items: Survey) -> tuple[float, float]:
-    """The cohesion and the topic spread of a flat list, surveyed by sentence."""
-    size = len(items.passages)
+    """The cohesion and the topic spread of a flat file, surveyed by sentence, without any sections."""
+    items, size = items.only(items.lead), len(items.lead)
     return cohesion(items), topic_spread(
         items, items.vectors, np.arange(size)
     ) if size >= _SPREAD_ITEMS else 0

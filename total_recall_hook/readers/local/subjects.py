@@ -41,7 +41,7 @@ def _by_chapter(survey: Survey, stray: tuple[int, int] | None) -> list[Group]:
     if not stray:
         return _cluster(survey, alike, chapters, _RELATED, 2)
     sides = [[run for run in chapters if (run[0] in range(*stray)) == inside] for inside in (False, True)]
-    if not survey.section_starts:
+    if survey.flat:
         return [sum(side, ()) for side in sides]
     return [group for side in sides for group in _cluster(survey, alike, side, _FOREIGN, 1)]
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -40,6 +40,11 @@ class Survey:
     bodies: Vectors
     headings: Vectors
     """The heading above each passage, or the passage itself if it has only the title."""
+
+    def only(self, numbers: Sequence[int]) -> "Survey":
+        passages, spans = [self.passages[n] for n in numbers], [self.spans[n] for n in numbers]
+        bodies, headings = self.bodies[list(numbers)], self.headings[list(numbers)]
+        return replace(self, passages=passages, spans=spans, bodies=bodies, headings=headings)
 
     def by_sentence(self) -> "Survey":
         return self if self.brief else survey(self.document, _sample_sentences(self.document), self.space)
@@ -123,13 +128,27 @@ class Survey:
         return [number for number, (start, _) in enumerate(self.spans) if number and start in headings]
 
     @cached_property
+    def lead(self) -> range:
+        """The passages before the first section starts."""
+        return self.runs(self.section_starts)[0]
+
+    @cached_property
+    def flat(self) -> bool:
+        """Whether most of the file is under no heading but the title."""
+        unheaded = self.passages[0].heading in ("", title(self.document)) or not self.section_starts
+        most = 2 * self.lengths[self.lead].sum() >= self.lengths.sum()
+        return bool(unheaded and most and len(self.lead) >= MIN_PASSAGES)
+
+    @cached_property
     def joints(self) -> list[int]:
         """Where another subject could begin: at a section or, in a file without sections, anywhere."""
-        return self.section_starts or list(range(1, len(self.passages)))
+        return self.section_starts or list(self.lead[1:])
 
     @cached_property
     def chapter_starts(self) -> list[int]:
         """The joints at the highest headings that give three parts, so that subsections stay with theirs."""
+        if self.flat:
+            return [*self.lead[1:], *self.section_starts]
         levels = {block.start: block.level for block in self.document.outline.blocks}
         depths = {joint: levels.get(self.spans[joint][0], 0) for joint in self.joints}
         tiers = ([j for j in depths if depths[j] <= deepest] for deepest in sorted({*depths.values()}))

@@ -1,7 +1,7 @@
 """Each reading's focus for a surveyed file."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from statistics import median, mode
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from total_recall_hook.config.settings import Thresholds
 from total_recall_hook.documents.passages import title
 from total_recall_hook.documents.vocabulary import FILLER
 from total_recall_hook.documents.words import terms
+from total_recall_hook.readers.local.asides import without_asides
 from total_recall_hook.readers.local.calibration import (
     GRAB_BAG,
     STRAY,
@@ -47,13 +48,16 @@ class Verdict(NamedTuple):
 
 
 def judge(survey: Survey, calibration: Calibration, *, foreign: bool = False) -> Verdict:
+    survey = without_asides(survey)
     found = _by_gap(survey, calibration) if foreign else _by_detectors(survey, calibration)
     if survey.brief:  # Single sentences differ more than passages do, so they count half.
         found = found._replace(scores=[(1 + score) / 2 for score in found.scores])
     if foreign:
         return found
-    other = _by_section(survey) if survey.section_starts else _by_item(survey, calibration)
-    return other if median(other.scores) < min(median(found.scores), ONE_SUBJECT) else found
+    for other in (*_by_section(survey), *_by_item(survey, calibration)):
+        if median(other.scores) < min(median(found.scores), ONE_SUBJECT):
+            found = other
+    return found
 
 
 def _by_detectors(survey: Survey, calibration: Calibration) -> Verdict:
@@ -78,7 +82,7 @@ def _unanimous(scores: Sequence[float]) -> list[float]:
 def _by_chapters(survey: Survey) -> float:
     """The most focus that a file can have if no one subject holds its chapters together."""
     named = set(terms(survey.subject))
-    if len(survey.section_starts) < 2:
+    if survey.flat or len(survey.section_starts) < 2:
         return 1
     if (named & CATCH_ALLS and named <= CATCH_ALLS | FILLER) or chapters_across(survey) < _UNRELATED:
         limits = _AS_CATCH_ALL
@@ -90,22 +94,23 @@ def _by_chapters(survey: Survey) -> float:
     return focus if focus < ONE_SUBJECT else 1
 
 
-def _by_section(survey: Survey) -> Verdict:
+def _by_section(survey: Survey) -> Iterator[Verdict]:
     """The detectors look at stretches of some size, and would miss one alien section in a long file."""
     sections = [*zip(kinship(survey).tolist(), survey.runs(survey.section_starts), strict=True)][1:]
     sizable = [
         (kin, run.start, run.stop) for kin, run in sections if survey.lengths[run].sum() >= _ALIEN_CHARACTERS
     ]
-    kin, start, end = min(sizable, default=(1, 0, 0))
-    return Verdict(survey, [warning_focus(kin - _ALIEN)] * READINGS, (start, end))
+    if sizable:
+        kin, start, end = min(sizable)
+        yield Verdict(survey, [warning_focus(kin - _ALIEN)] * READINGS, (start, end))
 
 
-def _by_item(survey: Survey, calibration: Calibration) -> Verdict:
+def _by_item(survey: Survey, calibration: Calibration) -> Iterator[Verdict]:
     """Gathered into passages, the differences between a flat list's items would average out."""
-    items = survey.by_sentence()
-    cohesion, spread = looseness(items)
-    margin = min(cohesion - calibration.list_cohesion, _PER_SPREAD * (calibration.list_spread - spread))
-    return Verdict(items, [warning_focus(margin)] * READINGS)
+    if survey.flat and (items := without_asides(survey.by_sentence())).flat:
+        cohesion, spread = looseness(items)
+        margin = min(cohesion - calibration.list_cohesion, _PER_SPREAD * (calibration.list_spread - spread))
+        yield Verdict(items, [warning_focus(margin)] * READINGS)
 
 
 def _by_gap(survey: Survey, calibration: Calibration) -> Verdict:
