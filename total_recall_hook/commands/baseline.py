@@ -31,6 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     project = Project.tracked()
     known = Ledger(project)
+    known.require_listing()
     past, scorer = Past(project, known), scale(project, known)
     # Without a store, only the baseline can record what a new scorer makes of the files.
     upgrading = bool(scorer and known.original(BASELINE_PATH)) and known.baseline.scorer != scorer

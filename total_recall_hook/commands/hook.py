@@ -41,7 +41,7 @@ def run(args: Namespace) -> int:
         command.add_arguments(parser)
         return int(command.run(parser.parse_args([])))
 
-    project = Project.staged()
+    project = Project.staged(committing=True)
     changes = staged_changes(project.repo)
     try:
         _ = project.config

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from total_recall_hook.git.environment import ancestors
 from total_recall_hook.git.repo import Repo
 
 if TYPE_CHECKING:
@@ -35,16 +36,10 @@ def restaged_later(repo: Repo) -> set[str]:
     configs = (repo.root / name for name in (*LEFTHOOK_CONFIGS, *personal))
     if not any(_STAGE_FIXED.search(config.read_bytes()) for config in configs if config.is_file()):
         return set()
-    if not any(map(_is_lefthook, _ancestors())):
+    if not any(map(_is_lefthook, ancestors())):
         return set()
     diff = ("diff", "--name-only", "--no-relative", "-z")
     return set(repo.records(*diff, "--diff-filter=M")) & set(repo.records(*diff, "--cached"))
-
-
-def _ancestors() -> list["Process"]:
-    import psutil
-
-    return psutil.Process().parents()
 
 
 def _is_lefthook(process: "Process") -> bool:
@@ -62,7 +57,7 @@ def _patches(repo: Repo) -> Iterator[Path]:
     prek_cache = Path(os.environ.get("LOCALAPPDATA", cache)) if os.name == "nt" else cache
     prek = Path(os.environ.get("PREK_HOME") or prek_cache / "prek").expanduser()
     # Old patches can stay for ever. This run's is the one that belongs to a process that started us.
-    for process in _ancestors():
+    for process in ancestors():
         yield from pre_commit.glob(f"patch*-{process.pid}")
         yield from prek.glob(f"patches/*-{process.pid}.patch")
         if lefthook and _is_lefthook(process):

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from total_recall_hook.errors import RecallError
+from total_recall_hook.git.environment import DIR, INDEX, WORK_TREE, hook_folder, inherited, without
 
 # Or the import fails without git, which `lint` can do without.
 os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
@@ -39,15 +40,53 @@ class Entry(NamedTuple):
 class Repo:
     def __init__(self, root: Path, git_dir: Path, common_dir: Path) -> None:
         self.root, self.git_dir, self.common_dir = root, git_dir, common_dir
-        named = os.environ.get("GIT_INDEX_FILE")
-        self.commit_index = Path(named).absolute() if named else None
+        self.commit_index: Path | None = None
         """The index that git is about to commit. Set only while git runs a hook."""
 
     @classmethod
-    def find(cls, start: Path) -> "Repo | None":
+    def find(cls, start: Path, *, committing: bool = False) -> "Repo | None":
+        """The repository that holds `start`, or that git's variables name.
+
+        A hook that has gone into another repository gets that one, unless it asks for the one `committing`.
+        """
+        given = inherited()
+        with without(given):
+            try:
+                here = cls._locate(start, {})
+            except GitError:
+                if DIR not in given:
+                    raise
+                here = None
+            repo = here
+            if given and not (here and here._is_named_by(given)):
+                top = hook_folder()
+                try:
+                    repo = cls._locate(top or start, given)
+                except GitError:
+                    if not top:
+                        raise
+                    return here  # The hook of a bare repository.
+                if top and here and not committing and not (repo and here._shares_files_with(repo)):
+                    return here
+        if repo and INDEX in given:
+            repo.commit_index = repo.root / given[INDEX]
+        return repo
+
+    def _is_named_by(self, given: Mapping[str, str]) -> bool:
+        """Whether the variables, read from our root, mean this repository."""
+        places = {name: (self.root / value).resolve() for name, value in given.items()}
+        if INDEX in places and DIR not in places:
+            places[DIR] = places[INDEX].parent
+        return (places.get(DIR, self.git_dir), places.get(WORK_TREE, self.root)) == (self.git_dir, self.root)
+
+    def _shares_files_with(self, other: "Repo") -> bool:
+        return self.common_dir == other.common_dir or other.root.is_relative_to(self.root)
+
+    @classmethod
+    def _locate(cls, start: Path, variables: Mapping[str, str]) -> "Repo | None":
         query = ("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir")
         try:
-            status, out, err = _execute(start, query)
+            status, out, err = _execute(start, query, env=variables)
         except GitCommandNotFound:
             return None
         if status and "not a git repository" in err:
@@ -60,9 +99,10 @@ class Repo:
 
     def git(self, *arguments: str, stdin: bytes | None = None, index: Path | None = None) -> bytes:
         index = index or self.commit_index
-        status, out, err = _execute(
-            self.root, arguments, stdin, {"GIT_INDEX_FILE": str(index)} if index else {}
-        )
+        env = {INDEX: str(index)} if index else {}
+        if inherited():  # They may be partial, relative or about another repository.
+            env = {DIR: str(self.git_dir), WORK_TREE: str(self.root), INDEX: str(self._index)} | env
+        status, out, err = _execute(self.root, arguments, stdin, env)
         if status:
             raise _failure(arguments[0], err)
         return out
@@ -77,6 +117,19 @@ class Repo:
     def records(self, *arguments: str, index: Path | None = None) -> list[str]:
         """The output of a command that was given `-z`."""
         return os.fsdecode(self.git(*arguments, index=index)).split("\0")[:-1]
+
+    @property
+    def _index(self) -> Path:
+        return self.commit_index or self.git_dir / "index"
+
+    def require_index(self) -> None:
+        """Git takes a missing index for an empty one, in which every file looks deleted."""
+        if self._index.exists():
+            return
+        if self.commit_index:
+            raise GitError(f"{INDEX} names {self._index}, which does not exist. Correct it or unset it.")
+        if self.ask("ls-tree", "HEAD"):
+            raise GitError(f"Git's index, {self._index}, is missing. Run `git reset` to rebuild it.")
 
     @cached_property
     def entries(self) -> dict[str, Entry]:

@@ -40,6 +40,7 @@ def set_up(source: Source | None) -> Outcome:
             "or leave it out."
         )
     Ledger(project).updates()  # Refuse a broken config or another tool's store before anything is written.
+    Ledger(project).require_listing()  # Once our own files are staged, the listing is no longer empty.
     generated = [editor.real(path) for path in (OUTPUTS if project.config.store else [BASELINE_PATH])]
     outcome.found = seeding.count_kinds(project)
     adopt = _is_adoption(editor)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import filterfalse
 
 from total_recall_hook.config.settings import LOCAL
 from total_recall_hook.errors import RecallError
@@ -73,8 +74,12 @@ class Ledger:
                 self.store.entries[new] = entry | present | {"models": models}
         self.baseline.move(renamed)
 
+    def require_listing(self) -> None:
+        if any(map(self._project.is_unlisted, {*self.store.entries, *self.baseline.entries})):
+            raise RecallError("Git's index lists no files, yet some have entries. `git add` them first.")
+
     def drop(self, paths: Iterable[str]) -> None:
-        for path in paths:
+        for path in filterfalse(self._project.is_unlisted, paths):
             self.store.entries.pop(path, None)
             self.baseline.entries.pop(path, None)
 
@@ -84,7 +89,7 @@ class Ledger:
         Returns the paths that are no longer in the store.
         """
         dropped = []
-        for path in orphans:
+        for path in filterfalse(self._project.is_unlisted, orphans):
             if self.holds_untracked_work(path):
                 self.store.entries[path]["models"].pop(LOCAL, None)
                 self.baseline.entries.pop(path, None)

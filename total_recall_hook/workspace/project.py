@@ -30,8 +30,8 @@ class Project:
         return cls(Tree(repo.root, repo, repo.entries))
 
     @classmethod
-    def staged(cls) -> "Project":
-        return cls(StagedTree(_current_repo()))
+    def staged(cls, *, committing: bool = False) -> "Project":
+        return cls(StagedTree(_current_repo(committing=committing)))
 
     @classmethod
     def with_untracked(cls) -> "Project":
@@ -89,6 +89,10 @@ class Project:
     def is_orphan(self, path: str) -> bool:
         return path not in self.tree.paths or path in self.tree.links or self.discovery.excludes(path)
 
+    def is_unlisted(self, path: str) -> bool:
+        """Whether `path` is on disk while git lists no file at all, which is no sign that it was deleted."""
+        return not self.tree.paths and os.path.lexists(self.root / path)
+
     def kind(self, path: str) -> Kind:
         return self.discovery.kind(path) or self.discovery.kind(path, named=True) or Kind.DOC
 
@@ -142,10 +146,11 @@ class Project:
         return {document.path: document for document in documents}
 
 
-def _current_repo() -> Repo:
-    repo = Repo.find(Path.cwd())
+def _current_repo(*, committing: bool = False) -> Repo:
+    repo = Repo.find(Path.cwd(), committing=committing)
     if repo is None:
         raise _no_repo()
+    repo.require_index()
     return repo
 
 
