@@ -77,4 +77,4 @@ def test_a_block_is_added_once_and_comes_out_without_trace(lines, newline):
     text = newline.join(lines)
     edited = blocks.with_patterns(blocks.with_patterns(text, ["/a"]), ["/a", "/b"])
     assert blocks.lines_in(edited) == ["/a", "/b"]
-    assert blocks.remove(edited) == text
+    assert blocks.without_patterns(edited, ["/a", "/b"]) == text

@@ -16,7 +16,6 @@ from total_recall_hook.terminal import count
 from total_recall_hook.workspace.ledger import OUTPUTS, Ledger
 from total_recall_hook.workspace.project import Project
 
-_PENDING_KEY = f"{launcher.NAME}.adopting"
 _GIT_CONFIG = ("git config", "the merge driver and the command's path")
 _SETTINGS, _RECALL = "settings", "tells agents how to use the index"
 
@@ -57,7 +56,7 @@ def set_up(source: Source | None) -> Outcome:
     outputs.mark(editor, generated)
     outcome.report, complete = seeding.seed(editor, adopt=adopt)
     if complete:
-        editor.repo.ask("config", "--local", "--unset", _PENDING_KEY)
+        editor.repo.ask("config", "--local", "--unset", launcher.PENDING_KEY)
     outputs.note_ignored(editor, [CONFIG_PATH, editor.real(RULE_PATH), *generated])
     _note_untracked(editor, adopted=adopt and complete)
     return outcome
@@ -67,12 +66,14 @@ def undo() -> Outcome:
     outcome = _begin(Project.tracked())
     editor = outcome.editor
     hooks.uninstall(editor, outcome.runner)
-    if outputs.is_marked(editor, BASELINE_PATH):
+    earlier = len(editor.problems)
+    if any(outputs.is_marked(editor, path) for path in OUTPUTS):
         with editor.step():
             _remove_unedited(editor, RULE_PATH, RULE, _RECALL)
-            seeding.unseed(editor)
-        _remove_unedited(editor, CONFIG_PATH, CONFIG, _SETTINGS)
-    if not editor.problems:  # The marks tell the next try that there is something to undo.
+            seeding.unseed(editor, marked=outputs.is_marked(editor, STORE_PATH))
+        with editor.step():
+            _remove_unedited(editor, CONFIG_PATH, CONFIG, _SETTINGS)
+    if len(editor.problems) == earlier:  # The marks tell the next try that those are still to undo.
         outputs.unmark(editor, [editor.real(path) for path in OUTPUTS])
     if launcher.unregister(editor.repo):
         editor.record(*_GIT_CONFIG)
@@ -92,11 +93,11 @@ def _is_adoption(editor: Editor) -> bool:
     if path in repo.entries or (editor.root / path).exists():
         return False
     if outputs.is_marked(editor, BASELINE_PATH):
-        return repo.ask("config", "--local", _PENDING_KEY) is not None
+        return repo.ask("config", "--local", launcher.PENDING_KEY) is not None
     if committed := repo.ask("cat-file", "blob", f"HEAD:{path}"):  # After an `--undo` that was not committed.
         editor.edit(path, lambda _: f"{committed}\n", "restored from the last commit")
         return False
-    repo.git("config", "--local", _PENDING_KEY, "true")
+    repo.git("config", "--local", launcher.PENDING_KEY, "true")
     return True
 
 

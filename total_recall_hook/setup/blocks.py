@@ -1,7 +1,7 @@
 """Lines of ours between two marker comments in somebody else's file, so that they can be taken out again."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 BEGIN, END = "# total-recall: begin", "# total-recall: end"
 _BLOCK = re.compile(rf"^[ \t]*{BEGIN}[ \t\r]*\n(.*?)^[ \t]*{END}[ \t\r]*$\n?", re.MULTILINE | re.DOTALL)
@@ -45,6 +45,22 @@ def with_patterns(text: str, patterns: Sequence[str], suffix: str = "") -> str:
     return append(text, [pattern + suffix for pattern in missing])
 
 
-def remove(text: str) -> str:
-    found = _BLOCK.search(text)
-    return delete_lines(text, *found.span()) if found else text
+def is_inside(text: str, position: int) -> bool:
+    return any(found.start() <= position < found.end() for found in _BLOCK.finditer(text))
+
+
+def remove(text: str, theirs: Callable[[list[str]], list[str] | None]) -> str:
+    """Put in each block's place those of its lines that are `theirs`. None leaves the block as it is."""
+    for found in reversed([*_BLOCK.finditer(text)]):
+        kept = theirs(found[1].splitlines(keepends=True))
+        if kept is not None:
+            start, end = found.span()
+            head, end_marker = text[:start] + "".join(kept), text[found.end(1) : end]
+            text = delete_lines(head + end_marker + text[end:], len(head), len(head + end_marker))
+    return text
+
+
+def without_patterns(text: str, patterns: Sequence[str], suffix: str = "") -> str:
+    """The inverse of `with_patterns`. Lines that someone has added or edited stay."""
+    ours = [(pattern + suffix).split() for pattern in patterns]
+    return remove(text, lambda lines: [line for line in lines if line.split() not in ours])

@@ -1,7 +1,7 @@
 """Change a repository's files and stage just those changes, keeping a record for the report."""
 
 import codecs
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -61,6 +61,19 @@ class Editor:
             self.notes.append(f"{path} is untracked. To share it, run `git add {shell_paths(path)}`.")
         exists = (new or new_staged) is not None
         self.record(path, purpose, existed=old is not None or tracked, exists=exists, staged=staged)
+
+    def take_out(self, path: str, edit: Edit, purpose: str, traces: Sequence[str]) -> None:
+        """A step of undoing. If any of `traces` is still there afterwards, outside comments, say so."""
+        with self.step():
+            self.edit(path, edit, purpose)
+            lines = (line for line in self.read(path).splitlines() if not line.lstrip().startswith("#"))
+            if any(trace in line for line in lines for trace in traces):
+                self.note_kept_part(path)
+
+    def note_kept_part(self, path: str) -> None:
+        self.notes.append(
+            f"Kept total-recall's part of {path}: it is not as init wrote it. Remove it by hand."
+        )
 
     def stage(self, path: str, content: bytes | None, mode: str = "100644") -> None:
         if content is None:
@@ -135,7 +148,7 @@ def _apply(edit: Edit, content: bytes | None) -> bytes | None:
     edited = edit(text)
     if edited == text:
         return content
-    if content and b"\0" in content:
+    if edited and content and b"\0" in content:
         raise UneditableError("is not UTF-8 text. Save it as UTF-8 and run this again.")
     mark = codecs.BOM_UTF8 if content and content.startswith(codecs.BOM_UTF8) else b""
     return mark + edited.encode(errors="surrogateescape") if edited else None

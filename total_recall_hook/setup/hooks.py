@@ -98,11 +98,11 @@ def uninstall(editor: Editor, runner: Runner) -> None:
         framework = partial(managers.remove_from_pre_commit, runner.config)
         edits[runner.config] = framework if runner.name in FRAMEWORKS else scripts.remove_from_script
     for path, edit in edits.items():
-        with editor.step():
-            editor.edit(path, edit, PURPOSE)
+        editor.take_out(path, edit, PURPOSE, [launcher.NAME])
     for folder in {editor.repo.common_dir / "hooks", *([] if runner.shared else [runner.hook.parent])}:
         for name in (HOOK, *_SET_ASIDE):
-            scripts.unwrap(editor, folder / name)
+            with editor.step():
+                scripts.unwrap(editor, folder / name)
     if runner.shared and scripts.is_wrapper(runner.hook):
         editor.notes.append(
             f"{runner.hook} stays for other repositories, and no longer runs total-recall here."

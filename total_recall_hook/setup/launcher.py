@@ -8,6 +8,8 @@ from total_recall_hook.git.repo import Repo
 
 NAME = "total-recall"
 COMMAND_KEY = f"{NAME}.command"
+PENDING_KEY = f"{NAME}.adopting"
+_DRIVER_KEY = f"merge.{NAME}.driver"
 
 _FIND = f"tool=$(command -v {NAME} || git config {COMMAND_KEY} || true)"
 _MISSING = f"{NAME} is not installed, so rule files were not checked."
@@ -22,7 +24,7 @@ _MERGE = (
 
 def register(repo: Repo) -> bool:
     """Give this clone the command's path and the merge driver. Returns whether anything changed."""
-    wanted = {COMMAND_KEY: _own_path(), f"merge.{NAME}.driver": _MERGE}
+    wanted = {COMMAND_KEY: _own_path(), _DRIVER_KEY: _MERGE}
     due = {key: value for key, value in wanted.items() if repo.ask("config", "--local", key) != value}
     for key, value in due.items():
         repo.git("config", "--local", key, value)
@@ -30,8 +32,10 @@ def register(repo: Repo) -> bool:
 
 
 def unregister(repo: Repo) -> bool:
-    removed = [repo.ask("config", "--local", "--remove-section", name) for name in (NAME, f"merge.{NAME}")]
-    return removed != [None, None]
+    removed = [
+        repo.ask("config", "--local", "--unset", key) for key in (COMMAND_KEY, _DRIVER_KEY, PENDING_KEY)
+    ]
+    return "" in removed
 
 
 def starts(repo: Repo) -> bool:

@@ -1,9 +1,11 @@
 """Our entry in the config of pre-commit, prek and lefthook. Each function takes a config's name and text."""
 
 import json
+import re
 import shlex
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from total_recall_hook.setup import blocks, structured
@@ -26,6 +28,8 @@ _LOCAL_HOOK = {
     "verbose": True,
 }
 _LEFTHOOK_ROUTE = ("pre-commit", "commands", NAME)
+_TOML_CODE = re.compile(r"""^[ \t]*(?=[^#\s])(?:"(?:\\.|[^"\\\n])*"|[^#\n])*(?:(#.*\n?)|\n?)""", re.MULTILINE)
+"""A line that is not blank or a comment. The group is the comment that ends it."""
 
 
 class Source(NamedTuple):
@@ -44,7 +48,7 @@ def add_to_pre_commit(path: str, text: str, source: Source | None) -> str:
             return text
         if len(present["hooks"]) > 1 or present["hooks"][0].keys() - _LOCAL_HOOK.keys():
             raise UneditableError("has a total-recall entry with your own settings. Change its repo by hand.")
-        text = remove_from_pre_commit(path, text)
+        text = _remove_hooks(path, text, _has_our_id)
     origin, hook = (source._asdict(), {"id": NAME}) if source else ({"repo": "local"}, _LOCAL_HOOK)
     if path.endswith(".toml"):
         return _add_toml(path, text, [*_table("[[repos]]", origin), *_table("[[repos.hooks]]", hook)])
@@ -52,11 +56,22 @@ def add_to_pre_commit(path: str, text: str, source: Source | None) -> str:
 
 
 def remove_from_pre_commit(path: str, text: str) -> str:
+    """An entry with somebody's own settings stays whole, since those are not valid without the rest."""
+    return _remove_hooks(path, text, lambda hook: _has_our_id(hook) and _is_part_of(hook, _LOCAL_HOOK))
+
+
+def _remove_hooks(path: str, text: str, is_ours: Callable[[Any], bool]) -> str:
+    def only_ours(repo: Any) -> bool:
+        return [*map(is_ours, items(repo, "hooks"))] == [True] and repo.keys() <= {*Source._fields, "hooks"}
+
     if path.endswith(".toml"):
-        return blocks.remove(text)
-    while NAME in text and (found := _find_hook(data := _load(path, text))):
+        text = _remove_tables(text, "repos", lambda data: only_ours(at(data, "repos", 0)))
+        text = _remove_tables(text, "repos.hooks", lambda data: is_ours(at(data, "repos", "hooks", 0)))
+        return _remove_markers(text)
+    while NAME in text and (found := _find_hook(data := _load(path, text), is_ours)):
         route = ("repos", found[0], "hooks", found[1])
-        text = structured.remove(text, route if len(at(data, *route[:3])) > 1 else route[:2], keep=1)
+        whole = only_ours(at(data, *route[:2]))
+        text = structured.remove(text, route[:2] if whole else route, keep=1 if whole else 3)
     return text
 
 
@@ -73,10 +88,12 @@ def add_to_lefthook(path: str, text: str) -> str:
 
 
 def remove_from_lefthook(path: str, text: str) -> str:
+    def has_ours(data: Any) -> bool:
+        return _is_part_of(at(data, *_LEFTHOOK_ROUTE), {"run": _SCRIPT, "files": f"echo {path}"})
+
     if path.endswith(".toml"):
-        return blocks.remove(text)
-    found = NAME in text and at(_load(path, text), *_LEFTHOOK_ROUTE)
-    return structured.remove(text, _LEFTHOOK_ROUTE) if found else text
+        return _remove_markers(_remove_tables(text, ".".join(_LEFTHOOK_ROUTE), has_ours))
+    return structured.remove(text, _LEFTHOOK_ROUTE) if NAME in text and has_ours(_load(path, text)) else text
 
 
 def is_switched_off(path: str, text: str) -> bool:
@@ -88,10 +105,21 @@ def is_switched_off(path: str, text: str) -> bool:
     return any(at(data, *route, "skip") in (True, "true") for route in (_LEFTHOOK_ROUTE[:1], _LEFTHOOK_ROUTE))
 
 
-def _find_hook(data: Any) -> tuple[int, int] | None:
+def _is_part_of(entry: Any, written: Mapping[str, Any]) -> bool:
+    """Whether `entry` has nothing that we did not write. From YAML and JSON, `true` comes as a string."""
+    return isinstance(entry, dict) and all(
+        key in written and value in (written[key], json.dumps(written[key])) for key, value in entry.items()
+    )
+
+
+def _has_our_id(hook: Any) -> bool:
+    return bool(at(hook, "id") == NAME)
+
+
+def _find_hook(data: Any, wanted: Callable[[Any], bool] = _has_our_id) -> tuple[int, int] | None:
     for position, repo in enumerate(items(data, "repos")):
         for number, hook in enumerate(items(repo, "hooks")):
-            if at(hook, "id") == NAME:
+            if wanted(hook):
                 return position, number
     return None
 
@@ -105,6 +133,26 @@ def _load(path: str, text: str) -> Any:
 
 def _table(header: str, values: Mapping[str, Any]) -> list[str]:
     return [header, *(f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in values.items())]
+
+
+def _remove_tables(text: str, name: str, is_ours: Callable[[Any], bool]) -> str:
+    """Take each such table of our block out, with the tables under it, but leave its comments."""
+
+    def rest(table: re.Match[str]) -> str:
+        with suppress(tomllib.TOMLDecodeError):
+            if blocks.is_inside(text, table.start()) and is_ours(tomllib.loads(table[0])):
+                return _TOML_CODE.sub(lambda line: line[1] or "", table[0])
+        return table[0]
+
+    key = re.escape(name)
+    return re.sub(rf"(?m)^[ \t]*\[+{key}\].*\n(?:(?![ \t]*\[(?!\[?{key}\.)).*\n?)*", rest, text)
+
+
+def _remove_markers(text: str) -> str:
+    """They stay around an entry that was kept."""
+    return blocks.remove(
+        text, lambda lines: None if re.search(rf"(?m)^[^#\n]*{NAME}", "".join(lines)) else lines
+    )
 
 
 def _add_toml(path: str, text: str, lines: Sequence[str]) -> str:

@@ -16,6 +16,7 @@ from total_recall_hook.terminal import shell_paths
 ATTRIBUTES = ".gitattributes"
 _PRETTIER_IGNORE = ".prettierignore"
 _BIOME_CONFIGS = ("biome.json", "biome.jsonc", ".biome.json", ".biome.jsonc")
+_SETTINGS = f" merge={NAME} linguist-generated"
 _MERGING, _FORMATTING = "generated files: merge driver, collapsed diffs", "no formatting of generated files"
 
 
@@ -27,8 +28,8 @@ def is_marked(editor: Editor, path: str) -> bool:
 
 def mark(editor: Editor, paths: Sequence[str]) -> None:
     with editor.step():
-        patterns, suffix = [*map(_attribute_pattern, paths)], f" merge={NAME} linguist-generated"
-        editor.edit(ATTRIBUTES, partial(blocks.with_patterns, patterns=patterns, suffix=suffix), _MERGING)
+        edit = partial(blocks.with_patterns, patterns=[*map(_attribute_pattern, paths)], suffix=_SETTINGS)
+        editor.edit(ATTRIBUTES, edit, _MERGING)
     with editor.step():
         if _uses_prettier(editor):
             edit = partial(blocks.with_patterns, patterns=[*map(_pattern, paths)])
@@ -41,13 +42,12 @@ def mark(editor: Editor, paths: Sequence[str]) -> None:
 
 
 def unmark(editor: Editor, paths: Sequence[str]) -> None:
-    edits = [(ATTRIBUTES, blocks.remove, _MERGING), (_PRETTIER_IGNORE, blocks.remove, _FORMATTING)]
-    for path, edit, purpose in edits:
-        with editor.step():
-            editor.edit(path, edit, purpose)
+    edit = partial(blocks.without_patterns, patterns=[*map(_attribute_pattern, paths)], suffix=_SETTINGS)
+    editor.take_out(ATTRIBUTES, edit, _MERGING, paths)
+    edit = partial(blocks.without_patterns, patterns=[*map(_pattern, paths)])
+    editor.take_out(_PRETTIER_IGNORE, edit, _FORMATTING, paths)
     for config in _BIOME_CONFIGS:
-        with editor.step():
-            editor.edit(config, partial(_remove_from_biome, paths=paths), _FORMATTING)
+        editor.take_out(config, partial(_remove_from_biome, paths=paths), _FORMATTING, paths)
 
 
 def note_ignored(editor: Editor, paths: Sequence[str]) -> None:
@@ -89,8 +89,10 @@ def _add_to_biome(text: str, paths: Sequence[str], package: str) -> str:
 
 def _remove_from_biome(text: str, paths: Sequence[str]) -> str:
     for path in reversed(paths):
-        if path in text and (position := _override_for(structured.load(text), path)) is not None:
-            text = structured.remove(text, ("overrides", position))
+        ours = [{key: [path], "formatter": {"enabled": "false"}} for key in ("include", "includes")]
+        overrides = items(structured.load(text), "overrides") if path in text else []
+        if positions := [position for position, override in enumerate(overrides) if override in ours]:
+            text = structured.remove(text, ("overrides", positions[-1]))
     return text
 
 

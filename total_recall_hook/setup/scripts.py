@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
 from pathlib import Path
 
 from total_recall_hook.config.settings import CONFIG_PATH
@@ -22,6 +24,15 @@ _PREAMBLE = re.compile(r"(#!.*\n?)?((?:.*\n)*?\. .*husky\.sh.*\n?)?")
 _MAY_LEAVE = re.compile(r"\b(exec|cd|source|trap)\b|\bexit\b(?! [1-9])|(^|[;&|])\s*\. ", re.MULTILINE)
 _KEPT = f".before-{NAME}"
 _SIGNATURE = f"# Written by `{NAME} init`, and removed by `{NAME} init --undo`."
+_AFTER_SUCCESS = ("[ $? = 0 ] || exit 1", *RUN_HOOK)
+_RUN_KEPT = (
+    f'kept="$(cd -P "$(dirname "$0")" && pwd){_KEPT}/{HOOK}"',
+    'if [ -x "$kept" ]; then "$kept" "$@" || exit; fi',
+)
+_IF_REGISTERED = f"git config --local {COMMAND_KEY} >/dev/null || exit 0"
+_IF_SET_UP = f"[ -e {CONFIG_PATH} ] || [ -e {BASELINE_PATH} ] || exit 0  # A branch from before the set-up."
+_OUR_VARIABLES = re.compile(r"\$\{?(tool|kept)\b|\b(tool|kept)=|TOTAL_RECALL_RERUN")
+_EMPTY_BODY = re.compile(r"(\b(then|else|do)|\{)(\s|#.*+)*\n\s*((fi|else|elif|done)\b|\})")
 
 
 def is_shell(text: str) -> bool:
@@ -38,23 +49,47 @@ def add_to_script(text: str, *, husky: bool) -> str:
     if not body.strip():
         position, lines = len(text), [*RUN_HOOK]
     elif husky and not _MAY_LEAVE.search(body):
-        position, lines = len(text), ["[ $? = 0 ] || exit 1", *RUN_HOOK]
+        position, lines = len(text), [*_AFTER_SUCCESS]
     else:
-        lines = [
-            "# Runs the rest of this script first, however that ends, and then total-recall.",
-            'if [ -z "${TOTAL_RECALL_RERUN-}" ]; then',
-            f'  TOTAL_RECALL_RERUN=1 {"sh -e " if husky else ""}"$0" "$@" || exit',
-            *(f"  {line}" for line in RUN_HOOK),
-            "  exit",
-            "fi",
-            "unset TOTAL_RECALL_RERUN",
-        ]
+        lines = _rerun(husky=husky)
     return blocks.insert_lines(text, position, [blocks.BEGIN, *lines, blocks.END], "\n")
 
 
+def _rerun(*, husky: bool) -> list[str]:
+    return [
+        "# Runs the rest of this script first, however that ends, and then total-recall.",
+        'if [ -z "${TOTAL_RECALL_RERUN-}" ]; then',
+        f'  TOTAL_RECALL_RERUN=1 {"sh -e " if husky else ""}"$0" "$@" || exit',
+        *(f"  {line}" for line in RUN_HOOK),
+        "  exit",
+        "fi",
+        "unset TOTAL_RECALL_RERUN",
+    ]
+
+
 def remove_from_script(text: str) -> str:
-    rest = blocks.remove(text)
+    rest = blocks.remove(text, _theirs_in_block)
+    if _EMPTY_BODY.search(rest) and not _EMPTY_BODY.search(text):  # Someone has put an `if` around our lines.
+        return text
     return "" if rest != text and rest == _SHEBANG else rest
+
+
+def _theirs_in_block(lines: list[str]) -> list[str] | None:
+    block = "".join(lines)
+    if "TOTAL_RECALL_RERUN" not in block:
+        return _theirs(lines, _AFTER_SUCCESS)
+    ours = _rerun(husky="TOTAL_RECALL_RERUN=1 sh -e " in block)
+    # An edited `exit` or `fi` means nothing without our `if`.
+    whole = all(line.split() in map(str.split, lines) for line in ours[1:])
+    rest = _theirs(lines, ours)
+    return rest if whole or not rest else None
+
+
+def _theirs(lines: Sequence[str], ours: Sequence[str]) -> list[str] | None:
+    """The lines that we did not write, or None if they would not work without those that we did."""
+    matcher = SequenceMatcher(None, [*map(str.strip, ours)], [*map(str.strip, lines)], autojunk=False)
+    rest = [line for tag, _, _, i, j in matcher.get_opcodes() if tag != "equal" for line in lines[i:j]]
+    return None if _OUR_VARIABLES.search("".join(rest)) or _EMPTY_BODY.search("".join(rest)) else rest
 
 
 def is_wrapper(hook: Path) -> bool:
@@ -86,14 +121,7 @@ def wrap(editor: Editor, hook: Path, *, shared: bool = False) -> None:
                 moved.append((neighbour, link))
         # Linked, not renamed, so that git is never without a hook.
         os.link(hook, kept, follow_symlinks=False)
-    lines = (
-        _SIGNATURE,
-        f'kept="$(cd -P "$(dirname "$0")" && pwd){_KEPT}/{HOOK}"',
-        'if [ -x "$kept" ]; then "$kept" "$@" || exit; fi',
-        *([f"git config --local {COMMAND_KEY} >/dev/null || exit 0"] if shared else []),
-        f"[ -e {CONFIG_PATH} ] || [ -e {BASELINE_PATH} ] || exit 0  # A branch from before the set-up.",
-        *RUN_HOOK,
-    )
+    lines = (_SIGNATURE, *_RUN_KEPT, *([_IF_REGISTERED] if shared else []), _IF_SET_UP, *RUN_HOOK)
     script = (_SHEBANG + "\n".join(lines) + "\n").encode()
     write_atomic(hook, script)
     hook.chmod(0o755)
@@ -115,11 +143,24 @@ def unwrap(editor: Editor, hook: Path) -> None:
         return
     kept, path = _kept(hook), _name(editor, hook)
     restored, entry = os.path.lexists(kept), editor.repo.entries.get(_name(editor, kept))
+    lines = hook.read_bytes().decode(errors="surrogateescape").splitlines(keepends=True)
+    rest = _theirs(lines, (_SIGNATURE, *_RUN_KEPT, _IF_REGISTERED, _IF_SET_UP, *RUN_HOOK))
+    if rest is None:
+        editor.note_kept_part(path)
+        return
+    if any(line.strip() and not line.startswith("#!") for line in rest):
+        calls = map(str.split, _RUN_KEPT if restored else ())  # The old hook has to go on running.
+        staying = [*map(str.split, rest), *calls]
+        _keep_added_lines(editor, hook, [line for line in lines if line.split() in staying])
+        if restored:
+            editor.notes.append(f"Kept your lines in {path}. It still runs {_name(editor, kept)} too.")
+        return
     if not restored:
         hook.unlink()
     else:
         kept.replace(hook)
         links = [link for link in kept.parent.iterdir() if link.is_symlink()]
+        links = [link for link in links if link.readlink() == Path("..", hook.parent.name, link.name)]
         for link in links:
             link.unlink()
         if not any(kept.parent.iterdir()):
@@ -130,6 +171,15 @@ def unwrap(editor: Editor, hook: Path) -> None:
                 editor.stage(_name(editor, gone), None)
     purpose = "your own hook, as it was" if restored else PURPOSE
     editor.record(path, purpose, exists=restored, staged=bool(entry))
+
+
+def _keep_added_lines(editor: Editor, hook: Path, lines: Sequence[str]) -> None:
+    path, content = _name(editor, hook), "".join(lines).encode(errors="surrogateescape")
+    staged = path in editor.repo.entries and not editor.has_unstaged_edits(path)
+    write_atomic(hook, content)
+    if staged:
+        editor.stage(path, content, editor.repo.entries[path].mode)
+    editor.record(path, PURPOSE, staged=staged)
 
 
 def _kept(hook: Path) -> Path:

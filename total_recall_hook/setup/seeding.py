@@ -1,8 +1,10 @@
 """The first seed and the baseline, and taking them away again."""
 
 from collections import Counter
+from contextlib import suppress
 
-from total_recall_hook.config.settings import LOCAL, Kind
+from total_recall_hook.config.settings import LOCAL, Config, Kind
+from total_recall_hook.errors import RecallError
 from total_recall_hook.files import write_atomic
 from total_recall_hook.lint import ratchet
 from total_recall_hook.lint.findings import Report
@@ -79,15 +81,31 @@ def seed(editor: Editor, *, adopt: bool) -> tuple[Report, bool]:
     return report, not study.failures
 
 
-def unseed(editor: Editor) -> None:
-    """Remove what a `seed` can make again for free. Other readers' entries were paid for, and stay."""
+def unseed(editor: Editor, *, marked: bool) -> None:
+    """Remove what a `seed` can make again for free. Other readers' entries were paid for, and stay.
+
+    `marked` is whether `init` set a store up, which decides if the config is too broken to say.
+    """
     project = Project.tracked()
-    store = Ledger(project).store
-    foreign = [path for path in store.entries if set(store.readers(path)) - {LOCAL}]
-    paths = [BASELINE_PATH]
+    try:
+        _ = project.config
+    except RecallError:
+        project.config = Config(store=marked)
+    paths, foreign = [BASELINE_PATH], []
+    try:
+        store = Ledger(project).store
+        foreign = [path for path in store.entries if set(store.readers(path)) - {LOCAL}]
+        paths += [STORE_PATH, INDEX_PATH] if project.config.store and not foreign else []
+    except RecallError:
+        editor.notes.append(f"Kept {STORE_PATH}: it cannot be read, and may have other readers' entries.")
+    for path in paths:
+        if editor.has_unstaged_edits(editor.real(path)):
+            editor.notes.append(f"Kept {path}: it has unstaged changes.")
+        else:
+            editor.edit(path, lambda _: "", _PURPOSES[path])
     if foreign:
         unstaged = any(editor.has_unstaged_edits(editor.real(path)) for path in (STORE_PATH, INDEX_PATH))
-        with editing(project) as ledger:
+        with suppress(RecallError), editing(project) as ledger:  # A broken baseline may have been kept.
             ledger.drop([path for path in [editor.real(RULE_PATH)] if project.is_orphan(path)])
         for path in (STORE_PATH, INDEX_PATH):
             if not unstaged and editor.real(path) in editor.repo.entries:
@@ -95,10 +113,3 @@ def unseed(editor: Editor) -> None:
         editor.notes.append(
             f"Kept {STORE_PATH}: it has other readers' entries for {count(len(foreign), 'file')}."
         )
-    elif project.config.store:
-        paths += [STORE_PATH, INDEX_PATH]
-    for path in paths:
-        if editor.has_unstaged_edits(editor.real(path)):
-            editor.notes.append(f"Kept {path}: it has unstaged changes.")
-        else:
-            editor.edit(path, lambda _: "", _PURPOSES[path])

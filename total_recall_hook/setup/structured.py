@@ -73,7 +73,10 @@ def add(text: str, addition: dict[str, Any], *, step: str = "  ") -> str:
 
 
 def remove(text: str, route: Route, *, keep: int = 0) -> str:
-    """Remove an item, and the collections that held nothing else, but for the first `keep` of the route."""
+    """Remove an item, and the collections that held nothing else, but for the first `keep` of the route.
+
+    Comments within it are somebody else's, and stay. Its values must have no " #".
+    """
     expected = load(text)
     while len(route) > keep + 1 and len(at(expected, *route[:-1])) == 1:
         route = route[:-1]
@@ -85,7 +88,11 @@ def remove(text: str, route: Route, *, keep: int = 0) -> str:
     if parent.flow_style:
         return _checked(_remove_flow(text, parent, key, node), expected)
     start = text.rfind("\n", 0, key.start_mark.index) + 1
-    text = delete_lines(text, start, _block_end(text, node.end_mark.index, _indent(text, key)))
+    end, newline = _block_end(text, node.end_mark.index, _indent(text, key)), newline_of(text)
+    comments = [_margin(text, key.start_mark.index) + found for found in _comments(text, start, end)]
+    text = delete_lines(text, start, end)
+    if comments:
+        text = insert_lines(text, min(start, len(text)), comments, newline)
     if parent_key and len(parent.value) == 1:
         colon = text.index(":", parent_key.end_mark.index) + 1
         text = f"{text[:colon]} {json.dumps(at(expected, *route[:-1]))}{text[colon:]}"
@@ -107,6 +114,12 @@ def _as_yaml(text: str) -> str:
     if not _JSON_START.match(text):
         return text
     return _JSON_EXTRAS.sub(lambda found: found[1] or re.sub(r"[^\r\n]", " ", found[0]), text)
+
+
+def _comments(text: str, start: int, end: int) -> list[str]:
+    if _JSON_START.match(text):
+        return [found[0] for found in _JSON_EXTRAS.finditer(text, start, end) if found[0].startswith("/")]
+    return re.findall(r"(?<!\S)#[^\r\n]*", text[start:end])
 
 
 def _child(node: Any, step: str | int) -> Any:
@@ -188,6 +201,10 @@ def _remove_flow(text: str, parent: yaml.CollectionNode, key: yaml.Node, node: y
     blank = _as_yaml(text)
     start, end = len(blank[: key.start_mark.index].rstrip()), node.end_mark.index
     gap = text[start : key.start_mark.index].rstrip()  # Comments.
+    line_break = newline_of(text) + _margin(text, key.start_mark.index)
+    gap += "".join(line_break + found for found in _comments(text, key.start_mark.index, end))
+    if gap and not gap.endswith("*/") and not re.match(r",?[ \t]*\r?\n", text[end:]):
+        gap += line_break
     if blank[start - 1] == ",":
         return text[: start - 1] + gap + text[end:]
     after = text[end:].lstrip() if len(parent.value) == 1 and not gap else text[end:]

@@ -1,0 +1,182 @@
+"""`init --undo` removes only what `init` wrote."""
+
+import json
+import tomllib
+from functools import partial
+
+import pytest
+
+from tests.hook.support import DB
+from tests.setup.support import BASELINE, CONFIG, HOOK, LEFTHOOK, PRE_COMMIT, RULE, init, script
+from tests.support import INDEX, STORE
+from total_recall_hook.setup import managers, outputs, scripts
+
+BEGIN, END = "# total-recall: begin\n", "# total-recall: end\n"
+# What the first release wrote. Every later one has to know it.
+FIND = "tool=$(command -v total-recall || git config total-recall.command || true)"
+RUN = (
+    'if [ -x "$tool" ]; then "$tool" hook; '
+    'else echo "total-recall is not installed, so rule files were not checked." >&2; fi'
+)
+PREK = '[[repos]]\nrepo = "meta"\nhooks = []\n'
+BIOME = '{\n\t"root": true\n}\n'
+SCRIPT = "#!/bin/sh\nmake lint\n"
+add_hook = partial(managers.add_to_pre_commit, source=None)
+FILES = {
+    ".pre-commit-config.yaml": (PRE_COMMIT, add_hook),
+    "prek.toml": (PREK, add_hook),
+    "lefthook.yml": (LEFTHOOK, managers.add_to_lefthook),
+    "lefthook.toml": ("colors = false\n", managers.add_to_lefthook),
+    "biome.jsonc": (BIOME, lambda _, text: outputs._add_to_biome(text, [STORE], "")),
+    ".husky/pre-commit": (SCRIPT, lambda _, text: scripts.add_to_script(text, husky=False)),
+}
+
+
+def changed(text, old, new):
+    assert old in text
+    return new.join(text.rsplit(old, 1))
+
+
+def undone(repo, path, old, new):
+    """The file as edited by a person, what is left of it, and whether the user is told of it."""
+    text, add = FILES[path]
+    edited = changed(add(path, text), old, new)
+    repo.stage({path: edited})
+    told = f"Kept total-recall's part of {path}" in init(repo, "--undo")
+    assert repo.git("show", f":{path}").stdout == repo.read(path)
+    return edited, repo.read(path), told
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        (".pre-commit-config.yaml", "verbose: true", "verbose: true\n      exclude: x"),
+        (".pre-commit-config.yaml", "verbose: true", "verbose: false"),
+        ("prek.toml", END, f'exclude = "x"\n{END}'),
+        ("prek.toml", END, f'{END}exclude = "x"\n'),
+        ("lefthook.yml", "total-recall:\n", "total-recall:\n      priority: 9\n"),
+        ("lefthook.yml", '"$tool" hook', '"$tool" check'),
+        ("lefthook.toml", END, f'{END}[pre-commit.commands.total-recall.env]\nA = "b"\n'),
+        ("biome.jsonc", '"formatter"', '"linter": {"enabled": false}, "formatter"'),
+        ("biome.jsonc", "false", "true"),
+        (".husky/pre-commit", '"$tool" hook', '"$tool" hook || true'),
+        (".husky/pre-commit", "\nfi\n", "\nfi # done\n"),
+        (".husky/pre-commit", f"  {RUN}\n", f'  if [ -z "$CI" ]; then\n  {RUN}\n  fi\n'),
+    ],
+)
+def test_an_entry_that_a_person_has_changed_is_kept_and_named(repo, path, old, new):
+    edited, left, told = undone(repo, path, old, new)
+    assert (left, told) == (edited, True)
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "expected"),
+    [
+        (
+            ".pre-commit-config.yaml",
+            "verbose: true",
+            "verbose: true  # Why.",
+            PRE_COMMIT.replace("true\n\n", "true\n# Why.\n\n"),
+        ),
+        (
+            "lefthook.yml",
+            "total-recall:\n",
+            "total-recall:\n      # Why.\n",
+            LEFTHOOK.replace("# ours\n", "# ours\n    # Why.\n"),
+        ),
+        ("prek.toml", "verbose = true", "verbose = true # Why.", f"{PREK}# Why.\n"),
+        ("prek.toml", END, f'[[repos]]\nrepo = "local"\n{END}', f'{PREK}[[repos]]\nrepo = "local"\n'),
+        (
+            "prek.toml",
+            END,
+            f'[[repos.hooks]]\nid = "mine"\n{END}',
+            f'{PREK}[[repos]]\nrepo = "local"\n[[repos.hooks]]\nid = "mine"\n',
+        ),
+        (
+            "lefthook.toml",
+            END,
+            f"[pre-push]\nskip = true\n{END}",
+            "colors = false\n[pre-push]\nskip = true\n",
+        ),
+        ("lefthook.toml", "colors = false", "colors = ", "colors = \n"),
+        ("biome.jsonc", '"formatter"', '// Why.\n"formatter"', '{\n\t"root": true\n\t// Why.\n}\n'),
+        (
+            ".husky/pre-commit",
+            "  exit\n",
+            "if a; then\nexit\nfi\n  exit\n",
+            "#!/bin/sh\nif a; then\nexit\nfi\nmake lint\n",
+        ),
+        (".husky/pre-commit", END, f"if a; then\nb\nfi\n{END}", "#!/bin/sh\nif a; then\nb\nfi\nmake lint\n"),
+    ],
+)
+def test_lines_among_ours_stay_and_ours_go(repo, path, old, new, expected):
+    assert undone(repo, path, old, new)[1:] == (expected, False)
+
+
+def test_what_the_first_release_wrote_is_known(repo):
+    command = json.dumps(f"{FIND}; {RUN}")
+    entry = json.dumps(f"sh -c '{FIND}; {RUN}'")
+    written = {
+        ".husky/pre-commit": ("npm test\n", f"{BEGIN}[ $? = 0 ] || exit 1\n{FIND}\n{RUN}\n{END}"),
+        "lefthook.yml": (
+            "colors: no\n",
+            f"pre-commit:\n  commands:\n    total-recall:\n      run: {command}\n",
+        ),
+        "prek.toml": (
+            PREK,
+            f'{BEGIN}[[repos]]\nrepo = "local"\n[[repos.hooks]]\nid = "total-recall"\nentry = {entry}\n'
+            f'name = "total-recall"\nlanguage = "system"\nalways_run = true\npass_filenames = false\n'
+            f'stages = ["pre-commit"]\nverbose = true\n{END}',
+        ),
+        ".gitattributes": ("* text\n", f"{BEGIN}/{STORE} merge=total-recall linguist-generated\n{END}"),
+    }
+    repo.stage({path: theirs + ours for path, (theirs, ours) in written.items()})
+    init(repo, "--undo")
+    assert {path: repo.read(path) for path in written} == {path: pair[0] for path, pair in written.items()}
+
+
+def test_added_and_edited_patterns_and_git_settings_stay(project):
+    project.stage({".prettierrc": "{}\n"})
+    init(project)
+    mine = f"/{INDEX} merge=total-recall linguist-generated -diff\n*.png binary\n"
+    attributes = changed(project.read(".gitattributes"), mine.split(" -diff")[0] + "\n", mine)
+    ignored = changed(project.read(".prettierignore"), BEGIN, f"{BEGIN}dist\n")
+    project.stage({".gitattributes": attributes, ".prettierignore": ignored})
+    project.git("config", "merge.total-recall.name", "Mine")
+    assert "part of .gitattributes" in init(project, "--undo")
+    assert (project.read(".gitattributes"), project.read(".prettierignore")) == (mine, "dist\n")
+    assert project.git("config", "--get-regexp", "total-recall").stdout == "merge.total-recall.name Mine\n"
+
+
+@pytest.mark.parametrize("old_hook", [False, True])
+def test_lines_added_to_our_own_hook_go_on_running(project, old_hook):
+    if old_hook:
+        script(project, HOOK, "#!/bin/sh\necho old\n")
+    init(project)
+    script(project, HOOK, project.read(HOOK) + "echo mine\n")
+    init(project, "--undo")
+    assert "$tool" not in project.read(HOOK)
+    assert project.commit(None, "--allow-empty").stderr == "old\n" * old_hook + "mine\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "content", "left", "status"),
+    [
+        (CONFIG, "readers: [\n", [CONFIG], 0),
+        (STORE, "{", [INDEX, STORE], 0),
+        (BASELINE, "\0", [], 0),
+        ("lefthook.yml", "total-recall: [\n", ["lefthook.yml"], 2),
+    ],
+)
+def test_a_broken_file_does_not_stop_the_rest(project, path, content, left, status):
+    init(project)
+    project.stage({path: content})
+    assert project.run("init", "--undo").returncode == status
+    assert set(project.git("ls-files").stdout.split()) == {DB, "main.py", *left}
+    assert not any((project.root / gone).exists() for gone in (HOOK, RULE, ".gitattributes"))
+
+
+def test_a_new_source_keeps_a_table_that_was_put_in_our_block():
+    text = changed(add_hook("prek.toml", ""), END, PREK + END)
+    repos = tomllib.loads(managers.add_to_pre_commit("prek.toml", text, managers.Source("url", "1")))["repos"]
+    assert [repo["repo"] for repo in repos] == ["meta", "url"]
