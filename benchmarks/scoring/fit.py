@@ -37,7 +37,7 @@ class Design:
 DESIGNS = {
     STRAY: Design(
         "gap excerpts_across headings_across topic_change title_fit title_words smaller_side in_the_middle",
-        {"one": 1, "focused": 1, "broad": 0.4, "opening": 0.3},
+        {"one": 1, "focused": 1, "broad": 0.2, "opening": 0.3},
         {"spliced": 2, "uneven": 0.4, "inserted": 0.1},
         scale=2,
     ),
@@ -45,12 +45,12 @@ DESIGNS = {
         "topic_spread cohesion in_common ending_gap generic_title nameless steps smaller_side in_the_middle",
         {"one": 1, "focused": 1, "broad": 1},
         {"mixed": 4, "wide": 0.4},
-        shift=1.2,
+        shift=1.3,
     ),
 }
 WARNED = {"one": 0.025, "broad": 0.215}
 """The largest shares of the field's rules that the detectors may flag."""
-WARN_TO_FAIL = 3.5
+WARN_TO_FAIL = 3.4
 """Enough to clear the most suspicious of the field's one-subject rules."""
 FOLDS = 10
 RESAMPLES = 2000

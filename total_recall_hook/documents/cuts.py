@@ -175,7 +175,7 @@ def _main(document: Document, subjects: Sequence[Subject], shares: Counter[int])
 def _roots(text: str) -> set[str]:
     """So that "Testing" names "unit tests"."""
     telling = set(terms(text.replace("-", " "))) - FILLER - {"claude", "agent", "code"}
-    return {re.sub(r"(?<=\w{3})(?:(\w)\1)?(?:ing|e)$", r"\1", term) for term in telling}
+    return {re.sub(r"(\w)\1$", r"\1", re.sub(r"(?<=\w{3})(?:ing|e)$", "", term)) for term in telling}
 
 
 def _section(runs: Sequence[_Run], position: int) -> Sequence[_Run]:
