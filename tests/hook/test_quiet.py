@@ -225,6 +225,17 @@ def test_a_warning_that_the_parents_text_did_not_have_is_given(hooked):
     assert "[unfocused]" in hooked.commit({"CLAUDE.md": innocent(GRAB_BAG)}).stderr
 
 
+@pytest.mark.parametrize(("fall", "told"), [(0.03, False), (0.08, True)])
+def test_a_score_that_only_drifts_under_the_threshold_is_no_news(hooked, fall, told):
+    hooked.write({"CLAUDE.md": innocent(GRAB_BAG)})
+    after = hooked.report("lint")["files"][0]["confidence"]
+    hooked.commit({CONFIG: f"thresholds: {{warn: 0.8, fail: {after + 0.02}}}\n", "CLAUDE.md": GRAB_BAG})
+    rescore(hooked, "CLAUDE.md", confidence=after + fall)
+    bypass(hooked)
+    assert ("[unfocused]" in hooked.commit({"CLAUDE.md": innocent(GRAB_BAG)}).stderr) is told
+    assert "[unfocused]" in hooked.run("check").stdout
+
+
 def test_a_failing_rule_outside_the_baseline_stops_even_an_innocent_edit(ruled):
     ruled.commit({NEW: GRAB_BAG}, "--no-verify")
     assert ruled.commit({NEW: innocent(GRAB_BAG)}, check=False).returncode == 1

@@ -12,7 +12,7 @@ from total_recall_hook.lint.duplicates import duplicate_triggers, twins
 from total_recall_hook.lint.findings import Finding, Status, Verdict
 from total_recall_hook.lint.gate import Gate
 from total_recall_hook.lint.novelty import new_subjects
-from total_recall_hook.lint.thresholds import TOLERANCE
+from total_recall_hook.lint.thresholds import TOLERANCE, gain
 from total_recall_hook.resonance.scoring import Result
 from total_recall_hook.store.baseline import BASELINE_PATH
 from total_recall_hook.store.triggers import Store
@@ -77,6 +77,8 @@ class News:
                 return list(gate.findings(document, gate.blame(verdict, added)))
             return list(gate.findings(document, replace(verdict, added=added)))
         stood = {_fault(finding) for text, old in before for finding in gate.findings(text, old)}
+        if any(_drifted(old, verdict) for _, old in before):
+            stood.add("unfocused")
         return [finding for finding in findings if _fault(finding) not in stood]
 
     def _duplicates(self, documents: Sequence[Document]) -> Iterator[Finding]:
@@ -134,6 +136,17 @@ class News:
     @cached_property
     def _renamed_since(self) -> dict[str, str]:
         return renamed_after(self._project.repo, BASELINE_PATH)
+
+
+def _drifted(old: Verdict, new: Verdict) -> bool:
+    """Whether the score moved no more than rewording moves it, so that crossing a threshold is no news."""
+    was = old.result.confidence
+    return (
+        was is not None
+        and old.kind is new.kind
+        and not old.ignored
+        and abs(gain(new.result.confidence, was)) <= TOLERANCE
+    )
 
 
 def _fault(finding: Finding) -> str:
