@@ -1,19 +1,28 @@
 import os
+import shlex
+import subprocess
+import sys
+import tempfile
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
-from tests.support import Sandbox
+from tests.support import PROJECT, Sandbox
+from tests.warm import model
 from total_recall_hook.config.settings import LocalSettings
 from total_recall_hook.readers.local.model import locate
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
+DROPPED = ("ANTHROPIC_", "CLAUDE_", "GIT_", "GITHUB_", "PRE_COMMIT", "PREK_", "TOTAL_RECALL_", "XDG_")
+
 # Tests get an empty home, but share the user's copy of the model.
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
 os.environ.setdefault("HF_HOME", str(CACHE / "huggingface"))
+
+model.share()
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -21,11 +30,41 @@ def model_files():
     return locate(LocalSettings(), Path.cwd())
 
 
+@pytest.fixture(scope="session")
+def warm_folder(model_files):
+    """Holds a `total-recall` whose hooks start from one warm process."""
+    with tempfile.TemporaryDirectory() as folder:  # A socket's path has to be short.
+        address, command = Path(folder, "socket"), Path(folder, "total-recall")
+        client = [
+            sys.executable,
+            "-IS",
+            PROJECT / "tests/warm/client.py",
+            address,
+            Sandbox.BIN / command.name,
+        ]
+        command.write_text(f'#!/bin/sh\nexec {shlex.join(map(str, client))} "$@"\n')
+        command.chmod(0o755)
+        with subprocess.Popen(
+            [sys.executable, "-m", "tests.warm.server", address],
+            cwd=PROJECT,
+            env={name: value for name, value in os.environ.items() if not name.startswith(DROPPED)},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+        ) as server:
+            assert server.stdout.readline() == b"ready\n"
+            yield folder
+
+
+@pytest.fixture
+def cold(monkeypatch, warm_folder):
+    """Hooks start the installed script, as a user's do. For tests in which the process itself matters."""
+    monkeypatch.setenv("PATH", os.environ["PATH"].removeprefix(warm_folder + os.pathsep))
+
+
 @pytest.fixture(autouse=True)
-def isolated(monkeypatch, tmp_path_factory):
+def isolated(monkeypatch, tmp_path_factory, warm_folder):
     """No credentials, no git settings and no hook framework's state from the machine."""
-    dropped = ("ANTHROPIC_", "CLAUDE_", "GIT_", "GITHUB_", "PRE_COMMIT", "PREK_", "TOTAL_RECALL_", "XDG_")
-    for name in [name for name in os.environ if name.startswith(dropped)]:
+    for name in [name for name in os.environ if name.startswith(DROPPED)]:
         monkeypatch.delenv(name)
     home = tmp_path_factory.mktemp("home")
     (home / ".gitconfig").write_text(
@@ -34,7 +73,7 @@ def isolated(monkeypatch, tmp_path_factory):
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path_factory.getbasetemp()))
-    monkeypatch.setenv("PATH", f"{Sandbox.BIN}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("PATH", os.pathsep.join([warm_folder, str(Sandbox.BIN), os.environ["PATH"]]))
 
 
 @pytest.fixture
