@@ -24,8 +24,9 @@ jobs:
         with:
           path: ~/.cache/huggingface
           key: model-${{ hashFiles('total_recall_hook/readers/local/model.py') }}
-      - name: Install the tools that some set-up tests need
-        run: npm install --global husky@9 prettier@3 @biomejs/biome@2
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 22
       - run: .ci/run
 
   action:

@@ -1,10 +1,11 @@
+import os
 import shutil
 
 import pytest
 
 from tests.hook.support import DB
 from tests.setup.support import LEFTHOOK, PRE_COMMIT
-from tests.support import MIGRATIONS
+from tests.support import MIGRATIONS, Sandbox
 
 
 @pytest.fixture
@@ -17,7 +18,10 @@ def project(repo):
 @pytest.fixture
 def node_tool():
     def find(name):
-        return shutil.which(name) or pytest.skip(f"{name} is not on PATH")
+        pinned = Sandbox.BIN.parent / "node/node_modules/.bin"
+        missing = pytest.fail if os.environ.get("REQUIRE_NODE_TOOLS") else pytest.skip
+        found = shutil.which("node") and (shutil.which(name, path=pinned) or shutil.which(name))
+        return found or missing(f"{name} is not installed. Run `make node-tools`.")
 
     return find
 
