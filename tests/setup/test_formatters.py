@@ -1,10 +1,10 @@
-"""Against the real Prettier and Biome, where they are on PATH."""
+"""Against the real Prettier and Biome."""
 
 import json
 
 import pytest
 
-from tests.setup.support import init, snapshot
+from tests.setup.support import LEFTHOOK, init, snapshot
 from tests.support import INDEX, STORE
 
 
@@ -13,9 +13,15 @@ def test_a_repository_without_a_formatter_gets_no_file_for_one(project):
     assert not (project.root / ".prettierignore").exists()
 
 
-def test_prettier_passes_everything_that_init_writes(project, node_tool):
-    project.commit({".prettierrc": "{}\n", ".pre-commit-config.yaml": "repos: []\n"})
-    project.spawn("pre-commit", "install")
+@pytest.mark.parametrize(
+    ("manager", "config"),
+    [("pre-commit", {".pre-commit-config.yaml": "repos: []\n"}), ("lefthook", {"lefthook.yml": LEFTHOOK})],
+)
+def test_prettier_passes_everything_that_init_writes(project, node_tool, manager, config):
+    project.commit(
+        {".prettierrc": "{}\n"} | {path: text.replace("  #", " #") for path, text in config.items()}
+    )
+    project.spawn(manager, "install")
     init(project)
     done = project.spawn(node_tool("prettier"), "--check", ".")
     assert done.returncode == 0, done.stderr

@@ -128,10 +128,3 @@ def test_the_hook_reads_what_lefthook_will_stage_after_a_formatter(managed):
     managed.commit({DB: EDITED})
     assert managed.read(DB).endswith("small.\n")
     assert_settled(managed)
-
-
-@pytest.mark.parametrize("manager", ["lefthook"])
-def test_the_hook_runs_when_lefthooks_own_file_list_is_empty(managed):
-    managed.stage({"lefthook.yml": "pre-commit:\n  files: git ls-files *.rs\n"})
-    init(managed)
-    assert "split" in output(managed.commit({MISC: GRAB_BAG}, check=False))

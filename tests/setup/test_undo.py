@@ -55,7 +55,7 @@ def undone(repo, path, old, new):
         ("prek.toml", END, f'exclude = "x"\n{END}'),
         ("prek.toml", END, f'{END}exclude = "x"\n'),
         ("lefthook.yml", "total-recall:\n", "total-recall:\n      priority: 9\n"),
-        ("lefthook.yml", '"$tool" hook', '"$tool" check'),
+        ("lefthook.yml", "then $tool", "then nice $tool"),
         ("lefthook.toml", END, f'{END}[pre-commit.commands.total-recall.env]\nA = "b"\n'),
         ("biome.jsonc", '"formatter"', '"linter": {"enabled": false}, "formatter"'),
         ("biome.jsonc", "false", "true"),
@@ -133,6 +133,48 @@ def test_what_the_first_release_wrote_is_known(repo):
     repo.stage({path: theirs + ours for path, (theirs, ours) in written.items()})
     init(repo, "--undo")
     assert {path: repo.read(path) for path in written} == {path: pair[0] for path, pair in written.items()}
+
+
+@pytest.mark.parametrize("path", ["lefthook.yml", "lefthook.toml"])
+def test_the_first_releases_lefthook_command_is_replaced(path):
+    text, run = FILES[path][0], json.dumps(f"{FIND}; {RUN}")
+    if path == "lefthook.toml":
+        old = f'{text}{BEGIN}[pre-commit.commands.total-recall]\nrun = {run}\nfiles = "echo {path}"\n{END}'
+    else:
+        old = changed(text, "# ours\n", f"# ours\n    total-recall:\n      run: {run}\n")
+    assert managers.add_to_lefthook(path, old) == managers.add_to_lefthook(path, text)
+    assert managers.remove_from_lefthook(path, old) == text
+
+
+def test_husky_still_runs_the_lines_that_undo_leaves(repo, node_tool):
+    repo.stage({".husky/pre-commit": "echo first\n"})
+    assert repo.spawn(node_tool("husky")).returncode == 0
+    init(repo)
+    repo.stage({".husky/pre-commit": changed(repo.read(".husky/pre-commit"), END, f"echo mine\n{END}")})
+    init(repo, "--undo")
+    assert repo.commit().stderr == "first\nmine\n"
+
+
+def test_biome_reads_the_config_that_undo_leaves(repo, node_tool):
+    repo.stage({"biome.jsonc": BIOME})
+    init(repo)
+    text = changed(repo.read("biome.jsonc"), '"formatter"', '// Why.\n"formatter"')
+    mine = '"overrides": [{"includes": ["mine.json"], "formatter": {"enabled": false}},'
+    repo.stage({"biome.jsonc": changed(text, '"overrides": [', mine)})
+    init(repo, "--undo")
+    assert "// Why." in repo.read("biome.jsonc")
+    repo.write({"mine.json": "[ ]", STORE: "[ ]"})
+    assert repo.spawn(node_tool("biome"), "format", "--write", ".").returncode == 0
+    assert (repo.read("mine.json"), repo.read(STORE)) == ("[ ]", "[]\n")
+
+
+def test_prettier_ignores_only_the_persons_files_after_undo(repo, node_tool):
+    repo.stage({".prettierrc": "{}\n"})
+    init(repo)
+    repo.stage({".prettierignore": changed(repo.read(".prettierignore"), END, f"mine.json\n{END}")})
+    init(repo, "--undo")
+    repo.write({"mine.json": "[ ]", STORE: "[ ]"})
+    assert repo.spawn(node_tool("prettier"), "--list-different", ".").stdout == f"{STORE}\n"
 
 
 def test_added_and_edited_patterns_and_git_settings_stay(project):

@@ -50,10 +50,15 @@ def set_up(source: Source | None) -> Outcome:
     if project.config.store and not outputs.is_marked(editor, STORE_PATH):
         with editor.step():  # Only the first time: the team may since have deleted it.
             _create(editor, RULE_PATH, RULE, _RECALL)
+    installed = False
     with editor.step():
         hooks.install(editor, runner, source)
-        outcome.reachable = True
+        installed = True
     outputs.mark(editor, generated)
+    if installed:
+        with editor.step():
+            hooks.confirm(editor, runner)
+            outcome.reachable = True
     outcome.report, complete = seeding.seed(editor, adopt=adopt)
     if complete:
         editor.repo.ask("config", "--local", "--unset", launcher.PENDING_KEY)

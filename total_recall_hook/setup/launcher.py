@@ -1,5 +1,6 @@
 """How git reaches the command. Tracked files only say how to look for it; its path is in git's config."""
 
+import re
 import shutil
 from importlib import metadata
 from pathlib import Path
@@ -9,17 +10,27 @@ from total_recall_hook.git.repo import Repo
 NAME = "total-recall"
 COMMAND_KEY = f"{NAME}.command"
 PENDING_KEY = f"{NAME}.adopting"
+AGAIN = f"and run `{NAME} init` again"
 _DRIVER_KEY = f"merge.{NAME}.driver"
 
 _FIND = f"tool=$(command -v {NAME} || git config {COMMAND_KEY} || true)"
 _MISSING = f"{NAME} is not installed, so rule files were not checked."
 RUN_HOOK = (_FIND, f'if [ -x "$tool" ]; then "$tool" hook; else echo "{_MISSING}" >&2; fi')
 """Lines of POSIX shell."""
+RUN_HOOK_UNQUOTED = (
+    f"set -f; IFS=; {_FIND}; if [ -x $tool'' ]; then $tool hook; else echo '{_MISSING}' >&2; fi"
+)
+"""The same with no double quotes: on Windows, lefthook wraps a command in those and escapes nothing."""
 # A driver that just fails leaves one side in the file with no conflict markers, which looks resolved.
 _MERGE = (
     f'{_FIND}; [ -x "$tool" ] && "$tool" merge-driver %O %A %B %P'
     " || git merge-file -L ours -L base -L theirs %A %O %B"
 )
+
+
+def names_the_hook(command: str) -> bool:
+    """Whether shell text has our call, as we write it or as a person would."""
+    return COMMAND_KEY in command or bool(re.search(r"\btotal[-_]recall\S* hook\b", command))
 
 
 def register(repo: Repo) -> bool:

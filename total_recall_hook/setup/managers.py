@@ -8,13 +8,15 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from total_recall_hook.git.frameworks import LEFTHOOK_CONFIGS
 from total_recall_hook.setup import blocks, structured
 from total_recall_hook.setup.editor import UneditableError
-from total_recall_hook.setup.launcher import NAME, RUN_HOOK
+from total_recall_hook.setup.launcher import NAME, RUN_HOOK, RUN_HOOK_UNQUOTED
 from total_recall_hook.setup.structured import at, items
 
 PRE_COMMIT_CONFIGS = (".pre-commit-config.yaml",)
 PREK_CONFIGS = ("prek.toml", *PRE_COMMIT_CONFIGS, ".pre-commit-config.yml")
+LEFTHOOK_LOCALS = tuple(name.replace("lefthook", "lefthook-local") for name in LEFTHOOK_CONFIGS)
 
 _SCRIPT = "; ".join(RUN_HOOK)
 _LOCAL_HOOK = {
@@ -76,33 +78,42 @@ def _remove_hooks(path: str, text: str, is_ours: Callable[[Any], bool]) -> str:
 
 
 def add_to_lefthook(path: str, text: str) -> str:
+    """The command of an earlier release is replaced, unless someone has changed it."""
+    text = _remove_command(path, text, [_first_command(path)])
     hook = at(_load(path, text), "pre-commit")
     if at(hook, *_LEFTHOOK_ROUTE[1:]) or f"{NAME} hook" in json.dumps(hook, default=str):
         return text
-    command = {"run": _SCRIPT}
-    if at(hook, "files"):  # When that lists nothing, lefthook skips each command that has no list of its own.
-        command["files"] = f"echo {path}"
     if path.endswith(".toml"):
-        return _add_toml(path, text, _table(f"[{'.'.join(_LEFTHOOK_ROUTE)}]", command))
-    return structured.add(text, {"pre-commit": {"commands": {NAME: command}}})
+        return _add_toml(path, text, _table(f"[{'.'.join(_LEFTHOOK_ROUTE)}]", _command(path)))
+    return structured.add(text, {"pre-commit": {"commands": {NAME: _command(path)}}})
 
 
 def remove_from_lefthook(path: str, text: str) -> str:
+    return _remove_command(path, text, [_command(path), _first_command(path)])
+
+
+def _command(path: str) -> dict[str, str]:
+    """lefthook skips a command if the hook's `files` or `exclude` leave nothing of what is staged.
+
+    One that uses `{files}` goes by its own list instead. On Windows that command gets no shell.
+    """
+    return {
+        "run": f": {{files}}; {RUN_HOOK_UNQUOTED}",
+        "files": f"git ls-files -co .gitattributes {shlex.quote(path)}",
+    }
+
+
+def _first_command(path: str) -> dict[str, str]:
+    return {"run": _SCRIPT, "files": f"echo {path}"}
+
+
+def _remove_command(path: str, text: str, written: Sequence[Mapping[str, str]]) -> str:
     def has_ours(data: Any) -> bool:
-        return _is_part_of(at(data, *_LEFTHOOK_ROUTE), {"run": _SCRIPT, "files": f"echo {path}"})
+        return any(_is_part_of(at(data, *_LEFTHOOK_ROUTE), command) for command in written)
 
     if path.endswith(".toml"):
         return _remove_markers(_remove_tables(text, ".".join(_LEFTHOOK_ROUTE), has_ours))
     return structured.remove(text, _LEFTHOOK_ROUTE) if NAME in text and has_ours(_load(path, text)) else text
-
-
-def is_switched_off(path: str, text: str) -> bool:
-    """Whether the config has the hook, but keeps it from running before a commit."""
-    data = _load(path, text)
-    if found := _find_hook(data):
-        stages = items(data, "repos", found[0], "hooks", found[1], "stages")
-        return bool(stages) and "pre-commit" not in stages and "commit" not in stages
-    return any(at(data, *route, "skip") in (True, "true") for route in (_LEFTHOOK_ROUTE[:1], _LEFTHOOK_ROUTE))
 
 
 def _is_part_of(entry: Any, written: Mapping[str, Any]) -> bool:

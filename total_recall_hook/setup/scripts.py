@@ -21,7 +21,12 @@ PURPOSE = "the hook"
 _SHEBANG = "#!/bin/sh\n"
 _SHELL = re.compile(r"(?!#!)[^\0]*\Z|#!.*\b(ba|da|k|z)?sh\b")
 _PREAMBLE = re.compile(r"(#!.*\n?)?((?:.*\n)*?\. .*husky\.sh.*\n?)?")
-_MAY_LEAVE = re.compile(r"\b(exec|cd|source|trap)\b|\bexit\b(?! [1-9])|(^|[;&|])\s*\. ", re.MULTILINE)
+_MAY_LEAVE = re.compile(
+    r"\b(exec|eval|cd|pushd|source|trap)\b|\b(exit|return)\b(?! [1-9])|(^|[;&|])\s*\. ", re.MULTILINE
+)
+_LEAVES = re.compile(r"(exit|return)\b|exec [^<>\d]")
+_OPENS = re.compile(r"(?:^|[;&|])\s*(?:if|case|for|while|until)\b|\{\s*$")
+_CLOSES = re.compile(r"(?:^|;)\s*(?:fi|esac|done)\b|^\s*\}")
 _KEPT = f".before-{NAME}"
 _SIGNATURE = f"# Written by `{NAME} init`, and removed by `{NAME} init --undo`."
 _AFTER_SUCCESS = ("[ $? = 0 ] || exit 1", *RUN_HOOK)
@@ -53,6 +58,18 @@ def add_to_script(text: str, *, husky: bool) -> str:
     else:
         lines = _rerun(husky=husky)
     return blocks.insert_lines(text, position, [blocks.BEGIN, *lines, blocks.END], "\n")
+
+
+def reaches_the_hook(text: str) -> bool:
+    """False if the script lacks our call, or plainly ends before it. What its conditions do is not known."""
+    depth = 0
+    for line in (line for line in text.splitlines() if not line.lstrip().startswith("#")):
+        if re.search(r'"\$tool" hook\b', line) or re.search(rf"\b{NAME} hook\b", line):
+            return True
+        if depth <= 0 and _LEAVES.match(line):
+            return False
+        depth += len(_OPENS.findall(line)) - len(_CLOSES.findall(line))
+    return False
 
 
 def _rerun(*, husky: bool) -> list[str]:
@@ -94,6 +111,11 @@ def _theirs(lines: Sequence[str], ours: Sequence[str]) -> list[str] | None:
 
 def is_wrapper(hook: Path) -> bool:
     return not hook.is_symlink() and hook.is_file() and _SIGNATURE.encode() in hook.read_bytes()
+
+
+def beneath_wrapper(hook: Path) -> Path:
+    """The hook that was there before ours, which may be none."""
+    return _kept(hook) if is_wrapper(hook) else hook
 
 
 def wrap(editor: Editor, hook: Path, *, shared: bool = False) -> None:

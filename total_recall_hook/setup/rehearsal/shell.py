@@ -1,0 +1,60 @@
+"""Run a script as git runs a hook, and see whether it got as far as our stand-in."""
+
+import os
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from total_recall_hook.errors import RecallError
+from total_recall_hook.git.environment import inherited
+from total_recall_hook.setup.launcher import NAME
+
+STAND_IN = f"git rev-parse --sq-quote {NAME}-reached"
+"""Needs no shell, and its output differs from its own text, which a manager may print."""
+_REACHED = f"'{NAME}-reached'"
+_SECONDS = 60
+
+
+class Run(NamedTuple):
+    failed: bool
+    out: str
+    err: str
+
+    @property
+    def reached(self) -> bool:
+        return not self.failed and _REACHED in self.out + self.err
+
+    @property
+    def said(self) -> str:
+        """The end of the output, on one line."""
+        return " ".join((self.err.strip() or self.out).split())[-200:] or "no output"
+
+
+def run(script: str, folder: Path, **variables: str) -> Run:
+    """An alias gets the shell that hooks get, on Windows too."""
+    env = {name: value for name, value in os.environ.items() if name not in inherited()}
+    try:
+        done = subprocess.run(
+            ["git", "-c", f"alias.{NAME}-rehearsal=!{script}", f"{NAME}-rehearsal"],
+            cwd=folder,
+            env=env | {"NO_COLOR": "1"} | variables,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        raise RecallError(
+            f"The hook manager did not answer in {_SECONDS} seconds. See that it starts, and run this again."
+        ) from None
+    return Run(done.returncode != 0, done.stdout, done.stderr)
+
+
+@contextmanager
+def scratch() -> Iterator[Path]:
+    with TemporaryDirectory(prefix=f"{NAME}-", ignore_cleanup_errors=True) as folder:
+        yield Path(folder).resolve()
