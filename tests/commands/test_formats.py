@@ -2,12 +2,15 @@
 
 import json
 from importlib.resources import files
+from types import SimpleNamespace
 from urllib.parse import unquote
 
 import jsonschema
 import pytest
 
 from tests.support import GRAB_BAG, STORE
+from total_recall_hook.lint.findings import Finding, Report, Severity
+from total_recall_hook.reports.sarif import report_sarif
 
 NAME = "rules/-a 100%,b::c\n::error::d \x1b[31m<b>[e](f)|.md"
 
@@ -50,3 +53,22 @@ def test_sarif(awkward):
     assert unquote(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]) == NAME
     assert (result["ruleId"], result["level"]) == ("unfocused", "error")
     assert "[e](f)" not in result["message"]["text"]
+
+
+@pytest.mark.parametrize(
+    ("path", "line", "passage", "end"),
+    [
+        ("a.md", 1, (), (1, 4)),
+        ("a.md", 2, (2, 3), (3, 6)),
+        ("a.md", 2, (2, 9), (3, 6)),
+        ("gone.md", 1, (), (1, 1)),
+    ],
+)
+def test_a_sarif_region_ends_after_the_last_character(repo, monkeypatch, path, line, passage, end):
+    repo.write({"a.md": "\ufeffa\U0001f600\r\nb\r\nthree\r\n", "sub/x": ""})
+    monkeypatch.chdir(repo.root / "sub")
+    subjects = (SimpleNamespace(phrase="p", lines=[passage]),) if passage else ()
+    report = Report(findings=[Finding("unfocused", Severity.ERROR, path, "P.", line=line, subjects=subjects)])
+    [location] = report_sarif(report)["runs"][0]["results"][0]["locations"]
+    expected = {"startLine": line, "startColumn": 1, "endLine": end[0], "endColumn": end[1]}
+    assert location["physicalLocation"]["region"] == expected
