@@ -7,6 +7,7 @@
   pass_filenames: false
   require_serial: true
   stages: [pre-commit]
+  minimum_pre_commit_version: "3.2.0" # The first to know these names of stages.
   verbose: true # Or a passing hook's warnings are hidden.
 
 - id: total-recall-check
@@ -18,4 +19,5 @@
   pass_filenames: false
   require_serial: true
   stages: [pre-commit, pre-push, manual]
+  minimum_pre_commit_version: "3.2.0"
   verbose: true

@@ -19,7 +19,7 @@ runs:
       uses: actions/setup-python@v6
       with:
         python-version: "3.12"
-        update-environment: false
+        update-environment: false # The job's later steps keep their own Python.
 
     - id: install
       name: Install total-recall
@@ -27,6 +27,8 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        # In a container this Python is not where it was built, and finds libpython only by this variable.
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$PYTHON" -m venv "$RUNNER_TEMP/total-recall"
         "$RUNNER_TEMP/total-recall/bin/pip" install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
         # This file pins the model's revision.
@@ -41,10 +43,15 @@ runs:
       name: Judge the rule files
       shell: bash
       env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
         SINCE: ${{ inputs.since }}
         STRICT: ${{ inputs.strict }}
         CHECK: ${{ inputs.check }}
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        # In a container the checkout belongs to another user, and git refuses it.
+        count="${GIT_CONFIG_COUNT:-0}"
+        export "GIT_CONFIG_KEY_$count=safe.directory" "GIT_CONFIG_VALUE_$count=$PWD" GIT_CONFIG_COUNT=$((count + 1))
         export HF_HUB_CACHE="$RUNNER_TEMP/total-recall-model"
         tool="$RUNNER_TEMP/total-recall/bin/total-recall"
         since="${SINCE:-${GITHUB_BASE_REF:+origin/$GITHUB_BASE_REF}}"

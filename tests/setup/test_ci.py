@@ -10,18 +10,18 @@ import yaml
 from huggingface_hub.constants import HF_HUB_CACHE
 
 from tests.hook.support import LOG, NEW
-from tests.setup.support import MISC, output
+from tests.setup.support import MISC, output, script
 from tests.support import GRAB_BAG, LOGGING, PROJECT
 
 ACTION = yaml.safe_load((PROJECT / "action.yml").read_text())
 RECIPES = re.findall(r"```yaml\n# (\S+)\n(.*?)```", (PROJECT / "docs/ci.md").read_text(), re.DOTALL)
 
 
-def run_step(repo, name, variables, **inputs):
+def run_step(repo, name, variables, python=sys.executable, **inputs):
     """As the runner does: expressions are filled in only in `env`."""
     step = next(step for step in ACTION["runs"]["steps"] if step.get("id") == name)
     values = {f"inputs.{key}": inputs.get(key, spec["default"]) for key, spec in ACTION["inputs"].items()}
-    values["steps.python.outputs.python-path"] = sys.executable
+    values["steps.python.outputs.python-path"] = str(python)
     env = {key: values[expression.strip("${} ")] for key, expression in step["env"].items()}
     return repo.spawn(
         "bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"], env=variables | env
@@ -43,6 +43,7 @@ def test_the_actions_scripts_install_the_tool_and_judge_only_the_branch(project,
         "GITHUB_OUTPUT": str(tmp_path / "output"),
         "GITHUB_STEP_SUMMARY": str(tmp_path / "summary"),
         "HF_HUB_OFFLINE": "1",
+        "GIT_TEST_ASSUME_DIFFERENT_OWNER": "1",  # As in a container.
         "PYTHONPATH": str(dependencies),
     }
     done = run_step(project, "install", push)
@@ -58,6 +59,33 @@ def test_the_actions_scripts_install_the_tool_and_judge_only_the_branch(project,
     done = run_step(project, "lint", pull_request)
     assert (done.returncode, re.findall("::error file=([^,]*)", done.stdout)) == (1, [NEW])
     assert "### total-recall" in (tmp_path / "summary").read_text()
+
+
+@pytest.mark.parametrize("step", ["install", "lint"])
+def test_the_actions_python_is_told_where_its_library_is(folder, step):
+    for program in ("python/bin/python", "total-recall/bin/total-recall"):
+        script(folder, program, '#!/bin/sh\necho "$LD_LIBRARY_PATH"; exit 1\n')
+    variables = {"RUNNER_TEMP": str(folder.root), "LD_LIBRARY_PATH": "/theirs"}
+    done = run_step(folder, step, variables, python=folder.root / "python/bin/python")
+    assert done.stdout == f"{folder.root}/python/lib:/theirs\n"
+
+
+@pytest.mark.parametrize(("status", "uploaded"), [(0, True), (1, True), (2, False)])
+def test_the_scan_recipe_uploads_findings_but_no_broken_report(folder, status, uploaded):
+    workflow = yaml.safe_load(dict(RECIPES)[".github/workflows/scan-rules.yml"])
+    *_, lint, upload = workflow["jobs"]["scan"]["steps"]
+    assert workflow["permissions"] == {"security-events": "write", "actions": "read", "contents": "read"}
+    assert "!cancelled() && steps.lint.outputs.complete == 'true'" in upload["if"]
+    folder.write({"out": ""})
+    tool = f"total-recall() {{ return {status}; }}\n"
+    done = folder.spawn("bash", "-e", "-c", tool + lint["run"], env={"GITHUB_OUTPUT": "out"})
+    assert (done.returncode, folder.read("out") == "complete=true\n") == (status, uploaded)
+
+
+def test_every_hook_of_the_manifest_states_the_oldest_pre_commit(folder):
+    manifest = PROJECT / ".pre-commit-hooks.yaml"
+    assert {hook["minimum_pre_commit_version"] for hook in yaml.safe_load(manifest.read_text())} == {"3.2.0"}
+    assert folder.spawn("pre-commit", "validate-manifest", str(manifest)).returncode == 0
 
 
 @pytest.mark.parametrize("schema", ["github-actions", "github-workflows", "gitlab-ci"])
