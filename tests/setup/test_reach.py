@@ -66,6 +66,8 @@ def assert_truthful(repo, problem):
             {MAIN: hook(jobs=[{"exclude": ["*.md"], "group": {"jobs": [{"run": "total-recall hook"}]}}])},
             "`exclude`",
         ),
+        ({MAIN: hook(files="true", jobs=[{"run": "total-recall hook"}])}, "`files`"),
+        ({MAIN: ours(run="total-recall hook", glob="*.md")}, ""),
         ({MAIN: hook(piped=True, parallel=True)}, "conflicting options"),
         ({MAIN: "rc: ./rc\n", "rc": "export LEFTHOOK=0\n"}, "LEFTHOOK"),
     ],
@@ -85,7 +87,7 @@ def test_a_condition_that_does_not_hold_now_gets_a_note(repo):
     assert "skips some commits" in init(repo)
 
 
-@pytest.mark.parametrize("before", ["wrapped", "overwritten", "husky"])
+@pytest.mark.parametrize("before", ["wrapped", "overwritten", "uninstalled", "husky"])
 def test_the_hook_outlasts_lefthooks_next_install(repo, before):
     repo.stage({LOCAL: json.dumps({"pre-commit": MINE, "pre-push": MINE})})
     if before == "husky":
@@ -98,6 +100,8 @@ def test_the_hook_outlasts_lefthooks_next_install(repo, before):
         (repo.root / "away").rename(repo.root / LOCAL)
     elif before == "overwritten":
         script(repo, HOOK, "#!/bin/sh\n")
+    elif before == "uninstalled":
+        repo.spawn("lefthook", "uninstall")
     init(repo)
     repo.spawn("lefthook", "install", "--force")
     assert is_gated(repo)

@@ -171,9 +171,15 @@ def _add_to_lefthook(editor: Editor, runner: Runner, config: str) -> None:
 
 
 def _outlast_lefthook(editor: Editor, runner: Runner) -> None:
-    """When another hook of lefthook's sees a changed config, it writes its own pre-commit over this one."""
+    """lefthook writes its own pre-commit over this one when it is installed, or sees a changed config."""
     config, script = _first_present(editor, _lefthook_configs(editor)), _lefthook_script(runner.hook)
-    if config and script and lefthook.has_hook(editor.root, script):
+    if not config:
+        return
+    if script:
+        due = lefthook.has_hook(editor.root, script)
+    else:
+        due = runner.config is None and managers.has_pre_commit_hook(config, editor.read(config))
+    if due:
         editor.edit(config, partial(managers.add_to_lefthook, config), PURPOSE)
 
 

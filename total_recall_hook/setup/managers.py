@@ -92,6 +92,12 @@ def remove_from_lefthook(path: str, text: str) -> str:
     return _remove_command(path, text, [_command(path), _first_command(path)])
 
 
+def has_pre_commit_hook(path: str, text: str) -> bool:
+    with suppress(UneditableError):  # Then lefthook cannot read it either.
+        return bool(at(_load(path, text), "pre-commit"))
+    return False
+
+
 def _command(path: str) -> dict[str, str]:
     """lefthook skips a command if the hook's `files` or `exclude` leave nothing of what is staged.
 

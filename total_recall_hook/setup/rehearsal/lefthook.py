@@ -21,6 +21,8 @@ _FILTERS = ("exclude", "glob", "root", "file_types")
 _GATES = (*_CONDITIONS, *_FILTERS, "exclude_tags", "files")
 _LISTS = re.compile(r"\{(?:all_)?files\}")
 """With one of these in its command, a job no longer depends on what is staged."""
+_BY_STAGED = "by-staged-files"
+"""Marks the stand-in of any other command, whose `{files}` gets a rule's path as if that were staged."""
 _DUMP = "`lefthook dump` shows the merged config"
 
 
@@ -55,15 +57,14 @@ def confirm(root: Path, hook: str) -> str | None:
             f"({_DUMP}). Remove that one {AGAIN}."
         )
     parts = _parts(ours)
-    gates = ", ".join(f"`{key}`" for key in _GATES if any(key in part for part in parts))
-    trial = {key: config[key] for key in ("min_version", "glob_matcher") if key in config}
-    with shell.scratch() as folder:
-        file = folder / "lefthook.json"
-        file.write_text(json.dumps(trial | {_HOOK: ours, "no_auto_install": True}), encoding="utf-8")
-        listed = any(_LISTS.search(part.get("run", "")) for part in parts)
-        sample = () if listed else ("--file", RULE_PATH)
-        done = call(root, hook, "run", _HOOK, "--no-auto-install", "--no-tty", *sample, config=file)
-        reached = not done.failed and Path(f"{file}.reached").exists()
+    keys = [key for key in _GATES if any(key in part for part in parts)]
+    gates = " or ".join(f"`{key}`" for key in keys if key != "files")  # Ours has `files` too.
+    listed = any(_LISTS.search(part.get("run", "")) and _BY_STAGED not in part["run"] for part in parts)
+    settings = {key: config[key] for key in ("min_version", "glob_matcher") if key in config}
+    trial = settings | {_HOOK: ours, "no_auto_install": True}
+    done, reached = _try(root, hook, trial, *() if listed else ("--file", RULE_PATH))
+    if reached and not listed and "files" in keys:  # `--file` stood in for that list too.
+        done, reached = _try(root, hook, trial)
     too_old = done.failed and re.search(rf"(?i){_HOOK} doesn't exist|unknown flag", done.out + done.err)
     if too_old and not any(part.get("skip") is True for part in parts):
         unsure = f"lefthook before 1.12.2 cannot say whether {gates} keeps the hook from running. Upgrade it."
@@ -72,13 +73,22 @@ def confirm(root: Path, hook: str) -> str | None:
         raise RecallError(f"lefthook cannot run its pre-commit hook ({done.said}). Fix that {AGAIN}.")
     if not reached:
         raise RecallError(
-            f"lefthook's {gates or 'own'} setting keeps the hook from running on commit ({_DUMP}). "
+            f"lefthook's {gates or '`files`'} setting keeps the hook from running on commit ({_DUMP}). "
             f"Set it on your other commands only, {AGAIN}."
         )
     by_case = any(isinstance(c, dict) for part in parts for key in _CONDITIONS for c in items(part, key))
     if by_case or (not listed and any(key in part for part in parts for key in _FILTERS)):
         return f"lefthook runs the hook here and now, but its {gates} setting skips some commits ({_DUMP})."
     return None
+
+
+def _try(root: Path, hook: str, config: dict[str, Any], *options: str) -> tuple[shell.Run, bool]:
+    """The run, and whether it reached the stand-in."""
+    with shell.scratch() as folder:
+        file = folder / "lefthook.json"
+        file.write_text(json.dumps(config), encoding="utf-8")
+        done = call(root, hook, "run", _HOOK, "--no-auto-install", "--no-tty", *options, config=file)
+        return done, not done.failed and Path(f"{file}.reached").exists()
 
 
 def _merged_config(root: Path, hook: str) -> Any:
@@ -106,7 +116,7 @@ def _only_ours(group: dict[str, Any]) -> dict[str, Any]:
         if "group" in job and (inner := _only_ours(job["group"]))["jobs"]:
             jobs.append(kept | {"group": inner})
         elif names_the_hook(command) or (NAME in job.get("name", "") and NAME in command):
-            files = " ".join(_LISTS.findall(command)) or "{staged_files}" * ("run" in job)
+            files = " ".join(_LISTS.findall(command)) or f"{{files}} {_BY_STAGED}" * ("run" in job)
             jobs.append(kept | {"run": f": {files}; IFS=; : >$LEFTHOOK_CONFIG.reached"})
     return {key: group[key] for key in ("piped", "parallel", *_GATES) if key in group} | {"jobs": jobs}
 
