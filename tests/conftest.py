@@ -17,6 +17,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 DROPPED = ("ANTHROPIC_", "CLAUDE_", "GIT_", "GITHUB_", "PRE_COMMIT", "PREK_", "TOTAL_RECALL_", "XDG_")
+DROPPED += ("HUSKY", "LEFTHOOK", "SKIP")
 
 # Tests get an empty home, but share the user's copy of the model.
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")

@@ -64,11 +64,11 @@ def test_sarif(awkward):
         ("gone.md", 1, (), (1, 1)),
     ],
 )
-def test_a_sarif_region_ends_after_the_last_character(repo, monkeypatch, path, line, passage, end):
-    repo.write({"a.md": "\ufeffa\U0001f600\r\nb\r\nthree\r\n", "sub/x": ""})
-    monkeypatch.chdir(repo.root / "sub")
+def test_a_sarif_region_ends_after_the_last_character(repo, path, line, passage, end):
+    repo.write({"a.md": "\ufeffa\U0001f600\r\nb\r\nthree\r\n"})
     subjects = (SimpleNamespace(phrase="p", lines=[passage]),) if passage else ()
-    report = Report(findings=[Finding("unfocused", Severity.ERROR, path, "P.", line=line, subjects=subjects)])
+    finding = Finding("unfocused", Severity.ERROR, path, "P.", line=line, subjects=subjects)
+    report = Report(findings=[finding], root=repo.root)
     [location] = report_sarif(report)["runs"][0]["results"][0]["locations"]
     expected = {"startLine": line, "startColumn": 1, "endLine": end[0], "endColumn": end[1]}
     assert location["physicalLocation"]["region"] == expected

@@ -87,6 +87,16 @@ def test_a_condition_that_does_not_hold_now_gets_a_note(repo):
     assert "skips some commits" in init(repo)
 
 
+def test_a_switch_in_this_shell_gets_a_note_and_the_hook_is_still_installed(managed, manager, monkeypatch):
+    name, value = {"lefthook": ("LEFTHOOK", "0"), "husky": ("HUSKY", "0")}.get(
+        manager, ("SKIP", "a,total-recall")
+    )
+    monkeypatch.setenv(name, value)
+    assert f"{name} is set in this shell" in init(managed)
+    monkeypatch.delenv(name)
+    assert "stopped" in output(managed.commit({MISC: "# Notes\n"}, check=False))
+
+
 @pytest.mark.parametrize("before", ["wrapped", "overwritten", "uninstalled", "husky"])
 def test_the_hook_outlasts_lefthooks_next_install(repo, before):
     repo.stage({LOCAL: json.dumps({"pre-commit": MINE, "pre-push": MINE})})

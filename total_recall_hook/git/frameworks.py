@@ -22,6 +22,7 @@ LEFTHOOK_CONFIGS = tuple(
     for extension in ("yml", "yaml", "json", "jsonc", "toml")
     for stem in ("lefthook", ".lefthook", ".config/lefthook")
 )
+LEFTHOOK_LOCALS = tuple(name.replace("lefthook", "lefthook-local") for name in LEFTHOOK_CONFIGS)
 _STAGE_FIXED = re.compile(rb"(?m)^[^#\n]*stage_fixed\W+true")
 
 
@@ -32,8 +33,7 @@ def with_hidden_edits(repo: Repo, paths: Iterable[str]) -> list[str]:
 
 def restaged_later(repo: Repo) -> set[str]:
     """The files that a formatter has rewritten, and that lefthook will stage once all hooks have run."""
-    personal = (name.replace("lefthook", "lefthook-local") for name in LEFTHOOK_CONFIGS)
-    configs = (repo.root / name for name in (*LEFTHOOK_CONFIGS, *personal))
+    configs = (repo.root / name for name in (*LEFTHOOK_CONFIGS, *LEFTHOOK_LOCALS))
     if not any(_STAGE_FIXED.search(config.read_bytes()) for config in configs if config.is_file()):
         return set()
     if not any(map(_is_lefthook, ancestors())):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from pathlib import Path
 
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.documents.subjects import Subject
@@ -80,6 +81,8 @@ class Report:
     findings: list[Finding] = field(default_factory=list)
     unread: set[str] = field(default_factory=set)
     """The files on which a reader failed."""
+    root: Path = field(default_factory=Path.cwd)
+    """The folder that the paths start from."""
 
     @property
     def failed(self) -> bool:

@@ -10,7 +10,6 @@ from total_recall_hook import __version__
 from total_recall_hook.documents.document import MAX_BYTES
 from total_recall_hook.errors import RecallError
 from total_recall_hook.files import inside
-from total_recall_hook.git.repo import Repo
 from total_recall_hook.lint.findings import CODES, Finding, Report
 from total_recall_hook.store.encoding import Json
 from total_recall_hook.terminal import printable
@@ -21,8 +20,7 @@ def report_sarif(report: Report) -> Json:
         {"id": code, **{field: {"text": text} for field in ("shortDescription", "fullDescription", "help")}}
         for code, text in CODES.items()
     ]
-    repo = Repo.find(Path.cwd())
-    widths = cache(lambda path: _line_widths(repo.root if repo else Path.cwd().resolve(), path))
+    widths = cache(lambda path: _line_widths(report.root, path))
     run = {
         "tool": {"driver": {"name": "total-recall", "version": __version__, "rules": rules}},
         "columnKind": "utf16CodeUnits",

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from total_recall_hook.errors import RecallError
 from total_recall_hook.files import inside, relative_to
-from total_recall_hook.git.frameworks import LEFTHOOK_CONFIGS
+from total_recall_hook.git.frameworks import LEFTHOOK_CONFIGS, LEFTHOOK_LOCALS
 from total_recall_hook.setup import launcher, managers, scripts
 from total_recall_hook.setup.editor import Edit, Editor
 from total_recall_hook.setup.launcher import AGAIN
-from total_recall_hook.setup.managers import LEFTHOOK_LOCALS, PRE_COMMIT_CONFIGS, PREK_CONFIGS, Source
-from total_recall_hook.setup.rehearsal import husky, lefthook, pre_commit
+from total_recall_hook.setup.managers import PRE_COMMIT_CONFIGS, PREK_CONFIGS, Source
+from total_recall_hook.setup.rehearsal import husky, lefthook, pre_commit, shell
 from total_recall_hook.setup.scripts import HOOK, PURPOSE
 
 FRAMEWORKS = {"pre-commit": PRE_COMMIT_CONFIGS, "prek": PREK_CONFIGS}
@@ -89,6 +89,8 @@ def confirm(editor: Editor, runner: Runner) -> None:
         husky.confirm(editor.root, runner.hook, text)
     elif runner.name == "lefthook" and lefthook.CALL.search(text):
         editor.notes += filter(None, [lefthook.confirm(editor.root, text)])
+    for name in shell.switched_off(runner.name):
+        editor.notes.append(f"{name} is set in this shell, so its commits skip the hook until you unset it.")
     if not launcher.starts(editor.repo):
         raise RecallError(f"The hook cannot start `total-recall`. Put a working one on PATH {AGAIN}.")
 

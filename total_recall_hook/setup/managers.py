@@ -8,7 +8,6 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from total_recall_hook.git.frameworks import LEFTHOOK_CONFIGS
 from total_recall_hook.setup import blocks, structured
 from total_recall_hook.setup.editor import UneditableError
 from total_recall_hook.setup.launcher import NAME, RUN_HOOK, RUN_HOOK_UNQUOTED
@@ -16,7 +15,6 @@ from total_recall_hook.setup.structured import at, items
 
 PRE_COMMIT_CONFIGS = (".pre-commit-config.yaml",)
 PREK_CONFIGS = ("prek.toml", *PRE_COMMIT_CONFIGS, ".pre-commit-config.yml")
-LEFTHOOK_LOCALS = tuple(name.replace("lefthook", "lefthook-local") for name in LEFTHOOK_CONFIGS)
 
 _SCRIPT = "; ".join(RUN_HOOK)
 _LOCAL_HOOK = {

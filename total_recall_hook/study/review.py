@@ -27,7 +27,7 @@ def review(
     named: Collection[str] = (),
 ) -> Report:
     """A file that was `named` and cannot be read is an error, whatever its kind."""
-    report = gate.judge(documents, store)
+    report = replace(gate.judge(documents, store), root=project.root)
     report.findings += duplicates(project, gate, store, documents)
     report.findings += [replace(f, severity=Severity.ERROR) if f.path in named else f for f in unreadable]
     return report

@@ -32,6 +32,6 @@ def confirm(root: Path, hook: Path, text: str) -> None:
         raise RecallError(f"husky cannot run its hooks ({done.said}). Run `npx husky` {AGAIN}.")
     if not done.reached:
         raise RecallError(
-            "HUSKY=0 or an `exit`, in the environment or husky's start-up file (~/.config/husky/init.sh, "
-            f"~/.huskyrc), keeps the hook from running. Remove it {AGAIN}."
+            "HUSKY=0 or an `exit` in husky's start-up file (~/.config/husky/init.sh, ~/.huskyrc) "
+            f"keeps the hook from running. Remove it {AGAIN}."
         )

@@ -45,10 +45,7 @@ def confirm(root: Path, hook: str) -> str | None:
     switch = f'[ "$LEFTHOOK" = 0 ] || [ "$LEFTHOOK" = false ] || {shell.STAND_IN}'
     done = shell.run(CALL.split(hook)[0] + switch, root)
     if not done.reached and not done.failed:
-        raise RecallError(
-            "LEFTHOOK, in the environment or lefthook's `rc` file, keeps the hook from running. "
-            f"Unset it {AGAIN}."
-        )
+        raise RecallError(f"LEFTHOOK in lefthook's `rc` file keeps the hook from running. Unset it {AGAIN}.")
     config = _merged_config(root, hook)
     ours = _only_ours(at(config, "pre-commit") or {})
     if not ours["jobs"]:

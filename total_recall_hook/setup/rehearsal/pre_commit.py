@@ -58,8 +58,8 @@ def confirm(manager: str, hook: str, path: str, text: str) -> None:
         raise RecallError(f"{manager} cannot run the hook ({done.said}). Fix that {AGAIN}.")
     if not done.reached:
         raise RecallError(
-            f"{path} or SKIP keeps the hook from running on commit. Give its entry `always_run: true` and "
-            f"`stages: [pre-commit]`, take it out of SKIP, run `{manager} install`, {AGAIN}."
+            f"{path} keeps the hook from running on commit. Give its entry `always_run: true` and "
+            f"`stages: [pre-commit]`, run `{manager} install`, {AGAIN}."
         )
 
 

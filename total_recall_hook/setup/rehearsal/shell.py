@@ -16,6 +16,13 @@ STAND_IN = f"git rev-parse --sq-quote {NAME}-reached"
 """Needs no shell, and its output differs from its own text, which a manager may print."""
 _REACHED = f"'{NAME}-reached'"
 _SECONDS = 60
+SWITCHES = {
+    "pre-commit": ("SKIP",),
+    "prek": ("SKIP", "PREK_SKIP"),
+    "lefthook": ("LEFTHOOK", "LEFTHOOK_EXCLUDE"),
+    "husky": ("HUSKY",),
+}
+"""Variables that turn each manager's hooks off. They belong to one shell or CI job, and not to the set-up."""
 
 
 class Run(NamedTuple):
@@ -35,7 +42,8 @@ class Run(NamedTuple):
 
 def run(script: str, folder: Path, **variables: str) -> Run:
     """An alias gets the shell that hooks get, on Windows too."""
-    env = {name: value for name, value in os.environ.items() if name not in inherited()}
+    dropped = {*inherited(), *(name for names in SWITCHES.values() for name in names)}
+    env = {name: value for name, value in os.environ.items() if name not in dropped}
     try:
         done = subprocess.run(
             ["git", "-c", f"alias.{NAME}-rehearsal=!{script}", f"{NAME}-rehearsal"],
@@ -52,6 +60,12 @@ def run(script: str, folder: Path, **variables: str) -> Run:
             f"The hook manager did not answer in {_SECONDS} seconds. See that it starts, and run this again."
         ) from None
     return Run(done.returncode != 0, done.stdout, done.stderr)
+
+
+def switched_off(manager: str) -> list[str]:
+    """The variables that keep our hook from running in this shell."""
+    values = {name: os.environ.get(name, "") for name in SWITCHES.get(manager, ())}
+    return [name for name, value in values.items() if value in ("0", "false") or NAME in value]
 
 
 @contextmanager
