@@ -14,6 +14,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 KEY = "sk-test-0123456789abcdef"
 HAIKU, SONNET, OPUS, OLDER = "claude-haiku-5-5", "claude-sonnet-5-6", "claude-opus-5-6", "claude-haiku-4-5"
+UNPRICED = "claude-opus-4-1-20250805"
 INPUT_TOKENS, OUTPUT_TOKENS = 1000, 200
 HANG, DROP = "hang", "drop"
 
@@ -71,10 +72,12 @@ class Call:
 
 def objection(body):
     """The API's error for a request, or None."""
-    if body.get("model") not in (HAIKU, SONNET, OPUS, OLDER):
+    if body.get("model") not in (HAIKU, SONNET, OPUS, OLDER, UNPRICED):
         return error(404, "not_found_error", f"model: {body.get('model')}")
     messages, config = body.get("messages") or [{}], body.get("output_config", {})
-    efforts = (None,) if body["model"] == OLDER else (None, "low", "medium", "high", "xhigh", "max")
+    efforts = (
+        (None,) if body["model"] in (OLDER, UNPRICED) else (None, "low", "medium", "high", "xhigh", "max")
+    )
     rules = {
         "Extra inputs are not permitted": body.keys() <= _FIELDS and config.keys() <= {"effort", "format"},
         "max_tokens is out of range": body.get("max_tokens") in range(1, 128_001),

@@ -1,4 +1,6 @@
-from tests.claude.server import HAIKU, OLDER, reply
+import pytest
+
+from tests.claude.server import HAIKU, OLDER, UNPRICED, reply
 from tests.claude.support import CONFIG, RULE, TWO_SUBJECTS, entry, rule, rules, scattered, stored
 
 
@@ -57,9 +59,9 @@ def test_force_reads_afresh_and_replaces_the_cache(repo, claude):
 def test_a_dry_run_counts_what_is_not_cached(repo, claude):
     repo.stage(rules(3))
     repo.run("lint", ".claude/rules/r0.md", "--models", "haiku")
-    haiku, opus, older = repo.report("seed", "--dry-run", "--models", f"haiku,opus,{OLDER}")["dry_run"]
+    haiku, opus, unpriced = repo.report("seed", "--dry-run", "--models", f"haiku,opus,{UNPRICED}")["dry_run"]
     (batched,) = repo.report("seed", "--dry-run", "--batch", "--models", "opus")["dry_run"]
-    assert (haiku["calls"], opus["calls"], older["cost"]) == (10, 15, None)
+    assert (haiku["calls"], opus["calls"], unpriced["cost"]) == (10, 15, None)
     assert 0 < haiku["cost"] < opus["cost"] == 2 * batched["cost"]
     assert (len(claude.calls), stored(repo)) == (5, [])
 
@@ -78,11 +80,26 @@ def test_the_budget_stops_a_run_between_files_and_the_next_run_goes_on(repo, cla
 
 def test_a_budget_of_nothing_sends_nothing_even_at_an_unknown_price(repo, claude):
     repo.stage({RULE: rule(), CONFIG: "claude: {budget: 0}\n"})
-    assert repo.run("seed", "--models", f"haiku,{OLDER}").stderr.count("budget") >= 2
+    assert repo.run("seed", "--models", f"haiku,{UNPRICED}").stderr.count("budget") >= 2
     assert not claude.calls
 
 
 def test_spoiled_replies_are_billed_and_a_guessed_price_is_owned_up_to(repo, claude):
     claude.answer = lambda call: reply("", "max_tokens")
     repo.stage({RULE: rule()})
-    assert f"about $0.0400, counting {OLDER} at opus prices" in repo.run("seed", "--models", OLDER).stderr
+    told = repo.run("seed", "--models", UNPRICED).stderr
+    assert f"about $0.1500, counting {UNPRICED} at the highest list price" in told
+
+
+@pytest.mark.parametrize(
+    ("model", "output_price"),
+    [(f"{OLDER}-20251001", 5), ("claude-opus-4-6", 25), ("claude-fable-5", 50), (UNPRICED, 75)],
+)
+def test_the_budget_holds_at_an_older_models_own_price(repo, claude, model, output_price):
+    output_alone = 5 * 4096 * output_price / 1e6
+    repo.stage({RULE: rule(), CONFIG: f"claude: {{budget: {output_alone}}}\n"})
+    assert "Raise claude.budget" in repo.run("seed", "--models", model).stderr
+    assert not claude.calls
+    repo.stage({CONFIG: f"claude: {{budget: {output_alone * 1.1}}}\n"})
+    repo.run("seed", "--models", model)
+    assert set(claude.models()) == {model}

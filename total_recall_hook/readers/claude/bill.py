@@ -4,7 +4,7 @@ from total_recall_hook.config.settings import CONFIG_PATH
 from total_recall_hook.documents.document import Document
 from total_recall_hook.errors import ReaderError
 from total_recall_hook.readers.claude import prompt, replies
-from total_recall_hook.readers.claude.models import PRICES, cost
+from total_recall_hook.readers.claude.models import DEAREST, cost, known_price
 from total_recall_hook.terminal import count
 
 _BATCH_DISCOUNT = 0.5
@@ -43,15 +43,14 @@ class Bill:
         self._input += used_in
         self._output += used_out
         self._spent += self._rate * cost(model, used_in, used_out)
-        if model not in PRICES:
+        if not known_price(model):
             self._unpriced.add(model)
 
     def summary(self) -> str | None:
         if not self._calls:
             return None
-        guessed = (
-            f", counting {' and '.join(sorted(self._unpriced))} at opus prices" if self._unpriced else ""
-        )
+        dearest = f"the highest list price (${DEAREST.input:g} and ${DEAREST.output:g} a million)"
+        guessed = f", counting {' and '.join(sorted(self._unpriced))} at {dearest}" if self._unpriced else ""
         return (
             f"Claude: {count(self._calls, 'call')}, {self._input:,} input and {self._output:,} output "
             f"tokens, about ${self._spent:.4f}{guessed}."

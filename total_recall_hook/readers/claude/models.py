@@ -1,5 +1,6 @@
 """Which model a reader's name stands for, what it costs, and where it escalates to."""
 
+import re
 from typing import NamedTuple
 
 from total_recall_hook.config.settings import CLAUDE_TIERS, LOCAL, tier
@@ -15,11 +16,19 @@ class Price(NamedTuple):
     long_prompt_factor: int = 1
 
 
-PRICES = {
+_PRICES = {
     MODEL_IDS["haiku"]: Price(0.10, 0.50, long_prompt_factor=5),
     MODEL_IDS["sonnet"]: Price(2, 10),
     MODEL_IDS["opus"]: Price(4, 20),
+    "claude-haiku-4-5": Price(1, 5),
+    **{f"claude-sonnet-{version}": Price(2, 10) for version in ("5", "5-5")},
+    **{f"claude-sonnet-{version}": Price(3, 15) for version in ("4-5", "4-6")},
+    "claude-opus-5-5": Price(4, 20),
+    **{f"claude-opus-{version}": Price(5, 25) for version in ("4-5", "4-6", "4-7", "4-8", "5")},
+    **{f"claude-{name}": Price(10, 50) for name in ("fable-5", "fable-5-1", "mythos-5", "mythos-5-1")},
 }
+DEAREST = Price(15, 75)
+"""The top of Anthropic's price list: Opus 4 and 4.1, which cloud platforms still serve."""
 _LONG_PROMPT = 100_000
 
 
@@ -27,9 +36,14 @@ def model_id(reader: str) -> str:
     return MODEL_IDS.get(reader, reader)
 
 
+def known_price(model: str) -> Price | None:
+    """An id with a date costs what its alias does."""
+    return _PRICES.get(re.sub(r"-\d{8}$", "", model))
+
+
 def cost(model: str, input_tokens: int, output_tokens: int) -> float:
-    """US dollars for one request. A model with no known price counts as the dearest that has one."""
-    price = PRICES.get(model) or max(PRICES.values())
+    """US dollars for one request. A model with no known price counts as the dearest, so the budget holds."""
+    price = known_price(model) or DEAREST
     factor = price.long_prompt_factor if input_tokens > _LONG_PROMPT else 1
     return factor * (input_tokens * price.input + output_tokens * price.output) / 1e6
 

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from total_recall_hook.documents.document import Document
-from total_recall_hook.readers.claude.models import PRICES
+from total_recall_hook.readers.claude.models import MODEL_IDS
 
 VERSION = 1
 """Raise it when the request changes: cached samples are kept by it."""
@@ -55,7 +55,7 @@ _OTHER_BREAKS = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")
 
 
 def request(document: Document, model: str) -> dict[str, Any]:
-    effort = {"effort": "low"} if model in PRICES else {}  # Not every model takes the setting.
+    effort = {"effort": "low"} if model in MODEL_IDS.values() else {}  # Not every model takes the setting.
     return {
         "model": model,
         "max_tokens": MAX_TOKENS,

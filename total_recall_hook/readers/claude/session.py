@@ -10,7 +10,7 @@ from total_recall_hook.documents.document import Document
 from total_recall_hook.readers.claude.batches import JOURNAL, BatchSender
 from total_recall_hook.readers.claude.bill import Bill
 from total_recall_hook.readers.claude.direct import DirectSender
-from total_recall_hook.readers.claude.models import PRICES
+from total_recall_hook.readers.claude.models import known_price
 from total_recall_hook.readers.claude.reader import ClaudeReader, Converged
 from total_recall_hook.readers.claude.rounds import Round, Rounds
 from total_recall_hook.terminal import tell
@@ -59,7 +59,7 @@ class Session:
         }
         calls = sum(len(round.unanswered) for round in due)
         cost = sum(len(round.unanswered) * self._bill.typical(due[round], round.model) for round in due)
-        return Estimate(calls, cost if all(round.model in PRICES for round in due) else None)
+        return Estimate(calls, cost if all(known_price(round.model) for round in due) else None)
 
     def summary(self) -> str | None:
         """Tokens and cost, if anything was paid for."""
