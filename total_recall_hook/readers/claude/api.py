@@ -17,7 +17,13 @@ import anthropic
 import httpx2
 
 from total_recall_hook.errors import ReaderError
-from total_recall_hook.readers.claude.failures import AccountError, NoAnswerError, NotFoundError, OutageError
+from total_recall_hook.readers.claude.failures import (
+    AccountError,
+    NoAnswerError,
+    OutageError,
+    rejection,
+    spend_limit,
+)
 from total_recall_hook.readers.claude.replies import field
 
 T = TypeVar("T")
@@ -27,15 +33,18 @@ TIMEOUT = 120.0
 FIRST_WAIT = 0.5
 _LONGEST_WAIT = 60.0
 
-_ACCOUNT = {
-    401: ("the API key was rejected", "Check ANTHROPIC_API_KEY."),
-    402: ("the account has a billing problem", "Check its billing settings."),
-    403: ("the API key lacks permission", "Use a key that has it."),
-}
 _BUSY = {
     429: ("the rate limit was reached", "Run again later, or lower claude.concurrency."),
     529: ("the API is overloaded", "Run again later."),
 }
+_STATUSES = {
+    "invalid_request_error": 400,
+    "authentication_error": 401,
+    "billing_error": 402,
+    "permission_error": 403,
+    "not_found_error": 404,
+}
+"""A batch's results have the type of an error, and not its status."""
 
 
 class Api:
@@ -74,7 +83,14 @@ class Api:
         batches = self._client.messages.batches
         return self._call(lambda: [item.to_dict(warnings=False) for item in batches.results(batch_id)])
 
-    def quote(self, message: object) -> str:
+    def batch_failure(self, body: object) -> ReaderError:
+        """What the error of one request in a batch means."""
+        message = self._quote(field(body, "error", "message"))
+        status = _STATUSES.get(str(field(body, "error", "type")))
+        failure = spend_limit(status or 429, body) or (rejection(status, message) if status else None)
+        return failure or ReaderError(f"the API failed the request ({message}).")
+
+    def _quote(self, message: object) -> str:
         """An error's own words, on one short line, and never with the key."""
         text = str(message or "")
         return " ".join((text.replace(self._key, "[key]") if self._key else text).split())[:200].rstrip(".")
@@ -100,25 +116,20 @@ class Api:
             except (json.JSONDecodeError, UnicodeDecodeError):
                 failure, again = NoAnswerError("the reply was malformed (it is not from the API)."), False
             except anthropic.AnthropicError as error:
-                failure, again = AccountError(f"the SDK gave up ({self.quote(error)})."), False
+                failure, again = AccountError(f"the SDK gave up ({self._quote(error)})."), False
             in_time = wait <= min(_LONGEST_WAIT, self.ends - time.monotonic())
             if not (again and in_time and attempt < ATTEMPTS) or (cancelled or Event()).wait(wait):
                 raise failure
 
     def _refusal(self, error: anthropic.APIStatusError) -> ReaderError:
         status = error.status_code
-        if (error.error_code or "").endswith("spend_limit_reached"):
-            return AccountError(f"the account's spend limit was reached ({status}). Raise it, or wait.")
+        if limit := spend_limit(status, error.body):
+            return limit
         if status in _BUSY:  # Their wording varies between requests, which would keep repeats apart.
             return OutageError("{1} ({0}). {2}".format(status, *_BUSY[status]))
         if status in (408, 409) or status >= 500:
             return OutageError(f"the API had a server error ({status}). Run again later.")
-        detail = ": ".join(filter(None, (str(status), self.quote(error.api_message))))
-        if status in _ACCOUNT:
-            return AccountError("{1} ({0}). {2}".format(detail, *_ACCOUNT[status]))
-        if status == 404:
-            return NotFoundError(detail)
-        return ReaderError(f"the API rejected the request ({detail}).")
+        return rejection(status, self._quote(field(error.body, "error", "message")))
 
 
 def _retry_after(headers: Mapping[str, str], default: float) -> float:

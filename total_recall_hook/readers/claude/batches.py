@@ -18,10 +18,11 @@ from total_recall_hook.errors import ReaderError
 from total_recall_hook.files import write_atomic
 from total_recall_hook.readers.claude import prompt
 from total_recall_hook.readers.claude.bill import Bill
-from total_recall_hook.readers.claude.failures import NotFoundError, OutageError, unknown_model
+from total_recall_hook.readers.claude.failures import AccountError, NotFoundError, OutageError
 from total_recall_hook.readers.claude.replies import field
 from total_recall_hook.readers.claude.rounds import Rounds
 from total_recall_hook.readers.claude.sender import Job
+from total_recall_hook.readers.claude.stops import Stops
 from total_recall_hook.terminal import count, tell
 
 if TYPE_CHECKING:
@@ -49,6 +50,7 @@ class Journal(NamedTuple):
 class BatchSender:
     def __init__(self, bill: Bill, rounds: Rounds, folder: Path) -> None:
         self._bill, self._rounds, self._file = bill, rounds, folder / JOURNAL
+        self._stops = Stops()
 
     @cached_property
     def _api(self) -> "Api":
@@ -84,7 +86,9 @@ class BatchSender:
         while jobs and size < _MAX_BYTES and requests < MAX_REQUESTS:
             job, slots = jobs[0], len(jobs[0].round.unanswered)
             worst = slots * self._bill.worst(job.document, job.round.model)
-            if slots and not self._bill.affords(dollars + worst):
+            if stop := self._stops.reason(job.round.model):
+                job.round.abandon(stop)
+            elif slots and not self._bill.affords(dollars + worst):
                 if taken:
                     break
                 job.round.abandon(self._bill.over_budget())
@@ -116,7 +120,10 @@ class BatchSender:
             raise _resumable(error) from None
         except ReaderError as error:
             self._file.unlink()
-            raise ReaderError(f"the batch was not accepted: {error}") from None
+            refusal = ReaderError(f"the batch was not accepted: {error}")
+            if isinstance(error, AccountError):
+                self._stops.halt = refusal
+            raise refusal from None
         if not isinstance(batch_id, str) or not batch_id:
             raise _resumable(ReaderError("the reply was malformed (it names no batch)."))
         journal = self._note(journal._replace(id=batch_id))
@@ -149,16 +156,20 @@ class BatchSender:
     def _collect(self, journal: Journal, *, resumed: bool = False) -> None:
         """What fails in a resumed batch was not paid for, or gave nothing, and is simply asked again."""
         outcomes = {str(field(item, "custom_id")): field(item, "result") for item in self._results(journal)}
+        answered = set()
         for name, (key, model, line_count, slot) in journal.requests.items():
             round, outcome = self._rounds.by_key(key, model, line_count), outcomes.get(name)
             if slot not in round.unanswered:
                 continue
             if field(outcome, "type") == "succeeded":
+                answered.add(model)
                 round.begin()
                 self._bill.charge(model, field(outcome, "message"))
                 round.answer(slot, field(outcome, "message"))
             elif not resumed:
-                round.fail(slot, self._failure(outcome, model))
+                round.fail(slot, self._stops.failed(model, self._failure(outcome)))
+        for model in answered:  # Last, because a batch's results have no order.
+            self._stops.answered(model)
         self._file.unlink()
 
     def _results(self, journal: Journal) -> list[object]:
@@ -177,12 +188,10 @@ class BatchSender:
         except ReaderError as error:
             raise _resumable(error) from None
 
-    def _failure(self, outcome: object, model: str) -> ReaderError:
-        kind, error = field(outcome, "type"), field(outcome, "error", "error")
-        if field(error, "type") == "not_found_error":
-            return unknown_model(model)
+    def _failure(self, outcome: object) -> ReaderError:
+        kind = field(outcome, "type")
         if kind == "errored":
-            return ReaderError(f"the API failed the request ({self._api.quote(field(error, 'message'))}).")
+            return self._api.batch_failure(field(outcome, "error"))
         fate = {"expired": "expired", "canceled": "was cancelled"}.get(str(kind), "ended")
         return ReaderError(f"the batch {fate} before the request was answered. Run again.")
 

@@ -1,7 +1,7 @@
 """Send readings at once, a bounded number at a time, within the budget and the deadline."""
 
 import time
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterator
 from functools import cached_property
 from queue import Empty, SimpleQueue
@@ -11,15 +11,12 @@ from typing import TYPE_CHECKING
 from total_recall_hook.errors import ReaderError
 from total_recall_hook.readers.claude import prompt
 from total_recall_hook.readers.claude.bill import Bill
-from total_recall_hook.readers.claude.failures import AccountError, NotFoundError, OutageError, unknown_model
+from total_recall_hook.readers.claude.failures import AccountError
 from total_recall_hook.readers.claude.sender import Job
-from total_recall_hook.readers.protocol import READINGS
+from total_recall_hook.readers.claude.stops import Stops
 
 if TYPE_CHECKING:
     from total_recall_hook.readers.claude.api import Api
-
-_OUTAGE = 3 * READINGS
-"""After this many failed readings in a row, a model is asked nothing more in this run."""
 
 _Ticket = tuple[Job, int]
 """One reading: a job, and a slot of its round."""
@@ -28,9 +25,7 @@ _Ticket = tuple[Job, int]
 class DirectSender:
     def __init__(self, bill: Bill, concurrency: int, deadline: float | None) -> None:
         self._bill, self._concurrency, self._deadline = bill, concurrency, deadline
-        self._halt: ReaderError | None = None
-        self._down: dict[str, ReaderError] = {}
-        self._streaks = Counter[str]()
+        self._stops = Stops()
         self._reserved: dict[_Ticket, float] = {}
         """Dollars set aside for each reading that is waiting or flying."""
         self._waiting = deque[_Ticket]()
@@ -88,13 +83,13 @@ class DirectSender:
 
     def _obstacle(self, job: Job) -> ReaderError | None:
         """Why nothing may be sent for `job`."""
-        if not self._halt:
+        if not self._stops.halt:
             try:
                 if time.monotonic() >= self._api.ends:
-                    self._halt = self._late()
+                    self._stops.halt = self._late()
             except AccountError as error:
-                self._halt = error
-        return self._halt or self._down.get(job.round.model)
+                self._stops.halt = error
+        return self._stops.reason(job.round.model)
 
     def _ask(self, ticket: _Ticket) -> None:
         job = ticket[0]
@@ -120,21 +115,13 @@ class DirectSender:
         del self._reserved[ticket]
         (_, round), slot = ticket
         if not isinstance(outcome, Exception):
-            self._streaks[round.model] = 0
+            self._stops.answered(round.model)
             self._bill.charge(round.model, outcome)
             round.answer(slot, outcome)
             return
         if not isinstance(outcome, ReaderError):
             raise outcome
-        if isinstance(outcome, AccountError):
-            self._halt = outcome
-        elif isinstance(outcome, NotFoundError):
-            outcome = self._down[round.model] = unknown_model(round.model)
-        elif isinstance(outcome, OutageError):
-            self._streaks[round.model] += 1
-            if self._streaks[round.model] >= _OUTAGE:
-                self._down[round.model] = outcome
-        round.fail(slot, outcome)
+        round.fail(slot, self._stops.failed(round.model, outcome))
 
     def _late(self) -> ReaderError:
         return ReaderError(
