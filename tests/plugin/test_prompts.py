@@ -28,11 +28,35 @@ def blocks(name, language="bash"):
 [SAMPLE] = json.loads(blocks("study", "json")[0]).values()
 
 
-def run(repo, line, *, status=0, samples=None, cwd=".", **values):
-    line = line.replace(", ".join(["SAMPLE"] * 5), json.dumps(samples or [SAMPLE] * 5)[1:-1])
+FIND_ROOT, CLEAN_UP, RECORD, COMPARE = blocks("researcher")
+BODIES = dict(zip((RECORD, COMPARE), blocks("researcher", "json"), strict=True))
+SCRATCH = CLEAN_UP.split()[-1]
+
+
+def filled(text, values):
     for name, value in values.items():
-        line = line.replace(f"'{name}'", shlex.quote(value)).replace(f'"{name}"', json.dumps(value))
-    done = repo.spawn("sh", "-c", line, cwd=cwd)
+        text = text.replace(f"'{name}'", shlex.quote(value)).replace(f'"{name}"', json.dumps(value))
+    return text
+
+
+def hand_over(repo, line, *, status=0, samples=(SAMPLE,) * 5, cwd=".", **values):
+    body = BODIES[line].replace(", ".join(["SAMPLE"] * 5), json.dumps(samples)[1:-1])
+    repo.write({f"{cwd}/{SCRATCH}": filled(body, values)})
+    output = run(repo, line, status=status, cwd=cwd, **values)
+    run(repo, CLEAN_UP, cwd=cwd)
+    return output
+
+
+def granted(name, tool):
+    return re.findall(rf"{tool}\((.*?)\)", yaml.safe_load(PROMPTS[name].split("---")[1])["allowed-tools"])
+
+
+def is_allowed(name, line):
+    return any(fnmatch.fnmatch(line, pattern) for pattern in granted(name, "Bash"))
+
+
+def run(repo, line, *, status=0, cwd=".", **values):
+    done = repo.spawn("sh", "-c", filled(line, values), cwd=cwd)
     assert done.returncode == status, done.stdout + done.stderr
     assert not list(repo.root.rglob("ran"))
     return done.stdout
@@ -51,7 +75,9 @@ def project(repo):
 def test_the_marketplace_leads_to_the_plugin_at_the_packages_version():
     [listed] = json.loads((PROJECT / ".claude-plugin/marketplace.json").read_text())["plugins"]
     manifest = json.loads((PROJECT / listed["source"] / ".claude-plugin/plugin.json").read_text())
-    assert (manifest["name"], manifest["version"]) == (listed["name"], __version__)
+    assert (manifest["name"], manifest["version"]) == (listed["name"], __version__), (
+        "Claude Code updates a plugin only when its version changes, so raise it with the package's."
+    )
 
 
 def test_no_prompt_is_missing_from_these_tests():
@@ -65,8 +91,16 @@ def test_a_command_says_how_to_install_and_gives_no_argument_straight_to_a_shell
     assert "pipx install ." in PROMPTS[name]
     assert "!`" not in PROMPTS[name]
     assert "$" not in "".join(blocks(name))
-    allowed = re.findall(r"Bash\((.*?)\)", yaml.safe_load(PROMPTS[name].split("---")[1])["allowed-tools"])
-    assert any(fnmatch.fnmatch(blocks(name)[0], pattern) for pattern in allowed)
+    assert is_allowed(name, blocks(name)[0])
+
+
+@pytest.mark.parametrize(("name", "line"), [("scan", RECORD), ("seed", RECORD), ("compare", COMPARE)])
+def test_a_command_grants_what_its_researcher_needs(name, line):
+    assert all(is_allowed(name, step) for step in (FIND_ROOT, line, CLEAN_UP))
+    assert granted(name, "Edit") == [SCRATCH]  # Claude Code asks Edit's rules about the Write tool.
+    assert "Write" in yaml.safe_load(PROMPTS["researcher"].split("---")[1])["tools"]
+    assert "SAMPLE" not in line
+    assert re.search("one `?(total-recall:)?researcher", PROMPTS[name])
 
 
 def test_the_study_agent_is_asked_what_the_api_reader_is_asked():
@@ -75,30 +109,32 @@ def test_the_study_agent_is_asked_what_the_api_reader_is_asked():
 
 
 def test_seed_lists_what_is_due_until_the_researcher_has_recorded_it(project):
-    [seed, forced], [find_root, record, _] = blocks("seed"), blocks("researcher")
+    seed, forced = blocks("seed")
     assert due(run(project, seed, MODELS="sonnet")) == {"sonnet": [AWKWARD, PLAIN]}
     assert project.status() == ""
-    root = run(project, find_root, cwd=".claude").strip()
-    [row] = json.loads(run(project, record, cwd=".claude", MODEL="sonnet", FILE=f"{root}/{AWKWARD}"))["files"]
+    root = run(project, FIND_ROOT, cwd=".claude").strip()
+    [row] = json.loads(hand_over(project, RECORD, cwd=".claude", MODEL="sonnet", FILE=f"{root}/{AWKWARD}"))[
+        "files"
+    ]
     assert (row["path"], row["phrase"], row["next_model"]) == (AWKWARD, SAMPLE["phrase"], None)
     assert due(run(project, seed, MODELS="sonnet,opus")) == {"sonnet": [PLAIN], "opus": [AWKWARD, PLAIN]}
     assert due(run(project, forced, MODELS="sonnet", PATH=AWKWARD)) == {"sonnet": [AWKWARD]}
 
 
 def test_scan_lists_a_folder_and_the_researcher_is_told_to_escalate_once(project):
-    [scan], record = blocks("scan"), blocks("researcher")[1]
+    [scan] = blocks("scan")
     assert due(run(project, scan, MODELS="haiku", PATH=".claude")) == {"haiku": [AWKWARD, PLAIN]}
     weak = [SAMPLE | {"phrase": phrase} for phrase in ("ant", "bee", "cow", "doe", "elk")]
     for samples, status, next_model in ((weak, 1, "sonnet"), ([*weak[:4], *[SAMPLE] * 6], 0, None)):
-        output = run(project, record, status=status, samples=samples, MODEL="haiku", FILE=PLAIN)
+        output = hand_over(project, RECORD, status=status, samples=samples, MODEL="haiku", FILE=PLAIN)
         assert json.loads(output)["files"][0]["next_model"] == next_model
     assert project.json()["triggers"][PLAIN]["models"]["haiku"]["phases"] == 2
 
 
 def test_compare_prints_a_table_and_leaves_the_store_alone(project):
-    [listing], compare = blocks("compare"), blocks("researcher")[2]
+    [listing] = blocks("compare")
     assert due(run(project, listing, MODELS="haiku,opus", PATH=AWKWARD))["opus"] == [AWKWARD]
-    assert SAMPLE["phrase"] in run(project, compare, FILE=str(project.root / AWKWARD))
+    assert SAMPLE["phrase"] in hand_over(project, COMPARE, FILE=str(project.root / AWKWARD))
     assert project.status() == "?? .claude/compare-results.json\n"
 
 

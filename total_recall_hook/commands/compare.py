@@ -20,6 +20,7 @@ from total_recall_hook.store.encoding import Json, encode
 from total_recall_hook.store.triggers import Store
 from total_recall_hook.study.readers import Readers
 from total_recall_hook.study.recording import BY_MODEL, score_models
+from total_recall_hook.study.sample_input import SampleInput
 from total_recall_hook.study.study import Studied, Study
 from total_recall_hook.terminal import say, say_json, tell
 from total_recall_hook.workspace.ledger import locked
@@ -36,6 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("path", metavar="PATH", help="a file or a folder")
     options.add_models(parser, ",".join(CLAUDE_TIERS))
     parser.add_argument("--samples", action="store_true", help=f"call no model; read {BY_MODEL} on stdin")
+    parser.add_argument("--input", metavar="FILE", help="with --samples, read this file instead of stdin")
     options.add_dry_run(parser)
     options.add_format(parser)
 
@@ -43,10 +45,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if args.samples and (args.models or args.dry_run):
         raise RecallError("--samples calls no model, and names its own. Leave out --models and --dry-run.")
+    if args.input is not None and not args.samples:
+        raise RecallError("--input names a file of samples. Add --samples, or leave it out.")
     project = Project.with_untracked()
     _log(project)  # One that cannot be appended to is refused before anything is paid for.
     if args.samples:
-        _conclude(args, project, score_models(project, args.path))
+        _conclude(args, project, score_models(project, args.path, SampleInput(args.input)))
         return 0
 
     kinds = project.select([args.path])

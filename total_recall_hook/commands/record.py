@@ -1,4 +1,4 @@
-"""Score and store samples that were taken elsewhere, given as JSON on standard input.
+"""Score and store samples that were taken elsewhere, given as JSON on standard input or in the --input file.
 
 With PATH:     {"samples": [SAMPLE, ...]}
 With no PATH:  {"files": [{"path": PATH, "samples": [SAMPLE, ...]}, ...]}, for up to 20 files
@@ -19,6 +19,7 @@ from total_recall_hook.resonance.convergence import STRONG_TERMS
 from total_recall_hook.store.encoding import Json
 from total_recall_hook.study.recording import score_files
 from total_recall_hook.study.review import review
+from total_recall_hook.study.sample_input import SampleInput
 from total_recall_hook.study.saving import save
 from total_recall_hook.terminal import say, say_json, tell
 from total_recall_hook.workspace.ledger import Ledger
@@ -26,13 +27,14 @@ from total_recall_hook.workspace.project import Project
 
 EXAMPLES = """
 total-recall record .claude/rules/testing.md --model sonnet < samples.json
-total-recall record --model haiku --format json < files.json
+total-recall record --model haiku --format json --input files.json
 """
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("path", nargs="?", metavar="PATH", help="the file that the samples are of")
     parser.add_argument("--model", required=True, metavar="NAME", help="haiku, sonnet, opus or a model id")
+    parser.add_argument("--input", metavar="FILE", help="read the JSON from this file, not standard input")
     options.add_format(parser)
 
 
@@ -41,7 +43,7 @@ def run(args: Namespace) -> int:
     project = Project.with_untracked()
     ledger = Ledger(project)
     store = ledger.store
-    results, errors = score_files(project, reader, args.path)
+    results, errors = score_files(project, reader, args.path, SampleInput(args.input))
     for error in errors:
         tell(f"Did not record {error['path']}: {error['message']}")
     if not results and args.format == "text":

@@ -1,7 +1,5 @@
-"""Score samples that were taken elsewhere, such as by the plugin's agents, and given on standard input."""
+"""Score samples that were taken elsewhere, such as by the plugin's agents."""
 
-import json
-import sys
 from collections.abc import Iterator
 
 from total_recall_hook.config.parsing import parse_reader
@@ -11,22 +9,24 @@ from total_recall_hook.readers.protocol import MIN_SAMPLES, READINGS, RECORDED, 
 from total_recall_hook.readers.samples import BadSampleError, parse_sample
 from total_recall_hook.resonance.scoring import score
 from total_recall_hook.store.encoding import Json
+from total_recall_hook.study.sample_input import SampleInput
 from total_recall_hook.study.study import Studied
 from total_recall_hook.terminal import count, tell
 from total_recall_hook.workspace.project import Project
 
-MAX_BYTES = 4 * 1024 * 1024
 MAX_FILES = 20
 _ONE = '{"samples": [...]}'
 _MANY = '{"files": [{"path": "...", "samples": [...]}]}, or name a PATH'
 BY_MODEL = '{"models": {"haiku": {"samples": [...]}, ...}}'
 
 
-def score_files(project: Project, reader: str, path: str | None) -> tuple[list[Studied], list[Json]]:
+def score_files(
+    project: Project, reader: str, path: str | None, source: SampleInput
+) -> tuple[list[Studied], list[Json]]:
     """One reader's samples of `path`, or else of several files. Returns the results and the errors."""
     results: dict[str, Studied] = {}
     errors = []
-    for item in [_read_input(_ONE) | {"path": path}] if path else _files():
+    for item in [source.read(_ONE) | {"path": path}] if path else _files(source):
         try:
             document = _one_document(project, item["path"])
             if document.path in results:
@@ -39,12 +39,12 @@ def score_files(project: Project, reader: str, path: str | None) -> tuple[list[S
     return list(results.values()), errors
 
 
-def score_models(project: Project, argument: str) -> Iterator[Studied]:
+def score_models(project: Project, argument: str, source: SampleInput) -> Iterator[Studied]:
     """Several readers' samples of one file."""
     document = _one_document(project, argument)
-    models = _read_input(BY_MODEL).get("models")
+    models = source.read(BY_MODEL).get("models")
     if not isinstance(models, dict) or not models:
-        raise _bad_input('has no "models"', BY_MODEL)
+        raise source.bad('has no "models"', BY_MODEL)
     for name, holder in models.items():
         reader = parse_reader(name, 'a key of "models"')
         try:
@@ -53,38 +53,16 @@ def score_models(project: Project, argument: str) -> Iterator[Studied]:
             raise RecallError(f"Cannot compare {reader}: {error}") from None
 
 
-def _files() -> list[Json]:
-    files = _read_input(_MANY).get("files")
+def _files(source: SampleInput) -> list[Json]:
+    files = source.read(_MANY).get("files")
     if not isinstance(files, list) or not files:
-        raise _bad_input('has no list of "files"', _MANY)
+        raise source.bad('has no list of "files"', _MANY)
     if len(files) > MAX_FILES:
-        raise RecallError(f"Standard input has {len(files)} files. Record at most {MAX_FILES} at a time.")
+        raise RecallError(f"{source.name} has {len(files)} files. Record at most {MAX_FILES} at a time.")
     for number, item in enumerate(files, 1):
         if not isinstance(item, dict) or not isinstance(item.get("path"), str):
-            raise _bad_input(f'has no "path" for file {number}', _MANY)
+            raise source.bad(f'has no "path" for file {number}', _MANY)
     return files
-
-
-def _read_input(shape: str) -> Json:
-    """The object on standard input. `shape` shows what it should look like."""
-    content = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read(MAX_BYTES + 1)
-    if len(content) > MAX_BYTES:
-        raise _bad_input(f"is larger than the limit of {MAX_BYTES >> 20} MiB", shape)
-    if not content.strip():
-        raise _bad_input("is empty", shape)
-    try:
-        data = json.loads(content)
-    except json.JSONDecodeError as error:
-        raise _bad_input(f"is not valid JSON (line {error.lineno}, column {error.colno})", shape) from None
-    except (ValueError, RecursionError):
-        raise _bad_input("is not UTF-8 JSON of a usable size", shape) from None
-    if not isinstance(data, dict):
-        raise _bad_input("is not a JSON object", shape)
-    return data
-
-
-def _bad_input(problem: str, shape: str) -> RecallError:
-    return RecallError(f"Standard input {problem}. Pipe in {shape}.")
 
 
 def _one_document(project: Project, argument: str) -> Document:

@@ -1,0 +1,47 @@
+"""The JSON that holds samples taken elsewhere: in a file, or on standard input."""
+
+import json
+import sys
+from pathlib import Path
+
+from total_recall_hook.errors import RecallError
+from total_recall_hook.store.encoding import Json
+
+MAX_BYTES = 4 * 1024 * 1024
+
+
+class SampleInput:
+    def __init__(self, file: str | None) -> None:
+        self._file = None if file == "-" else file
+        self.name = "Standard input" if self._file is None else self._file
+
+    def read(self, shape: str) -> Json:
+        """`shape` shows what the object should look like."""
+        content = self._content()
+        if len(content) > MAX_BYTES:
+            raise self.bad(f"is larger than the limit of {MAX_BYTES >> 20} MiB", shape)
+        if not content.strip():
+            raise self.bad("is empty", shape)
+        try:
+            data = json.loads(content)
+        except json.JSONDecodeError as error:
+            raise self.bad(f"is not valid JSON (line {error.lineno}, column {error.colno})", shape) from None
+        except (ValueError, RecursionError):
+            raise self.bad("is not UTF-8 JSON of a usable size", shape) from None
+        if not isinstance(data, dict):
+            raise self.bad("is not a JSON object", shape)
+        return data
+
+    def bad(self, problem: str, shape: str) -> RecallError:
+        return RecallError(f"{self.name} {problem}. {'Pipe in' if self._file is None else 'Write'} {shape}.")
+
+    def _content(self) -> bytes:
+        if self._file is None:
+            return b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read(MAX_BYTES + 1)
+        try:
+            with Path(self._file).open("rb") as file:
+                return file.read(MAX_BYTES + 1)
+        except OSError as error:
+            raise RecallError(
+                f"Could not read --input '{self._file}' ({error.strerror}). Name a JSON file of samples."
+            ) from None
