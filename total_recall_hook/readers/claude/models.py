@@ -26,6 +26,7 @@ _PRICES = {
     "claude-opus-5-5": Price(4, 20),
     **{f"claude-opus-{version}": Price(5, 25) for version in ("4-5", "4-6", "4-7", "4-8", "5")},
     **{f"claude-{name}": Price(10, 50) for name in ("fable-5", "fable-5-1", "mythos-5", "mythos-5-1")},
+    "claude-mythos-preview": Price(25, 125),  # By invitation, and not on the price list.
 }
 DEAREST = Price(15, 75)
 """The top of Anthropic's price list: Opus 4 and 4.1, which cloud platforms still serve."""
