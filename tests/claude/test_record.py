@@ -72,6 +72,14 @@ def test_a_recorded_second_opinion_stands_in_check(repo):
     assert repo.run("check").returncode == 0
 
 
+def test_samples_recorded_as_local_gate_check_until_scan_replaces_them(repo):
+    repo.stage({RULE: rule() + rule()})
+    assert "`total-recall scan` replaces them" in record(repo, [HALVES] * 5, model="local").stderr
+    assert repo.run("check").returncode == 1
+    repo.run("scan", RULE)
+    assert repo.run("check").returncode == 0
+
+
 def test_one_bad_file_of_a_batch_does_not_stop_the_others(repo):
     repo.stage(rules(3))
     first, second, third = rules(3)

@@ -10,6 +10,7 @@ from argparse import ArgumentParser, Namespace
 
 from total_recall_hook.commands import options
 from total_recall_hook.config.parsing import parse_reader
+from total_recall_hook.config.settings import LOCAL
 from total_recall_hook.lint.findings import Verdict
 from total_recall_hook.lint.gate import Gate
 from total_recall_hook.readers.claude.models import next_reader
@@ -50,6 +51,11 @@ def run(args: Namespace) -> int:
         return 2
     for document, _, result in save(project, results):
         store.put(document.path, reader, result)
+    if reader == LOCAL and results:
+        tell(
+            "`lint` and `split` ignore samples recorded as local, and `total-recall scan` replaces them. "
+            "Give --model the name of the model that they came from."
+        )
 
     gate = Gate(project.config, Ledger(project).baseline, [reader])
     report = review(project, gate, store, [studied.document for studied in results], [])
