@@ -39,6 +39,18 @@ def samples(lines, joints):
     return json.dumps({"samples": [{"phrase": "mixed notes", "subjects": subjects}] * 5})
 
 
+@pytest.mark.parametrize(
+    ("text", "joints", "mixed"), [(LOGGING + LOGGING, [16], False), (GRAB_BAG, [], True)]
+)
+def test_samples_recorded_as_local_do_not_set_split_against_lint(repo, text, joints, mixed):
+    repo.stage({RULE: text})
+    kept_promises(repo, "record", RULE, "--model", "local", stdin=samples(text.count("\n"), joints))
+    assert repo.run("check").returncode == (not mixed)
+    kept_promises(repo, "check")
+    [linted], proposed = repo.report("lint")["files"], repo.report("split", RULE)
+    assert (proposed["file"]["confidence"], bool(proposed["parts"])) == (linted["confidence"], mixed)
+
+
 def test_any_recorded_subjects_under_any_thresholds(repo):
     chance, named, flagged = random.Random(9), 0, 0
     for _ in range(40):
