@@ -3,6 +3,7 @@
   description: Rescan changed rule and doc files, stage their triggers, and stop unfocused rules.
   entry: total-recall hook
   language: python
+  additional_dependencies: [--no-compile] # Passed to pip. Bytecode would overfill pre-commit.ci.
   always_run: true # A commit that only deletes a rule matches no file.
   pass_filenames: false
   require_serial: true
@@ -15,6 +16,7 @@
   description: Check that the stored triggers are current and meet the thresholds. No model, no network.
   entry: total-recall check
   language: python
+  additional_dependencies: [--no-compile] # Passed to pip. Bytecode would overfill pre-commit.ci.
   always_run: true
   pass_filenames: false
   require_serial: true

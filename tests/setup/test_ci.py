@@ -116,3 +116,8 @@ def test_the_demo_stops_a_commit_and_split_lets_it_through(folder):
     done = folder.spawn("sh", str(PROJECT / "docs/examples/demo.sh"))
     assert done.returncode == 0, output(done)
     assert done.stdout.count("Commit stopped.") == 1
+
+
+def test_the_manifest_installs_no_bytecode_to_stay_within_the_size_limit_of_pre_commit_ci():
+    hooks = yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text())
+    assert {tuple(hook["additional_dependencies"]) for hook in hooks} == {("--no-compile",)}
