@@ -2,11 +2,15 @@
 
 import os
 import stat
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
 
 from total_recall_hook.errors import RecallError
+
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
 
 
 def relative_to(root: Path, path: str | Path) -> str | None:
@@ -24,10 +28,12 @@ def real_path(root: Path, path: str | Path) -> str:
     """As `relative_to`, for a path that has to be in the repository."""
     relative = relative_to(root, path)
     if relative is None:
-        raise RecallError(
-            f"{path} leads outside the repository's files. Use a real file or folder within it."
-        )
+        raise leads_outside(path)
     return relative
+
+
+def leads_outside(path: str | Path) -> RecallError:
+    return RecallError(f"{path} leads outside the repository's files. Use a real file or folder within it.")
 
 
 def inside(root: Path, path: str | Path) -> Path:
@@ -67,10 +73,26 @@ def write_atomic(path: Path, data: bytes) -> None:
                 os.fsync(file.fileno())
             if path.exists():
                 aside.chmod(stat.S_IMODE(path.stat().st_mode))
-            aside.replace(path)
+            _replace(aside, path)
         finally:
             aside.unlink(missing_ok=True)
     except OSError as error:
         raise RecallError(
             f"Could not write {path} ({error.strerror}), so it is as it was. Fix that and run again."
+        ) from error
+
+
+def _replace(source: Path, path: Path) -> None:
+    """Windows refuses while either file is open elsewhere, as in a virus scanner, which soon lets go."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            source.replace(path)
+            return
+        time.sleep(pause)
+    try:
+        source.replace(path)
+    except PermissionError as error:
+        raise RecallError(
+            f"Could not write {path} ({error.strerror}), so it is as it was. Close any program that has it "
+            "open, check that it is not read-only, and run again."
         ) from error

@@ -23,10 +23,21 @@ class Document:
     kind: Kind
     text: str
     """With no BOM and with LF line endings. Split it on "\\n" alone: `splitlines` counts other breaks."""
+    converted: bool = False
+    """Whether git's form of the file is not the one on disk."""
+    working_digest: str | None = None
+    """Of the file on disk, where a filter makes that differ from `text`."""
+    blob_digest: str | None = None
+    """Of the pointer or cipher that git holds in place of `text`."""
 
     @cached_property
     def digest(self) -> str:
         return "sha256:" + hashlib.sha256(self.text.encode()).hexdigest()
+
+    @cached_property
+    def digests(self) -> set[str]:
+        """An entry that was made from any form of the file is current."""
+        return set(filter(None, (self.digest, self.working_digest, self.blob_digest)))
 
     @cached_property
     def lines(self) -> list[str]:

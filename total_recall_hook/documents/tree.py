@@ -2,14 +2,16 @@
 
 import os
 import posixpath
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 
 from total_recall_hook.documents.document import MAX_BYTES, TOO_LARGE
+from total_recall_hook.documents.forms import Content, Forms
 from total_recall_hook.documents.kinds import VENDORED
 from total_recall_hook.errors import BadFileError
-from total_recall_hook.files import lineage, read_optional, relative_to
+from total_recall_hook.files import leads_outside, lineage, read_optional, real_path, relative_to
+from total_recall_hook.git import filters
 from total_recall_hook.git.frameworks import restaged_later
 from total_recall_hook.git.repo import LINK_MODE, Repo
 
@@ -35,28 +37,74 @@ class Tree:
     def exists(self, path: str) -> bool:
         return path in self.paths or (self.root / path).exists()
 
-    def read(self, paths: Iterable[str]) -> dict[str, bytes | BadFileError]:
-        found = {path: self._read_disk(path) for path in paths}
-        staged = self._read_staged([path for path, content in found.items() if content is None])
-        return {path: staged[path] if content is None else content for path, content in found.items()}
+    def read(self, paths: Iterable[str]) -> dict[str, Content]:
+        """The bytes as they are, with no filter run."""
+        disk = {path: self._read_disk(path) for path in paths}
+        return _overlay(disk, self._read_staged(self._from_index(disk)))
+
+    def read_forms(self, paths: Iterable[str]) -> dict[str, Forms]:
+        """As `read`, with both forms of each file that git converts."""
+        disk = {path: self._read_disk(path) for path in paths}
+        staged = self._read_staged(self._from_index(disk))
+        forms = {path: Forms(content) for path, content in _overlay(disk, staged).items()}
+        if not self.repo:
+            return forms
+        converted = filters.converted(self.repo, [p for p in disk if not self._is_as_staged(p, disk[p])])
+        unedited = filters.unedited(self.repo, converted)
+        for path, blob in self._read_staged(unedited).items():
+            forms[path] = Forms(disk[path] or b"", blob)
+        for path in converted - unedited:
+            if path in staged:
+                working = filters.checked_out(self.repo, self._entries[path].blob, path)
+                forms[path] = Forms(staged[path] if working is None else working, staged[path])
+            elif isinstance(forms[path].working, bytes):
+                forms[path] = Forms(forms[path].working, filters.checked_in(self.repo, path, MAX_BYTES))
+        return forms
+
+    def real(self, path: str) -> str:
+        """Where `path` leads within the repository, also through links that are checked out as text."""
+        real = real_path(self.root, path)
+        if any(map(self._is_link_as_text, lineage(real))):
+            target = self._follow(real)
+            if target is None:
+                raise leads_outside(path)
+            return real_path(self.root, target)
+        return real
 
     def read_own(self, path: str) -> bytes | None:
         """One of the tool's own files, such as the config. Deleting it from disk does remove it."""
+        path = self.real(path)
         content = read_optional(self.root, path)
         if content is None and self.repo and path in self._entries and self._entries[path].sparse:
-            return self.repo.blob(self._entries[path].blob)
+            return filters.plain(self.repo, self._entries[path].blob, path)
         return content
+
+    def _from_index(self, disk: Mapping[str, Content | None]) -> list[str]:
+        return [path for path, content in disk.items() if content is None]
+
+    def _is_as_staged(self, path: str, content: Content | None) -> bool:
+        entry = self._entries.get(path)
+        return entry is not None and isinstance(content, bytes) and filters.is_blob(content, entry.blob)
+
+    def _is_link_as_text(self, path: str) -> bool:
+        return (
+            path in self._entries and self._is_link(path) and self._is_as_staged(path, self._read_disk(path))
+        )
 
     def _is_link(self, path: str) -> bool:
         entry = self._entries.get(path)
         return entry.mode == LINK_MODE if entry else (self.root / path).is_symlink()
 
-    def _staged_links(self) -> dict[str, str | None]:
+    @cached_property
+    def _link_texts(self) -> dict[str, str]:
         texts = self._read_staged([path for path in self._entries if self._is_link(path)])
-        targets = {path: os.fsdecode(text) for path, text in texts.items() if isinstance(text, bytes)}
-        return {path: self._follow(path, targets) for path in texts}
+        return {path: os.fsdecode(text) if isinstance(text, bytes) else "" for path, text in texts.items()}
 
-    def _follow(self, path: str, targets: dict[str, str]) -> str | None:
+    def _staged_links(self) -> dict[str, str | None]:
+        return {path: self._follow(path) for path in self._link_texts}
+
+    def _follow(self, path: str) -> str | None:
+        targets = self._link_texts
         for _ in range(_MAX_LINK_HOPS):
             link = next(filter(targets.__contains__, lineage(path)), None)
             if link is None:
@@ -67,7 +115,7 @@ class Tree:
             path = Path(real).relative_to(self.root).as_posix()
         return None
 
-    def _read_disk(self, path: str) -> bytes | BadFileError | None:
+    def _read_disk(self, path: str) -> Content | None:
         real = relative_to(self.root, path)
         if real is None:
             return BadFileError("is behind a link that leaves the repository. Use a real file.")
@@ -79,7 +127,7 @@ class Tree:
         except OSError as error:
             return BadFileError(f"cannot be read ({error.strerror}). Fix that or exclude it.")
 
-    def _read_staged(self, paths: Collection[str]) -> dict[str, bytes | BadFileError]:
+    def _read_staged(self, paths: Collection[str]) -> dict[str, Content]:
         ids = {path: self._entries[path].blob for path in paths}
         blobs = self.repo.blobs(ids.values(), MAX_BYTES) if self.repo else {}
         return {path: blobs.get(blob, BadFileError(TOO_LARGE)) for path, blob in ids.items()}
@@ -98,19 +146,25 @@ class StagedTree(Tree):
     def exists(self, path: str) -> bool:
         return path in self.paths
 
-    def read(self, paths: Iterable[str]) -> dict[str, bytes | BadFileError]:
-        found = self._read_staged(list(paths))
-        return found | super().read(path for path in found if path in self._restaged)
-
     def read_own(self, path: str) -> bytes | None:
         """As staged; from disk if git does not track it."""
-        entry = self._entries.get(relative_to(self.root, path) or "")
-        staged = self.repo.blob(entry.blob) if self.repo and entry else None
+        path = self.real(path)
+        entry = self._entries.get(path)
+        staged = filters.plain(self.repo, entry.blob, path) if self.repo and entry else None
         return staged or read_optional(self.root, path)  # `git add -N` stages an empty blob.
+
+    def _from_index(self, disk: Mapping[str, Content | None]) -> list[str]:
+        return [path for path, content in disk.items() if content is None or path not in self._restaged]
 
     @cached_property
     def _restaged(self) -> set[str]:
         return restaged_later(self.repo) if self.repo else set()
+
+
+def _overlay(disk: Mapping[str, Content | None], staged: Mapping[str, Content]) -> dict[str, Content]:
+    return {
+        path: staged[path] if path in staged or content is None else content for path, content in disk.items()
+    }
 
 
 def walk(root: Path, folder: str) -> list[str]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from total_recall_hook.errors import RecallError
+from total_recall_hook.git.filters import plain
 from total_recall_hook.git.repo import Repo
 
 
@@ -70,7 +71,7 @@ def conflict_sides(repo: Repo, path: str) -> tuple[bytes | None, bytes | None, b
     """Base, ours and theirs of a conflicted file. Git remembers them even after `git add`."""
     for listing in ("--unmerged", "--resolve-undo"):
         records = repo.records("ls-files", listing, "-z", "--", f":(literal){path}")
-        stages = {stage: repo.blob(blob) for _, blob, stage in (r.split("\t")[0].split() for r in records)}
+        stages = {stage: plain(repo, blob, path) for _, blob, stage in (r.split()[:3] for r in records)}
         if stages:
             return stages.get("1"), stages.get("2"), stages.get("3")
     return None

@@ -35,6 +35,8 @@ class Entry(NamedTuple):
     blob: str
     sparse: bool
     """Outside the sparse checkout, so not expected on disk."""
+    watched: bool
+    """Git notices edits to it: it is not sparse, assumed unchanged or in conflict."""
 
 
 class Repo:
@@ -84,9 +86,10 @@ class Repo:
 
     @classmethod
     def _locate(cls, start: Path, variables: Mapping[str, str]) -> "Repo | None":
-        query = ("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir")
+        query = ("rev-parse", "--path-format=absolute")
+        places = ("--show-toplevel", "--git-dir", "--git-common-dir")
         try:
-            status, out, err = _execute(start, query, env=variables)
+            status, out, err = _execute(start, (*query, *places), env=variables)
         except GitCommandNotFound:
             return None
         if status and "not a git repository" in err:
@@ -95,16 +98,25 @@ class Repo:
             raise _failure("rev-parse", err)
         if out.startswith(b"--path-format"):  # Older git echoes an option that it does not know.
             raise GitError("This needs git 2.31 or later. Upgrade git.")
-        return cls(*(Path(line).resolve() for line in os.fsdecode(out).split("\n")[:3]))
+        answers = out.split(b"\n")[:-1]
+        if len(answers) != len(places):  # A name has a newline, and `rev-parse` has no -z.
+            answers = [_execute(start, (*query, place), env=variables)[1][:-1] for place in places]
+        return cls(*(Path(os.fsdecode(answer)).resolve() for answer in answers))
 
-    def git(self, *arguments: str, stdin: bytes | None = None, index: Path | None = None) -> bytes:
+    def git(
+        self,
+        *arguments: str,
+        stdin: bytes | None = None,
+        index: Path | None = None,
+        env: Mapping[str, str] | None = None,
+    ) -> bytes:
         index = index or self.commit_index
-        env = {INDEX: str(index)} if index else {}
+        env = ({INDEX: str(index)} if index else {}) | dict(env or {})
         if inherited():  # They may be partial, relative or about another repository.
             env = {DIR: str(self.git_dir), WORK_TREE: str(self.root), INDEX: str(self._index)} | env
         status, out, err = _execute(self.root, arguments, stdin, env)
         if status:
-            raise _failure(arguments[0], err)
+            raise _failure(arguments[2 if arguments[0] == "-c" else 0], err)
         return out
 
     def ask(self, *arguments: str, stdin: bytes | None = None) -> str | None:
@@ -114,9 +126,9 @@ class Repo:
         except GitError:
             return None
 
-    def records(self, *arguments: str, index: Path | None = None) -> list[str]:
+    def records(self, *arguments: str, stdin: bytes | None = None, index: Path | None = None) -> list[str]:
         """The output of a command that was given `-z`."""
-        return os.fsdecode(self.git(*arguments, index=index)).split("\0")[:-1]
+        return os.fsdecode(self.git(*arguments, stdin=stdin, index=index)).split("\0")[:-1]
 
     @property
     def _index(self) -> Path:
@@ -137,11 +149,11 @@ class Repo:
 
     def read_index(self, index: Path | None = None) -> dict[str, Entry]:
         entries = {}
-        for record in self.records("ls-files", "--stage", "-t", "-z", index=index):
+        for record in self.records("ls-files", "--stage", "-v", "-z", index=index):
             details, path = record.split("\t", 1)
             tag, mode, blob, _ = details.split()
             if mode != _SUBMODULE_MODE:
-                entries[path] = Entry(mode, blob, tag == "S")
+                entries[path] = Entry(mode, blob, tag in "Ss", tag == "H")
         return entries
 
     def untracked(self) -> list[str]:
@@ -152,16 +164,22 @@ class Repo:
         untracked = [path for path in paths if path not in self.entries]
         if not untracked:
             return set()
-        found = self.ask("check-ignore", "-z", "--stdin", stdin=os.fsencode("\0".join(untracked)))
-        return set((found or "").split("\0")) - {""}
+        try:
+            return set(self.records("check-ignore", "-z", "--stdin", stdin=os.fsencode("\0".join(untracked))))
+        except GitError:  # As when none is ignored.
+            return set()
 
     def blob(self, name: str) -> bytes:
         return self.git("cat-file", "blob", name)
 
-    def save_blob(self, path: str, content: bytes, mode: str) -> list[str]:
-        """Store `content` as it is. Returns the arguments with which `update-index` stages it at `path`."""
-        blob = self.git("hash-object", "-w", "--no-filters", "--stdin", stdin=content).decode().strip()
-        return ["--cacheinfo", f"{mode},{blob},{path}"]
+    def save_blob(self, path: str, content: bytes, mode: str, *, convert: bool = False) -> list[str]:
+        """Store `content` as it is, or as `git add` would `convert` it.
+
+        Returns the arguments with which `update-index` stages it at `path`.
+        """
+        how = f"--path={path}" if convert else "--no-filters"
+        blob = self.git("-c", "core.safecrlf=false", "hash-object", "-w", how, "--stdin", stdin=content)
+        return ["--cacheinfo", f"{mode},{blob.decode().strip()},{path}"]
 
     def blobs(self, ids: Iterable[str], limit: int) -> dict[str, bytes]:
         """The content of each blob of up to `limit` bytes."""

@@ -22,7 +22,7 @@ def duplicate_triggers(
     pairs = twins(results)
     for document in documents:
         path = document.path
-        if not pairs.get(path) or results[path].skipped or results[path].digest != document.digest:
+        if not pairs.get(path) or results[path].skipped or results[path].digest not in document.digests:
             continue
         if config.gates(path) and not ignore_reason(document):
             result, others = results[path], pairs[path]

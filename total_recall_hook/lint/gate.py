@@ -65,7 +65,8 @@ class Gate:
                 report.files.append(ruling)
                 report.findings += self.findings(document, ruling)
             for reader in self.readers[1:] if ruling else self.readers:
-                if (result := store.get(document.path, reader)) and not (ruling and ruling.reader == reader):
+                result = store.current(document, reader) or store.get(document.path, reader)
+                if result and not (ruling and ruling.reader == reader):
                     report.files.append(self.verdict(document, reader, result))
         return report
 
@@ -97,7 +98,7 @@ class Gate:
             return False
         older = self.history.older(document, result)
         stored = older and older.result  # If that passed, CI may have no key to ask with.
-        return not stored or stored.digest != document.digest or self._flags(document, stored)
+        return not stored or stored.digest not in document.digests or self._flags(document, stored)
 
     def relevel(self, document: Document, store: Store) -> None:
         """If another scorer gated the file last, bring its place in the baseline over to this one."""

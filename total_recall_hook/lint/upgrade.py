@@ -29,7 +29,7 @@ def carry_over(baseline: Baseline, document: Document, result: Result, older: Ol
     if (figures is None and not older.texts) or new_subjects(document, result, older.texts):
         return
     figure = result.confidence or 0
-    if figures and older.result and older.result.digest == document.digest:
+    if figures and older.result and older.result.digest in document.digests:
         fall = -gain(older.result.confidence, figures.get(LOCAL))
         if fall > TOLERANCE:  # It had dropped too far already, and stays as far below.
             figure = min(1, round(figure + fall, 2))

@@ -23,10 +23,9 @@ def outdated_entries(
 ) -> Iterator[Finding]:
     for document in documents:
         for reader in readers:
-            result = store.get(document.path, reader)
-            if result is None:
+            if store.get(document.path, reader) is None:
                 code, problem = "missing", f"Has no {reader} entry in {STORE_PATH}."
-            elif result.digest != document.digest:
+            elif not store.current(document, reader):
                 code, problem = "stale", f"Its {reader} entry is stale: it was not made from this text."
             else:
                 continue

@@ -4,6 +4,7 @@ The parsed JSON is edited in place, so that fields and readers that we don't kno
 """
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from total_recall_hook.config.settings import LOCAL
@@ -46,10 +47,16 @@ class Store:
         return _result(raw) if _has_phrase(raw) else None
 
     def current(self, document: Document, reader: str) -> Result | None:
+        """The result for this text, whichever of the file's forms it was made from."""
         result = self.get(document.path, reader)
-        return result if result and result.digest == document.digest else None
+        if not (result and result.digest):
+            return None
+        made_from = (result.digest, self.entries[document.path]["models"][reader].get("blobDigest"))
+        same = any(digest in made_from for digest in document.digests)
+        return replace(result, digest=document.digest) if same else None
 
-    def put(self, path: str, reader: str, result: Result) -> None:
+    def put(self, path: str, reader: str, result: Result, blob_digest: str | None = None) -> None:
+        """`blob_digest` keeps the entry current in a clone that has only the file's pointer or cipher."""
         models = self.entries.setdefault(path, {}).setdefault("models", {})
         raw = models[reader] = dict(models[reader]) if isinstance(models.get(reader), dict) else {}
         raw.update(
@@ -64,10 +71,11 @@ class Store:
             subjects=[subject_json(subject) for subject in result.subjects],
             scorer=result.scorer,
         )
-        for field, reason in (("skipped", result.skipped), ("advisory", result.advisory)):
+        optional = {"skipped": result.skipped, "advisory": result.advisory, "blobDigest": blob_digest}
+        for field, value in optional.items():
             raw.pop(field, None)
-            if reason:
-                raw[field] = reason
+            if value:
+                raw[field] = value
         if reader != LOCAL:
             self.update_cross_model_terms(path)
 
@@ -77,7 +85,7 @@ class Store:
             for reader in readers or other.readers(document.path):
                 result = other.current(document, reader)
                 if result and not self.current(document, reader):
-                    self.put(document.path, reader, result)
+                    self.put(document.path, reader, result, document.blob_digest)
 
     def update_cross_model_terms(self, path: str) -> None:
         """The terms that converge for every model. `local` is left out, since no agent runs on it."""

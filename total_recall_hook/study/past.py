@@ -5,9 +5,10 @@ from contextlib import suppress
 from functools import cached_property
 
 from total_recall_hook.config.settings import LOCAL
-from total_recall_hook.documents.document import Document, decode
+from total_recall_hook.documents.document import Document
+from total_recall_hook.documents.forms import Forms, to_document
 from total_recall_hook.errors import RecallError
-from total_recall_hook.files import real_path
+from total_recall_hook.git import filters
 from total_recall_hook.git.changes import Changes
 from total_recall_hook.lint.history import History, Older
 from total_recall_hook.resonance.scoring import Result, scorer
@@ -63,12 +64,18 @@ class Past(History):
             if (commit, path) not in self._texts:
                 self._texts[commit, path] = None
                 with suppress(RecallError):
-                    text = decode(self._project.repo.blob(f"{commit}:{path}"))
                     kind = document.kind if path == document.path else self._project.kind(path)
-                    self._texts[commit, path] = Document(path, kind, text)
+                    self._texts[commit, path] = to_document(path, kind, self._forms(commit, path, document))
             if found := self._texts[commit, path]:
                 return found
         return None
+
+    def _forms(self, commit: str, path: str, document: Document) -> Forms:
+        repo, name = self._project.repo, f"{commit}:{path}"
+        stored = repo.blob(name)
+        converted = document.converted if path == document.path else filters.converted(repo, [path])
+        working = filters.checked_out(repo, name, path) if converted else None
+        return Forms(stored) if working is None else Forms(working, stored)
 
     @cached_property
     def _baselines(self) -> list[Baseline]:
@@ -88,12 +95,12 @@ class Past(History):
 
     def _source(self, document: Document, stored: Result) -> list[Document]:
         """The text that an entry was made from."""
-        if stored.digest == document.digest:
+        if stored.digest in document.digests:
             return [document]
         repo, paths = self._project.tree.repo, (f":(literal){path}" for path in self._names(document))
         commits = repo and repo.ask("rev-list", f"-{_REVISIONS}", "HEAD", "--", *paths)
         texts = (self.at(commit, document) for commit in (*self._changes.parents, *(commits or "").split()))
-        return next(([text] for text in texts if text and text.digest == stored.digest), [])
+        return next(([text] for text in texts if text and stored.digest in text.digests), [])
 
 
 def scale(project: Project, ledger: Ledger) -> str | None:
@@ -120,4 +127,5 @@ def baseline_at(project: Project, commit: str) -> Baseline:
 
 
 def _at(project: Project, commit: str, path: str) -> bytes:
-    return project.repo.blob(f"{commit}:{real_path(project.root, path)}")
+    real = project.tree.real(path)
+    return filters.plain(project.repo, f"{commit}:{real}", real)

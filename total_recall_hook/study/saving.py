@@ -49,7 +49,7 @@ def _write(project: Project, results: list[Studied]) -> list[str]:
         # With no entries, the baseline's mark would have a first seed forgive every committed file.
         past = Past(project, ledger) if ledger.store.entries else None
         for document, reader, result in results:
-            ledger.store.put(document.path, reader, result)
+            ledger.store.put(document.path, reader, result, document.blob_digest)
         gate = Gate(project.config, ledger.baseline, history=past)
         tighten(gate, [studied.document for studied in results], ledger.store)
     return ledger.written

@@ -26,8 +26,9 @@ def tidy(project: Project, ledger: Ledger, documents: Sequence[Document], folder
         for digest in {result.digest for r in store.readers(path) if (result := store.get(path, r))}:
             by_digest.setdefault(digest, []).append(path)
     for document in documents:
-        if document.path not in store.entries and by_digest.get(document.digest):
-            ledger.move({document.path: by_digest[document.digest].pop(0)})
+        olds = next(filter(None, map(by_digest.get, sorted(document.digests))), None)
+        if olds and document.path not in store.entries:
+            ledger.move({document.path: olds.pop(0)})
     dropped = ledger.prune(orphans)
     tighten(Gate(project.config, ledger.baseline), documents, store)
     return dropped

@@ -44,8 +44,8 @@ def undo_strays(project: Project, ledger: Ledger, changes: Changes) -> bool:
             entries.pop(path, None)
         restore(entries, figures)
     for path in outdated if STORE_PATH in ours else ():  # The entry says which scale the figure is on.
-        if result := before.get(path, LOCAL):
-            store.put(path, LOCAL, result)
+        if before.get(path, LOCAL):
+            store.entries[path].setdefault("models", {})[LOCAL] = before.entries[path]["models"][LOCAL]
     ledger.prune(strays.difference(before.entries, project.tree.paths))
     store.borrow(before, project.load_stored(strays - changes.paths).values(), [LOCAL])
     return BASELINE_PATH in ours

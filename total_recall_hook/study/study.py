@@ -70,7 +70,7 @@ class Study:
         """Bring `store` up to date for the gate's readers, then get second opinions on what is flagged."""
         for name, due in self.plan(store, documents, gate, force=force):
             for studied in self.read(name, due, afresh=force):
-                store.put(studied.document.path, name, studied.result)
+                store.put(studied.document.path, name, studied.result, studied.document.blob_digest)
                 yield studied
 
     def plan(

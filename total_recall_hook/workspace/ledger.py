@@ -8,7 +8,7 @@ from itertools import filterfalse
 
 from total_recall_hook.config.settings import LOCAL
 from total_recall_hook.errors import RecallError
-from total_recall_hook.files import real_path, relative_to, write_atomic
+from total_recall_hook.files import relative_to, write_atomic
 from total_recall_hook.git.changes import conflict_sides, renamed_after
 from total_recall_hook.git.repo import STATE_FOLDER
 from total_recall_hook.git.staging import Update
@@ -125,7 +125,7 @@ class Ledger:
 
     def real_path(self, path: str) -> str:
         """`.claude` may be a link to another folder of the repository."""
-        return real_path(self._project.root, path)
+        return self._project.tree.real(path)
 
     def _contents(self) -> Iterator[tuple[str, Json | None, Json]]:
         store, baseline = self.store, self.baseline

@@ -8,7 +8,8 @@ from pathlib import Path
 from total_recall_hook.config.parsing import parse_config
 from total_recall_hook.config.settings import CONFIG_PATH, Config, Kind
 from total_recall_hook.documents.discovery import Discovery
-from total_recall_hook.documents.document import Document, decode
+from total_recall_hook.documents.document import Document
+from total_recall_hook.documents.forms import to_document
 from total_recall_hook.documents.kinds import MARKDOWN, TOOL_ROOTS, is_left_out
 from total_recall_hook.documents.tree import StagedTree, Tree, walk
 from total_recall_hook.errors import BadFileError, RecallError
@@ -99,11 +100,13 @@ class Project:
     def resolve(self, argument: str) -> str:
         """A path as typed, from the current folder or else from the root, as its real path from the root."""
         typed = Path.cwd() / argument
-        if not os.path.lexists(typed):
+        near = relative_to(self.root, typed)
+        if not os.path.lexists(typed) and not (near and (self.root / self.tree.real(near)).exists()):
             typed = self.root / argument
         path = relative_to(self.root, typed)
         if path is None:
             raise RecallError(f"{argument} leads outside {self.root}. Name files of one project.")
+        path = self.tree.real(path)
         if not (self.root / path).exists():
             raise RecallError(f"{argument}: no such file or folder. Check the path.")
         return path
@@ -131,11 +134,9 @@ class Project:
     def load(self, kinds: Mapping[str, Kind]) -> tuple[list[Document], list[Finding]]:
         """The files that can be read, and a finding for each that cannot."""
         documents, findings = [], []
-        for path, content in self.tree.read(kinds).items():
+        for path, forms in self.tree.read_forms(kinds).items():
             try:
-                if isinstance(content, BadFileError):
-                    raise content
-                documents.append(Document(path, kinds[path], decode(content)))
+                documents.append(to_document(path, kinds[path], forms))
             except BadFileError as error:
                 findings.append(unreadable(path, kinds[path], error))
         return documents, findings

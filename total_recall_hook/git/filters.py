@@ -1,0 +1,65 @@
+"""Git's conversions between a blob and the file on disk: filter drivers, `ident` and encodings.
+
+Line endings are left out, since every text is read with LF anyway.
+"""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Collection
+from contextlib import suppress
+
+from total_recall_hook.git.repo import GitError, Repo
+
+_ATTRIBUTES = ("filter", "ident", "working-tree-encoding")
+_SHA1_DIGITS = 40
+
+
+def is_blob(content: bytes, blob: str) -> bool:
+    """Whether `content` is that blob but for line endings, which spares asking git about most files."""
+    algorithm = "sha1" if len(blob) == _SHA1_DIGITS else "sha256"
+    return any(
+        hashlib.new(algorithm, b"blob %d\0%b" % (len(form), form), usedforsecurity=False).hexdigest() == blob
+        for form in {content, content.replace(b"\r\n", b"\n")}
+    )
+
+
+def converted(repo: Repo, paths: Collection[str]) -> set[str]:
+    """Those of `paths` whose attributes ask for a conversion."""
+    if not paths:
+        return set()
+    fields = repo.records("check-attr", "-z", "--stdin", *_ATTRIBUTES, stdin=os.fsencode("\0".join(paths)))
+    values = zip(fields[::3], fields[2::3], strict=True)
+    return {path for path, value in values if value not in ("unspecified", "unset")}
+
+
+def unedited(repo: Repo, paths: Collection[str]) -> set[str]:
+    """Those of `paths` that git knows to be on disk just as they were staged or checked out."""
+    watched = {path for path in paths if path in repo.entries and repo.entries[path].watched}
+    return watched.difference(repo.records("diff-files", "--name-only", "-z")) if watched else set()
+
+
+def checked_out(repo: Repo, name: str, path: str) -> bytes | None:
+    """The blob `name` as a checkout would write it to `path`. None if a filter fails."""
+    with suppress(GitError):
+        return repo.git("cat-file", "--filters", f"--path={path}", name)
+    return None
+
+
+def checked_in(repo: Repo, path: str, limit: int) -> bytes | None:
+    """What `git add` would store for the file on disk. None if a filter fails or it is past `limit`."""
+    with tempfile.TemporaryDirectory() as objects, suppress(GitError):
+        aside = {"GIT_OBJECT_DIRECTORY": objects}  # The repository may be read-only, and gains nothing.
+        blob = repo.git("-c", "core.safecrlf=false", "hash-object", "-w", "--", path, env=aside)
+        content = repo.git("cat-file", "blob", blob.decode().strip(), env=aside)
+        return content if len(content) <= limit else None
+    return None
+
+
+def plain(repo: Repo, name: str, path: str) -> bytes:
+    """A blob of one of our own files, as UTF-8 whether a filter hides it in git or re-encodes it on disk."""
+    content = checked_out(repo, name, path)
+    with suppress(UnicodeDecodeError):
+        if content is not None and "\0" not in content.decode():
+            return content
+    return repo.blob(name)
