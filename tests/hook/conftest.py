@@ -14,6 +14,7 @@ repos:
         pass_filenames: false
         verbose: true
 """
+LEFTHOOK_CONFIG = "pre-commit:\n  commands:\n    total-recall:\n      run: total-recall hook\n"
 
 
 @pytest.fixture
@@ -32,7 +33,10 @@ def runner(request):
 @pytest.fixture
 def managed(repo, runner):
     """As `ruled`, under each thing that can run the hook."""
-    repo.stage({".pre-commit-config.yaml": FRAMEWORK_CONFIG})
+    lefthook = runner == "lefthook"
+    repo.stage(
+        {"lefthook.yml": LEFTHOOK_CONFIG} if lefthook else {".pre-commit-config.yaml": FRAMEWORK_CONFIG}
+    )
     seed(repo)
     if runner == "git":
         repo.install_hook()

@@ -7,6 +7,22 @@ DB = ".claude/rules/db.md"
 LOG = ".claude/rules/log.md"
 NEW = ".claude/rules/new.md"
 EDITED = MIGRATIONS + "- Keep each migration to one schema change, so that it can be rolled back alone.\n"
+RETITLED = "# Flyway scripts\n" + MIGRATIONS.split("\n", 1)[1]
+
+
+def use_driver(repo):
+    append(repo, ".git/info/attributes", "*.json merge=total-recall\n")
+    repo.git("config", "merge.total-recall.driver", "total-recall merge-driver %O %A %B %P")
+
+
+def use_filter(repo, clean, smudge, pattern="*.md"):
+    append(repo, ".git/info/attributes", f"{pattern} filter=test\n")
+    repo.git("config", "filter.test.clean", clean)
+    repo.git("config", "filter.test.smudge", smudge)
+
+
+def append(repo, path, text):
+    repo.write({path: (repo.read(path) if (repo.root / path).exists() else "") + text})
 
 
 def committed(repo, path=STORE):

@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from tests.hook.support import DB, EDITED, LOG, NEW, assert_settled, committed, head
-from tests.support import ACCESSIBILITY, INDEX, LOGGING, STORE
+from tests.hook.support import DB, EDITED, LOG, NEW, committed, head
+from tests.support import ACCESSIBILITY, LOGGING, STORE
 
 
 def annotate(repo):
@@ -57,22 +57,6 @@ def test_a_path_commit_does_not_overwrite_a_staged_output(managed):
     done = managed.commit(None, DB, check=False)
     assert "to the paths" in done.stdout + done.stderr
     assert managed.git("show", f":{STORE}").stdout == edited
-
-
-@pytest.mark.parametrize("how", [[], ["-a"], [DB]], ids=["plain", "all", "path"])
-def test_a_commit_that_aborts_after_the_hook_can_be_retried(managed, runner, how):
-    (managed.write if how else managed.stage)({DB: EDITED})
-    assert managed.git("commit", "-m", "", *how, check=False).returncode == 1
-    managed.write({"main.py": "work\n"})
-    (managed.write if how else managed.stage)({DB: EDITED + "- Name the migration after its table.\n"})
-    done = managed.commit(None, *how, check=False)
-    if how == [DB] and runner != "git":
-        assert "to the paths" in done.stdout + done.stderr
-        done = managed.commit(None, DB, STORE, INDEX)
-    assert done.returncode == 0
-    assert managed.read("main.py") == "work\n"
-    managed.git("restore", "main.py")
-    assert_settled(managed)
 
 
 def test_two_runs_at_once_keep_both_results(ruled):

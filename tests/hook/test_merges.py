@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from tests.hook.support import DB, EDITED, LOG, assert_settled, codes, committed
-from tests.support import ACCESSIBILITY, GRAB_BAG, INDEX, LOGGING, MIGRATIONS, STORE
+from tests.hook.support import DB, EDITED, LOG, NEW, RETITLED, assert_settled, codes, committed, use_driver
+from tests.support import ACCESSIBILITY, GRAB_BAG, INDEX, LOGGING, STORE
 
 OURS, THEIRS = ".claude/rules/x1.md", ".claude/rules/x2.md"
 
@@ -21,11 +21,6 @@ def diverged(ruled):
         store["triggers"][path] = {"models": {"opus": {"phrase": f"shared {branch}", "confidence": 0.9}}}
         ruled.commit({path: texts[path], STORE: json.dumps(store)})
     return ruled
-
-
-def use_driver(repo):
-    repo.write({".git/info/attributes": ".claude/*.json merge=total-recall\n"})
-    repo.git("config", "merge.total-recall.driver", "total-recall merge-driver %O %A %B %P")
 
 
 def assert_nothing_lost(repo):
@@ -110,10 +105,74 @@ def test_a_revert_that_no_hook_sees_is_judged_by_content(ruled):
 def test_the_driver_gives_both_files_one_trigger_for_a_rule_that_both_sides_edited(ruled, retitled_on):
     use_driver(ruled)
     ruled.git("branch", "side")
-    retitled = "# Flyway scripts\n" + MIGRATIONS.split("\n", 1)[1]
     for branch in ("side", "main"):
         ruled.git("switch", "-q", branch)
-        ruled.commit({DB: retitled if branch == retitled_on else EDITED})
+        ruled.commit({DB: RETITLED if branch == retitled_on else EDITED})
     ruled.git("merge", "side")
     assert "flyway" in committed(ruled)["triggers"][DB]["models"]["local"]["phrase"]
     assert codes(ruled) == ["stale"]
+
+
+def diverge(repo, theirs, ours):
+    """Each side is a text for the rule, or a git command that renames or deletes it."""
+    repo.git("branch", "side")
+    for branch, change in (("side", theirs), ("main", ours)):
+        repo.git("switch", "-q", branch)
+        repo.stage({DB: change}) if isinstance(change, str) else repo.git(*change)
+        repo.commit()
+
+
+def conclude(repo, operation):
+    if operation == "rebase":
+        assert repo.run("index").returncode == 0
+    repo.git("add", ".")
+    repo.git(operation, "--continue")
+
+
+@pytest.mark.parametrize(
+    ("operation", "text"),
+    [("merge", EDITED), ("rebase", RETITLED), ("cherry-pick", EDITED)],
+    ids=["m", "r", "c"],
+)
+def test_an_edits_entry_follows_a_rename_on_the_other_side(ruled, operation, text):
+    use_driver(ruled)
+    diverge(ruled, ("mv", DB, NEW), text)
+    entry = committed(ruled)["triggers"][DB]
+    ruled.git(operation, "side")
+    assert committed(ruled)["triggers"][NEW] == entry
+    assert_settled(ruled)
+
+
+def test_it_follows_without_the_driver_too(ruled):
+    diverge(ruled, ("mv", DB, NEW), EDITED)
+    assert ruled.git("rebase", "side", check=False).returncode == 1
+    conclude(ruled, "rebase")
+    assert list(committed(ruled)["triggers"]) == [LOG, NEW]
+    assert_settled(ruled)
+
+
+@pytest.mark.parametrize("operation", ["merge", "rebase", "cherry-pick"])
+def test_a_rule_that_one_side_deleted_keeps_its_entries_if_it_is_kept(ruled, operation):
+    use_driver(ruled)
+    diverge(ruled, ("rm", DB), EDITED)
+    entry = committed(ruled)["triggers"][DB]
+    assert ruled.git(operation, "side", check=False).returncode == 1
+    ruled.stage({"main.py": "so that the commit is not empty\n"})
+    conclude(ruled, operation)
+    assert committed(ruled)["triggers"][DB] == entry
+    assert_settled(ruled)
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours", "given_up", "left"),
+    [(("rm", DB), RETITLED, [DB], [LOG]), (("mv", DB, THEIRS), ("mv", DB, NEW), [DB, THEIRS], [LOG, NEW])],
+    ids=["deleted", "both renamed"],
+)
+def test_a_rule_that_is_given_up_in_a_rebase_loses_its_entry(ruled, theirs, ours, given_up, left):
+    use_driver(ruled)
+    diverge(ruled, theirs, ours)
+    assert ruled.git("rebase", "side", check=False).returncode == 1
+    ruled.git("rm", "-q", *given_up)
+    conclude(ruled, "rebase")
+    assert list(committed(ruled)["triggers"]) == left
+    assert_settled(ruled)

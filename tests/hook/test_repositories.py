@@ -6,6 +6,7 @@ import pytest
 
 from tests.hook.support import DB, EDITED, NEW, assert_settled, committed
 from tests.support import ACCESSIBILITY, GRAB_BAG, INDEX, MIGRATIONS, STORE, Sandbox
+from total_recall_hook.git.repo import Repo
 
 
 @pytest.mark.parametrize("object_format", ["sha1", "sha256"])
@@ -135,3 +136,36 @@ def test_a_link_that_is_checked_out_as_text_still_counts(repo, tmp_path):
     repo.git("clone", "-q", "-c", "core.symlinks=false", ".", str(tmp_path / "clone"))
     assert Sandbox(tmp_path / "clone").report("lint") == repo.report("lint")
     assert repo.run("lint").returncode == 1
+
+
+def test_links_that_are_checked_out_as_text_lead_to_the_store_the_config_and_named_files(repo, tmp_path):
+    repo.write(
+        {".agents/rules/db.md": MIGRATIONS, "AGENTS.md": ACCESSIBILITY, "own.yaml": "exclude: [x.md]\n"}
+    )
+    for link, target in {
+        ".claude": ".agents",
+        "CLAUDE.md": "AGENTS.md",
+        ".total-recall.yaml": "own.yaml",
+    }.items():
+        (repo.root / link).symlink_to(target)
+    repo.git("add", ".")
+    repo.commit()
+    repo.git("clone", "-q", "-c", "core.symlinks=false", ".", str(tmp_path / "clone"))
+    clone = Sandbox(tmp_path / "clone")
+    assert clone.report("lint", "CLAUDE.md", DB) == repo.report("lint", "CLAUDE.md", DB)
+    clone.run("seed")
+    clone.install_hook()
+    clone.commit({".agents/rules/db.md": EDITED, ".agents/rules/x.md": GRAB_BAG})
+    assert list(committed(clone, ".agents/triggers.json")["triggers"]) == [".agents/rules/db.md", "AGENTS.md"]
+    assert_settled(clone)
+
+
+def test_a_newline_in_the_repositorys_own_folder(ruled):
+    repo = Sandbox(ruled.root.rename(ruled.root.with_name("two\nlines $HOME\n")))
+    repo.commit({DB: EDITED}, cwd=".claude")
+    assert_settled(repo)
+
+
+def test_an_ignored_name_keeps_its_leading_white_space(repo):
+    repo.write({".gitignore": "*.log\n"})
+    assert Repo.find(repo.root).ignored(["\na.log", "b.md"]) == {"\na.log"}

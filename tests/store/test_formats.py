@@ -4,14 +4,14 @@ import json
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support import ACCESSIBILITY, INDEX, LOGGING, MIGRATIONS, STORE
 from total_recall_hook.store.encoding import encode
 from total_recall_hook.store.index import build_index
 from total_recall_hook.store.layout import compact_in_store, encode_index, encode_store
-from total_recall_hook.store.merging import merge_indexes, merge_stores
+from total_recall_hook.store.merging import merge_baselines, merge_indexes, merge_stores
 from total_recall_hook.store.triggers import Store
 
 FLAT = {"phrase": "json log lines", "samples": ["json logs"] * 10, "convergence": ["logs"], "confidence": 0.9}
@@ -110,6 +110,32 @@ def test_branches_that_change_different_files_merge_exactly(base, wanted, our_fi
     merged = merge_stores(tuple(encode(side.data) for side in sides))
     assert merged.entries == wanted
     assert merge_indexes(tuple(encode(build_index(side)) for side in sides)) == build_index(merged)
+
+
+READING = st.fixed_dictionaries({"phrase": st.sampled_from(["git", "css"]), "digest": st.sampled_from("12")})
+READINGS = st.dictionaries(st.sampled_from(["local", "opus"]), READING, min_size=1)
+SIDE = st.dictionaries(st.sampled_from("abc"), READINGS.map(lambda models: {"models": models}))
+
+
+@settings(max_examples=300)
+@given(SIDE, SIDE, SIDE)
+def test_whatever_two_branches_do_the_merged_index_is_that_of_the_merged_store(base, ours, theirs):
+    stores, indexes = zip(*map(files_of, (base, ours, theirs)), strict=True)
+    assert merge_indexes(indexes) == build_index(merge_stores(stores))
+
+
+@pytest.mark.parametrize(
+    ("edited", "expected"),
+    [({"a/x.md": 0.6, "a/y.md": 0.4}, {"b/x.md": 0.6, "b/y.md": 0.4}), ({"a/x.md": 0.4}, {"b/x.md": 0.4})],
+    ids=["raised", "fixed"],
+)
+def test_a_change_to_the_baseline_follows_a_rename_on_the_other_side(edited, expected):
+    def side(figures):
+        return encode({"version": 1, "files": {path: {"local": figure} for path, figure in figures.items()}})
+
+    base, renamed = ({f"{folder}/x.md": 0.4, f"{folder}/y.md": 0.4} for folder in "ab")
+    for sides in ((base, edited, renamed), (base, renamed, edited)):
+        assert encode(merge_baselines(tuple(map(side, sides))).data) == side(expected)
 
 
 ANY_JSON = st.recursive(

@@ -74,7 +74,7 @@ def _commit(project: Project, changes: Changes, study: Study) -> tuple[int, str]
     if outcome.updates:
         try:
             with locked(project):
-                write_and_stage(project.repo, outcome.updates)
+                write_and_stage(project.repo, outcome.updates, outcome.unchanged)
         except UnstagedWorkError as error:
             return 1, str(error)
     if study.failures:

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from total_recall_hook.commands import options
 from total_recall_hook.errors import RecallError
 from total_recall_hook.store.triggers import STORE_PATH
+from total_recall_hook.study.conflicts import follow_resolutions
 from total_recall_hook.terminal import count, say, say_json
 from total_recall_hook.workspace.ledger import editing, tell_what_to_stage
 from total_recall_hook.workspace.project import Project
@@ -24,6 +25,7 @@ def run(args: Namespace) -> int:
     with editing(project, resolve_conflicts=True) as ledger:
         if project.config.store and ledger.original(STORE_PATH) is None:
             raise RecallError(f"There is no {STORE_PATH} to index. Run `total-recall seed`.")
+        follow_resolutions(project, ledger)
     if args.format == "json":
         say_json(
             {"entries": len(ledger.store.entries), "resolved": ledger.resolved, "written": ledger.written}

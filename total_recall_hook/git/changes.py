@@ -6,6 +6,8 @@ from total_recall_hook.errors import RecallError
 from total_recall_hook.git.filters import plain
 from total_recall_hook.git.repo import Repo
 
+_CONFLICTS = ("--unmerged", "--resolve-undo")
+
 
 @dataclass
 class Changes:
@@ -67,9 +69,22 @@ def renamed_after(repo: Repo, path: str) -> dict[str, str]:
     return _diff(repo, "diff", "--cached", "--no-relative", commit).renamed if commit else {}
 
 
+def conflicted(repo: Repo) -> set[str]:
+    """The files that are in conflict, or lately were."""
+    listings = (repo.records("ls-files", listing, "-z") for listing in _CONFLICTS)
+    return {record.split("\t", 1)[1] for records in listings for record in records}
+
+
+def sides_in_progress(repo: Repo) -> list[str]:
+    """The commits that an unfinished merge, rebase, cherry-pick or revert is bringing together."""
+    names = ("MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD^")
+    others = [commit for name in names if (commit := repo.ask("rev-parse", "--verify", "--quiet", name))]
+    return ["HEAD", *others] if others else []
+
+
 def conflict_sides(repo: Repo, path: str) -> tuple[bytes | None, bytes | None, bytes | None] | None:
     """Base, ours and theirs of a conflicted file. Git remembers them even after `git add`."""
-    for listing in ("--unmerged", "--resolve-undo"):
+    for listing in _CONFLICTS:
         records = repo.records("ls-files", listing, "-z", "--", f":(literal){path}")
         stages = {stage: plain(repo, blob, path) for _, blob, stage in (r.split()[:3] for r in records)}
         if stages:

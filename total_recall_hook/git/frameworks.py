@@ -7,11 +7,12 @@ gone from the working tree. The patches' names are not a public interface, so ea
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from total_recall_hook.git.environment import ancestors
+from total_recall_hook.git.patches import Patch
 from total_recall_hook.git.repo import Repo
 
 if TYPE_CHECKING:
@@ -25,9 +26,8 @@ LEFTHOOK_CONFIGS = tuple(
 _STAGE_FIXED = re.compile(rb"(?m)^[^#\n]*stage_fixed\W+true")
 
 
-def with_hidden_edits(repo: Repo, paths: Iterable[str]) -> list[str]:
-    lines = {line for patch in _patches(repo) for line in patch.read_bytes().splitlines()}
-    return [path for path in paths if os.fsencode(f"diff --git a/{path} b/{path}") in lines]
+def hidden_edits(repo: Repo) -> list[Patch]:
+    return [Patch(file) for file in dict.fromkeys(_patches(repo))]
 
 
 def restaged_later(repo: Repo) -> set[str]:

@@ -172,14 +172,15 @@ class Repo:
     def blob(self, name: str) -> bytes:
         return self.git("cat-file", "blob", name)
 
-    def save_blob(self, path: str, content: bytes, mode: str, *, convert: bool = False) -> list[str]:
-        """Store `content` as it is, or as `git add` would `convert` it.
-
-        Returns the arguments with which `update-index` stages it at `path`.
-        """
-        how = f"--path={path}" if convert else "--no-filters"
+    def save(self, content: bytes, path: str | None = None) -> str:
+        """Store `content` as it is, or as `git add` would convert it at `path`. Returns the blob."""
+        how = f"--path={path}" if path else "--no-filters"
         blob = self.git("-c", "core.safecrlf=false", "hash-object", "-w", how, "--stdin", stdin=content)
-        return ["--cacheinfo", f"{mode},{blob.decode().strip()},{path}"]
+        return blob.decode().strip()
+
+    def save_blob(self, path: str, content: bytes, mode: str, *, convert: bool = False) -> list[str]:
+        """As `save`, but returns the arguments with which `update-index` stages it at `path`."""
+        return ["--cacheinfo", f"{mode},{self.save(content, path if convert else None)},{path}"]
 
     def blobs(self, ids: Iterable[str], limit: int) -> dict[str, bytes]:
         """The content of each blob of up to `limit` bytes."""

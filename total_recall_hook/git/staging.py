@@ -1,20 +1,18 @@
 """Put generated files into the commit in progress, without overwriting anybody's work."""
 
-import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from total_recall_hook.errors import RecallError
 from total_recall_hook.files import read_optional, write_atomic
-from total_recall_hook.git.frameworks import with_hidden_edits
-from total_recall_hook.git.repo import STATE_FOLDER, Repo
+from total_recall_hook.git.filters import plain
+from total_recall_hook.git.frameworks import hidden_edits
+from total_recall_hook.git.journal import Journal, is_same
+from total_recall_hook.git.repo import GitError, Repo
 from total_recall_hook.terminal import shell_paths
-
-_JOURNAL = f"{STATE_FOLDER}/written"
-_REMEMBERED_WRITES = 60
-_ANY_BASE = b"any"
 
 
 class UnstagedWorkError(RecallError):
@@ -29,39 +27,75 @@ class Update:
     content: bytes
 
 
-def write_and_stage(repo: Repo, updates: Sequence[Update]) -> None:
+def write_and_stage(repo: Repo, updates: Sequence[Update], unchanged: Sequence[Update] = ()) -> None:
     """Frameworks fail a hook that only writes or only stages, so this does both. Hold the lock.
 
-    A journal remembers what was written from what, so that the leftovers of an aborted commit are not
-    taken for somebody's edits.
+    What an aborted commit left of the hook's own writes is replaced, in the `unchanged` files too.
     """
-    written = _journal(repo)
-    real_index = _index_behind_path_commit(repo)
-    _guard(repo, updates, written, real_index)
+    copies = _Copies(repo)
+    if endangered := [update.path for update in updates if not copies.are_expendable(update)]:
+        raise _refusal(endangered, in_path_commit=bool(copies.real_index))
+    updates = [*updates, *(update for update in unchanged if copies.are_leftovers(update))]
 
     ignored = repo.ignored(update.path for update in updates)
     records = []
     for update in updates:
+        copies.journal.add(update.base, update.content)
         if update.path not in ignored:
             mode = repo.entries[update.path].mode if update.path in repo.entries else "100644"
-            records += repo.save_blob(update.path, update.content, mode)
-    written += [_fingerprint(base, update.content) for update in updates for base in (update.base, _ANY_BASE)]
-    write_atomic(repo.git_dir / _JOURNAL, b"\n".join(written[-_REMEMBERED_WRITES:]))
+            records += repo.save_blob(update.path, update.content, mode, convert=True)
+    copies.journal.save()
+    for patch in copies.patches:  # First, so that it still applies wherever this run is cut short.
+        patch.drop([update.path for update in updates])
     for update in updates:
         write_atomic(repo.root / update.path, update.content)
     if records:
         # Without the refresh, git lists the files as modified until it next looks at them.
-        for index in filter(None, (repo.commit_index, real_index)):
+        for index in filter(None, (repo.commit_index, copies.real_index)):
             repo.git("update-index", "--add", *records, "-q", "--refresh", index=index)
 
 
-def was_written_by_hook(repo: Repo, content: bytes | None) -> bool:
-    return _fingerprint(_ANY_BASE, content) in _journal(repo)
+class _Copies:
+    """What a write would overwrite: on disk, in a framework's patch, and in the index behind the commit's."""
 
+    def __init__(self, repo: Repo) -> None:
+        self._repo, self.journal, self.patches = repo, Journal(repo), hidden_edits(repo)
+        self.real_index = _index_behind_path_commit(repo)
+        self._staged = repo.read_index(self.real_index) if self.real_index else {}
 
-def _journal(repo: Repo) -> list[bytes]:
-    journal = repo.git_dir / _JOURNAL
-    return journal.read_bytes().split() if journal.exists() else []
+    def are_expendable(self, update: Update) -> bool:
+        return all(self._is_ours(update, copy) for copy in self._others(update))
+
+    def are_leftovers(self, update: Update) -> bool:
+        others = list(self._others(update))
+        return bool(others) and all(self._is_ours(update, copy) for copy in others)
+
+    def _others(self, update: Update) -> Iterator[bytes | None]:
+        """Each copy that is not as in the commit. None is one that git does not have."""
+        path, entry = update.path, self._repo.entries.get(update.path)
+        disk = read_optional(self._repo.root, path)
+        if disk is not None and not is_same(disk, update.base):
+            yield disk
+        if path in self._staged and not (entry and entry.blob == self._staged[path].blob):
+            yield self._read(self._staged[path].blob, path)
+        for patch in self.patches:
+            yield from (self._read(blob, path) if blob else None for blob in patch.results(path))
+
+    def _is_ours(self, update: Update, copy: bytes | None) -> bool:
+        """Whether it holds nothing but the hook's work on what is being committed, or was last."""
+        return copy is not None and (
+            is_same(copy, update.content)
+            or self.journal.derives(update.base, copy)
+            or (
+                self.journal.wrote(copy)
+                and self.journal.derives(self._read(f"HEAD:{update.path}", update.path), copy)
+            )
+        )
+
+    def _read(self, name: str, path: str) -> bytes | None:
+        with suppress(GitError):
+            return plain(self._repo, name, path)
+        return None
 
 
 def _index_behind_path_commit(repo: Repo) -> Path | None:
@@ -71,32 +105,13 @@ def _index_behind_path_commit(repo: Repo) -> Path | None:
     return lock if temporary and lock.exists() else None
 
 
-def _guard(repo: Repo, updates: Sequence[Update], written: Sequence[bytes], real_index: Path | None) -> None:
-    def expendable(update: Update, content: bytes | None) -> bool:
-        ours = (*written, _fingerprint(update.base, update.base), _fingerprint(update.base, update.content))
-        return content is None or _fingerprint(update.base, content) in ours
-
-    staged = repo.read_index(real_index) if real_index else {}
-    endangered = set(with_hidden_edits(repo, [update.path for update in updates]))
-    for update in updates:
-        copies = [read_optional(repo.root, update.path)]
-        if update.path in staged:
-            copies.append(repo.blob(staged[update.path].blob))
-        if not all(expendable(update, content) for content in copies):
-            endangered.add(update.path)
-    if not endangered:
-        return
+def _refusal(endangered: Sequence[str], *, in_path_commit: bool) -> UnstagedWorkError:
     paths = shell_paths(*sorted(endangered))
     fix = (
         f"Add {paths} to the paths that you give `git commit`"
-        if real_index
+        if in_path_commit
         else f"Run `git add {paths}` to keep them or `git restore {paths}` to drop them, and commit again"
     )
-    raise UnstagedWorkError(
+    return UnstagedWorkError(
         f"Generated files have changes that are not in this commit, so nothing was touched. {fix}."
     )
-
-
-def _fingerprint(base: bytes | None, content: bytes | None) -> bytes:
-    pair = b"\0".join((part or b"").replace(b"\r\n", b"\n") for part in (base, content))
-    return hashlib.sha256(pair).hexdigest().encode()

@@ -1,41 +1,55 @@
 """Three-way merges of the generated files, entry by entry, that lose no reader's results."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from typing import Any
 
 from total_recall_hook.errors import RecallError
 from total_recall_hook.store.baseline import Baseline
 from total_recall_hook.store.encoding import Json
-from total_recall_hook.store.index import INDEX_PATH, by_file, by_word, parse_index, respell
+from total_recall_hook.store.index import INDEX_PATH, build_index, by_file, by_word, parse_index, respell
+from total_recall_hook.store.renames import follow, renames
 from total_recall_hook.store.triggers import Store
 
 Sides = tuple[bytes | None, bytes | None, bytes | None]
 """Base, ours and theirs. None is a side without the file."""
 
 _ABSENT: Any = object()
+_CROSS = "\0"
+"""In place of a reader, for the terms that readers share."""
 
 
 def merge_stores(sides: Sides, digest_of: Callable[[str], str | None] = lambda path: None) -> Store:
-    """Where both sides rescanned a file, the result for its present text wins.
+    """The store whose index is the merge of the sides' indexes, unless a file's present text says otherwise.
 
-    Failing that it is ours, unless only theirs has a new trigger, which the merged index will then have too.
+    An edit that changes no trigger is not in the index, so it can follow a rename but not outlast a deletion.
     """
-    base, ours, theirs = (Store.parse(side) for side in sides)
-    merged = Store(_merge([base.data, ours.data, theirs.data], depth=4))
-    for path in merged.entries.keys() & ours.entries.keys() & theirs.entries.keys():
-        if ours.entries[path] == theirs.entries[path]:
+    stores = [Store.parse(side) for side in sides]
+    rows = [_rows(by_file(build_index(store))) for store in stores]
+    follow(renames(rows), [*rows, *(store.entries for store in stores)])
+    merged = Store(deepcopy(_merge([store.data for store in stores], depth=4)))
+    indexed = _merge(rows, depth=2)
+    for path, entry in list(merged.entries.items()):
+        base, ours, theirs = (store.entries.get(path) for store in stores)
+        if ours == theirs or (base is None and None in (ours, theirs)):
             continue
-        digest = digest_of(path)
-        for reader in set(merged.readers(path)) & set(theirs.readers(path)):
-            kept, other = (store.entries[path]["models"][reader] for store in (merged, theirs))
-            if digest and digest in (kept.get("digest"), other.get("digest")):
-                take_theirs = kept.get("digest") != digest
-            else:
-                before, mine, yours = (_trigger(side, path, reader) for side in (base, merged, theirs))
-                take_theirs = before == mine != yours
-            if take_theirs:
-                merged.entries[path]["models"][reader] = other
-        if merged.entries[path].get("models") not in (s.entries[path].get("models") for s in (ours, theirs)):
+        digest, models = digest_of(path), entry.get("models", {})
+        for reader in merged.readers(path):
+            wanted = indexed.get(path, {}).get(reader)
+            results = [
+                (store.entries[path]["models"][reader], side.get(path, {}).get(reader))
+                for store, side in zip(stores[1:], rows[1:], strict=True)
+                if reader in store.readers(path)
+            ]
+            present = [raw for raw, _ in results if digest and raw.get("digest") == digest]
+            fitting = present or [raw for raw, row in results if row == wanted]
+            if not fitting:
+                del models[reader]
+            elif models[reader] not in fitting:
+                models[reader] = fitting[0]
+        if not models and None in (ours, theirs):
+            del merged.entries[path]
+        elif models and models not in (side.get("models") for side in (ours, theirs) if side):
             merged.update_cross_model_terms(path)
     return merged
 
@@ -44,19 +58,24 @@ def merge_indexes(sides: Sides) -> Json:
     """The index of the merged store, for a merge driver, which is shown one file at a time."""
     empty: Json = {"models": {}}
     try:
-        base, ours, theirs = (by_file(empty if side is None else parse_index(side) or {}) for side in sides)
-        respell((base, ours, theirs))
+        tables = [by_file(empty if side is None else parse_index(side) or {}) for side in sides]
+        respell(tables)
     except (LookupError, TypeError, AttributeError):
         raise RecallError(f"{INDEX_PATH} cannot be merged. Run `total-recall index` to rebuild it.") from None
-    readers = {*base["models"], *ours["models"], *theirs["models"]}
-    models = {r: _merge([s["models"].get(r, {}) for s in (base, ours, theirs)], depth=1) for r in readers}
-    cross = _merge([side["crossModel"] for side in (base, ours, theirs)], depth=1)
-    return by_word({"models": models, "crossModel": cross})
+    rows = [_rows(table) for table in tables]
+    follow(renames(rows), rows)
+    models: Json = {}
+    for path, by_reader in _merge(rows, depth=2).items():
+        for reader, row in by_reader.items():
+            models.setdefault(reader, {})[path] = row
+    return by_word({"crossModel": models.pop(_CROSS, {}), "models": models})
 
 
 def merge_baselines(sides: Sides) -> Baseline:
-    base, ours, theirs = (Baseline.parse(side) for side in sides)
-    return Baseline(_merge([base.data, ours.data, theirs.data], depth=3))
+    baselines = [Baseline.parse(side) for side in sides]
+    entries = [baseline.entries for baseline in baselines]
+    follow(renames(entries, dropped_too=True), entries)  # A file that one side has fixed stays off the list.
+    return Baseline(_merge([baseline.data for baseline in baselines], depth=3))
 
 
 def sides_from_markers(content: bytes) -> Sides:
@@ -73,9 +92,13 @@ def sides_from_markers(content: bytes) -> Sides:
     return None, bytes(ours), bytes(theirs)
 
 
-def _trigger(store: Store, path: str, reader: str) -> tuple[str, set[str]] | None:
-    result = store.get(path, reader)
-    return (result.phrase, set(result.convergence)) if result else None
+def _rows(table: Json) -> Json:
+    """What an index says of each file, by reader. `table` is as `by_file` gives it."""
+    rows: Json = {}
+    for reader, files in (*table["models"].items(), (_CROSS, table["crossModel"])):
+        for path, row in files.items():
+            rows.setdefault(path, {})[reader] = row
+    return rows
 
 
 def _merge(sides: list[Any], depth: int) -> Any:

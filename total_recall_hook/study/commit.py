@@ -11,6 +11,8 @@ from total_recall_hook.lint.gate import Gate
 from total_recall_hook.lint.ratchet import loosen, tighten
 from total_recall_hook.store.encoding import ForeignFileError
 from total_recall_hook.store.index import INDEX_PATH
+from total_recall_hook.store.triggers import STORE_PATH
+from total_recall_hook.study.conflicts import follow_resolutions
 from total_recall_hook.study.news import News
 from total_recall_hook.study.past import Past, store_at
 from total_recall_hook.study.strays import undo_strays
@@ -23,6 +25,7 @@ from total_recall_hook.workspace.project import Project
 class Outcome:
     report: Report = field(default_factory=Report)
     updates: list[Update] = field(default_factory=list)
+    unchanged: list[Update] = field(default_factory=list)
     triggers: dict[str, str] = field(default_factory=dict)
     """Those that are new or have changed, by path."""
     resolved: bool = False
@@ -36,6 +39,8 @@ def study_commit(project: Project, changes: Changes, study: Study) -> Outcome:
         return Outcome()
     store = ledger.store
     undone = len(changes.parents) == 1 and undo_strays(project, ledger, changes)
+    if ledger.real_path(STORE_PATH) in changes.paths:
+        follow_resolutions(project, ledger)
     _follow_renames(project, ledger, changes)
     if CONFIG_PATH in changes.paths:
         ledger.drop(list(filter(project.discovery.excludes, {*store.entries, *ledger.baseline.entries})))
@@ -71,7 +76,7 @@ def study_commit(project: Project, changes: Changes, study: Study) -> Outcome:
     triggers = {d.path: phrase for d in judged if d.path in stored and (phrase := news.trigger(d))}
     covered = project.discovery.find() if project.config.store and CONFIG_PATH in changes.paths else {}
     lacking, _ = project.load({path: kind for path, kind in covered.items() if not store.readers(path)})
-    return Outcome(report, updates, triggers, bool(ledger.resolved), len(lacking))
+    return Outcome(report, updates, ledger.unchanged(updates), triggers, bool(ledger.resolved), len(lacking))
 
 
 def _concerns_us(project: Project, ledger: Ledger, changes: Changes) -> bool:

@@ -4,7 +4,7 @@ from typing import Any
 
 from total_recall_hook.config.settings import LOCAL
 from total_recall_hook.git.changes import Changes
-from total_recall_hook.git.staging import was_written_by_hook
+from total_recall_hook.git.journal import Journal
 from total_recall_hook.store.baseline import BASELINE_PATH
 from total_recall_hook.store.triggers import STORE_PATH, Store
 from total_recall_hook.study.past import baseline_at, store_at
@@ -20,7 +20,7 @@ def undo_strays(project: Project, ledger: Ledger, changes: Changes) -> bool:
     head, renamed = changes.parents[0], set(changes.renamed.values())
     staged = {output for output in (STORE_PATH, BASELINE_PATH) if ledger.real_path(output) in changes.changed}
     # And not by a deliberate `forget` or `baseline`.
-    ours = {output for output in staged if was_written_by_hook(project.repo, ledger.original(output))}
+    ours = {output for output in staged if Journal(project.repo).wrote(ledger.original(output))}
 
     def restore(entries: dict[str, Any], before: dict[str, Any]) -> None:
         gone = before.keys() - entries.keys()

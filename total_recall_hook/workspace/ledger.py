@@ -123,6 +123,12 @@ class Ledger:
                 )
         return updates
 
+    def unchanged(self, updates: Iterable[Update]) -> list[Update]:
+        """The files that `updates` leave as they are."""
+        originals = {self.real_path(path): self.original(path) for path in OUTPUTS}
+        changing = {update.path for update in updates}
+        return [Update(path, same, same) for path, same in originals.items() if same and path not in changing]
+
     def real_path(self, path: str) -> str:
         """`.claude` may be a link to another folder of the repository."""
         return self._project.tree.real(path)

@@ -1,0 +1,102 @@
+"""Git can make the file on disk differ from its blob."""
+
+import hashlib
+import json
+
+import pytest
+
+from tests.hook.support import (
+    BASELINE,
+    DB,
+    EDITED,
+    LOG,
+    assert_settled,
+    codes,
+    committed,
+    rescore,
+    use_driver,
+    use_filter,
+)
+from tests.support import GRAB_BAG, LOGGING, MIGRATIONS, STORE, Sandbox
+
+TEXT = EDITED + "- Try it on staging-seven first. $Id$\n"
+ROT13 = "tr A-Za-z N-ZA-Mn-za-m"
+FILTERS = {
+    "value": ("sed s/staging-seven/@SITE@/", "sed s/@SITE@/staging-seven/"),
+    "lossy": ("grep -v staging-seven", "cat"),
+    "cipher": (ROT13, ROT13),
+    "binary": ("gzip -n", "gzip -d"),
+    "pointer": ("git hash-object -w --stdin", "xargs git cat-file blob"),
+}
+ATTRIBUTES = {"ident": "ident", "utf-16": "working-tree-encoding=UTF-16", "utf-8": "eol=crlf"}
+
+
+def local(repo):
+    return repo.json()["triggers"][DB]["models"]["local"]
+
+
+def digest(text):
+    return "sha256:" + hashlib.sha256(text.encode()).hexdigest()
+
+
+@pytest.mark.parametrize("conversion", [*FILTERS, *ATTRIBUTES])
+def test_every_command_reads_the_same_text(ruled, conversion):
+    phrase, encoding = local(ruled)["phrase"], "utf-16" if conversion == "utf-16" else "utf-8"
+    if conversion in FILTERS:
+        use_filter(ruled, *FILTERS[conversion], pattern="db.md")
+    else:
+        ruled.write({".git/info/attributes": f"db.md {ATTRIBUTES[conversion]}\n"})
+    ruled.write({DB: TEXT.encode(encoding)})
+    assert codes(ruled) == ["stale"]
+    ruled.run("scan", DB)
+    scanned = ruled.read(STORE)
+    ruled.git("restore", ".claude/*.json")
+
+    ruled.git("add", DB)
+    ruled.write({DB: LOGGING.encode(encoding)})  # Not in the commit.
+    ruled.commit()
+    ruled.git("restore", DB)
+    assert (ruled.read(STORE), local(ruled)["phrase"]) == (scanned, phrase)
+    assert (
+        ruled.report("lint", "--since", "HEAD~")["files"]
+        == ruled.report("check", "--since", "HEAD~")["files"]
+    )
+    ruled.run("seed", "--force")
+    assert_settled(ruled)
+
+
+@pytest.mark.parametrize("conversion", ["value", "pointer"])
+def test_an_entry_from_either_form_is_current_and_so_is_a_clone_without_the_filter(ruled, conversion):
+    use_filter(ruled, *FILTERS[conversion], pattern="db.md")
+    ruled.commit({DB: TEXT})
+    ruled.git("clone", "-q", ".", "../clone")
+    assert_settled(Sandbox(ruled.root.parent / "clone"))
+    for form in (TEXT, ruled.git("show", f"HEAD:{DB}").stdout):  # As the first release's seed and hook wrote.
+        rescore(ruled, DB, digest=digest(form), blobDigest=None)
+        assert (codes(ruled), "Studied 0" in ruled.run("seed").stdout) == ([], True)
+
+
+def test_the_parents_text_is_read_through_the_filter(repo):
+    use_filter(repo, ROT13, ROT13)
+    repo.stage({DB: GRAB_BAG})
+    repo.run("seed")
+    repo.run("baseline", "--reset")
+    repo.git("add", ".")
+    repo.commit()
+    repo.install_hook()
+    assert repo.commit({DB: GRAB_BAG + "- Keep it short.\n"}).stderr == ""
+    assert list(committed(repo, BASELINE)["files"]) == [DB]
+
+
+def test_generated_files_under_a_filter_are_committed_and_merged_through_it(hooked):
+    use_filter(hooked, "base64", "base64 -d", pattern=".claude/**")
+    use_driver(hooked)
+    hooked.commit({DB: MIGRATIONS})
+    hooked.git("switch", "-qc", "side")
+    hooked.commit({LOG: LOGGING})
+    hooked.git("switch", "-q", "main")
+    hooked.commit({DB: EDITED})
+    hooked.git("merge", "side")
+    stored = hooked.spawn("sh", "-c", f"git show HEAD:{STORE} | base64 -d").stdout
+    assert list(json.loads(stored)["triggers"]) == [DB, LOG]
+    assert_settled(hooked)
