@@ -25,8 +25,8 @@ class Patch:
         """Take out the edits to `paths`, which must all give blobs. Every other byte stays."""
         dropped = [s for s in self._sections if any(_is_for(s, path) for path in paths)]
         if dropped:
-            kept = b"".join(section for section in self._sections if section not in dropped)
-            write_atomic(self._file, kept or _no_edit(dropped[0]))
+            preamble, *kept = (section for section in self._sections if section not in dropped)
+            write_atomic(self._file, preamble + (b"".join(kept) or _no_edit(dropped[0])))
 
 
 def _header(section: bytes) -> bytes:
