@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.hook.support import DB, EDITED, LOG, RETITLED, assert_settled, committed
+from tests.hook.support import BASELINE, DB, EDITED, LOG, RETITLED, assert_settled, committed
 from tests.support import LOGGING, STORE
 
 RUNNERS = ["git", "pre-commit", "prek", "lefthook"]
@@ -62,3 +62,9 @@ def test_an_edit_is_seen_in_the_patch_under_a_name_that_git_quotes(managed):
     managed.write({STORE: json.dumps(managed.json() | {"note": "mine"}), "main.py": "work\n"})
     assert managed.commit({"règles/rules/db.md": EDITED}, check=False).returncode == 1
     assert (managed.json()["note"], managed.read("main.py")) == ("mine", "work\n")
+
+
+def test_a_staged_baseline_is_no_leftover_and_stays_out_of_a_path_commit(ruled):
+    ruled.stage({BASELINE: json.dumps({"version": 1, "files": {}}), DB: EDITED})
+    ruled.commit(None, DB)
+    assert ruled.status() == f"A  {BASELINE}\n"

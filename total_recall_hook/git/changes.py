@@ -71,8 +71,7 @@ def renamed_after(repo: Repo, path: str) -> dict[str, str]:
 
 def conflicted(repo: Repo) -> set[str]:
     """The files that are in conflict, or lately were."""
-    listings = (repo.records("ls-files", listing, "-z") for listing in _CONFLICTS)
-    return {record.split("\t", 1)[1] for records in listings for record in records}
+    return {record.split("\t", 1)[1] for record in repo.records("ls-files", *_CONFLICTS, "-z")}
 
 
 def sides_in_progress(repo: Repo) -> list[str]:

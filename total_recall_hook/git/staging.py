@@ -67,8 +67,8 @@ class _Copies:
         return all(self._is_ours(update, copy) for copy in self._others(update))
 
     def are_leftovers(self, update: Update) -> bool:
-        others = list(self._others(update))
-        return bool(others) and all(self._is_ours(update, copy) for copy in others)
+        others = list(self._others(update)) if update.path in self._repo.entries else []
+        return bool(others) and all(self.journal.wrote(c) and self._is_ours(update, c) for c in others)
 
     def _others(self, update: Update) -> Iterator[bytes | None]:
         """Each copy that is not as in the commit. None is one that git does not have."""

@@ -39,9 +39,9 @@ def study_commit(project: Project, changes: Changes, study: Study) -> Outcome:
         return Outcome()
     store = ledger.store
     undone = len(changes.parents) == 1 and undo_strays(project, ledger, changes)
+    _follow_renames(project, ledger, changes)
     if ledger.real_path(STORE_PATH) in changes.paths:
         follow_resolutions(project, ledger)
-    _follow_renames(project, ledger, changes)
     if CONFIG_PATH in changes.paths:
         ledger.drop(list(filter(project.discovery.excludes, {*store.entries, *ledger.baseline.entries})))
     documents, unreadable = project.load(project.kept(store, changes.changed | changes.merged))
@@ -76,7 +76,8 @@ def study_commit(project: Project, changes: Changes, study: Study) -> Outcome:
     triggers = {d.path: phrase for d in judged if d.path in stored and (phrase := news.trigger(d))}
     covered = project.discovery.find() if project.config.store and CONFIG_PATH in changes.paths else {}
     lacking, _ = project.load({path: kind for path, kind in covered.items() if not store.readers(path)})
-    return Outcome(report, updates, ledger.unchanged(updates), triggers, bool(ledger.resolved), len(lacking))
+    unchanged = ledger.unchanged(updates) if updates else []
+    return Outcome(report, updates, unchanged, triggers, bool(ledger.resolved), len(lacking))
 
 
 def _concerns_us(project: Project, ledger: Ledger, changes: Changes) -> bool:
