@@ -3,7 +3,10 @@
 from dataclasses import dataclass, field
 
 from total_recall_hook.errors import RecallError
+from total_recall_hook.git.filters import plain
 from total_recall_hook.git.repo import Repo
+
+_CONFLICTS = ("--unmerged", "--resolve-undo")
 
 
 @dataclass
@@ -66,11 +69,23 @@ def renamed_after(repo: Repo, path: str) -> dict[str, str]:
     return _diff(repo, "diff", "--cached", "--no-relative", commit).renamed if commit else {}
 
 
+def conflicted(repo: Repo) -> set[str]:
+    """The files that are in conflict, or lately were."""
+    return {record.split("\t", 1)[1] for record in repo.records("ls-files", *_CONFLICTS, "-z")}
+
+
+def sides_in_progress(repo: Repo) -> list[str]:
+    """The commits that an unfinished merge, rebase, cherry-pick or revert is bringing together."""
+    names = ("MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD^")
+    others = [commit for name in names if (commit := repo.ask("rev-parse", "--verify", "--quiet", name))]
+    return ["HEAD", *others] if others else []
+
+
 def conflict_sides(repo: Repo, path: str) -> tuple[bytes | None, bytes | None, bytes | None] | None:
     """Base, ours and theirs of a conflicted file. Git remembers them even after `git add`."""
-    for listing in ("--unmerged", "--resolve-undo"):
+    for listing in _CONFLICTS:
         records = repo.records("ls-files", listing, "-z", "--", f":(literal){path}")
-        stages = {stage: repo.blob(blob) for _, blob, stage in (r.split("\t")[0].split() for r in records)}
+        stages = {stage: plain(repo, blob, path) for _, blob, stage in (r.split()[:3] for r in records)}
         if stages:
             return stages.get("1"), stages.get("2"), stages.get("3")
     return None
