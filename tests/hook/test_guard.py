@@ -15,7 +15,7 @@ def annotate(repo):
     return edited
 
 
-def test_unstaged_edits_to_an_output_refuse_the_commit_and_all_edits_survive(managed):
+def test_unstaged_edits_to_an_output_refuse_the_commit_and_all_edits_survive(cold, managed):
     before = head(managed)
     edited = annotate(managed)
     managed.write({"main.py": "an afternoon's work\n"})

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.hook.support import DB, EDITED, LOG, NEW, assert_settled, codes, committed
+from tests.hook.support import DB, EDITED, LOG, NEW, assert_settled, codes, committed, use_filter
 from tests.setup.support import BASELINE, CONFIG, MISC, RULE, clone, init, output, snapshot, without_the_tool
 from tests.support import ACCESSIBILITY, GRAB_BAG, INDEX, LOGGING, MIGRATIONS, STORE
 from total_recall_hook.config.parsing import parse_config
@@ -242,3 +242,28 @@ def test_a_branch_from_before_the_set_up_is_left_alone(project):
     project.commit({MISC: GRAB_BAG + "\n", DB: MIGRATIONS + "\n"})
     assert not (project.root / STORE).exists()
     project.git("merge", "main")
+
+
+def test_what_it_writes_goes_through_a_filter_and_undo_reads_it_back(project):
+    use_filter(project, "gzip -n", "gzip -d", pattern=".claude/**")
+    project.git("add", "--renormalize", ".")
+    project.commit()
+    init(project)
+    project.commit()
+    assert project.git("cat-file", "blob", f"HEAD:{RULE}").stdout.startswith("\x1f\udc8b")
+    assert project.status() == ""
+    init(project, "--undo")
+    assert project.git("ls-files", RULE).stdout == ""
+
+
+def test_it_writes_through_a_link_that_is_checked_out_as_text(repo):
+    repo.write({"agents/rules/db.md": MIGRATIONS})
+    (repo.root / ".claude").symlink_to("agents")
+    repo.git("add", ".")
+    repo.commit()
+    repo.git("config", "core.symlinks", "false")
+    (repo.root / ".claude").unlink()
+    repo.git("restore", ".claude")
+    init(repo)
+    assert "agents/rules/db.md" in repo.json("agents/triggers.json")["triggers"]
+    assert repo.read(".claude") == "agents"

@@ -10,7 +10,7 @@ from tests.setup.support import HOOK, MISC, MISSING, init, output, snapshot, wit
 from tests.support import GRAB_BAG, STORE, Sandbox
 
 
-def test_the_hook_goes_in_the_tracked_config_and_gates_commits(managed, manager):
+def test_the_hook_goes_in_the_tracked_config_and_gates_commits(cold, managed, manager):
     before = snapshot(managed)
     hook = managed.report("init")["hook"]
     assert (hook["manager"], hook["reachable"]) == (manager, True)

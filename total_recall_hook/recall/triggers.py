@@ -17,7 +17,7 @@ def nearest_trigger(store: Store, document: Document, model: str) -> Result | No
     }
 
     def distance(reader: str) -> tuple[bool, bool, bool, int]:
-        stale = results[reader].digest not in (None, document.digest)
+        stale = results[reader].digest not in (None, *document.digests)
         return stale, reader != model, reader == LOCAL, abs(tier(reader) - tier(model))
 
     return results[min(results, key=distance)] if results else None

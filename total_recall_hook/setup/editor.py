@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from total_recall_hook.documents.tree import Tree
 from total_recall_hook.errors import RecallError, explain
-from total_recall_hook.files import read_optional, real_path, write_atomic
+from total_recall_hook.files import read_optional, write_atomic
+from total_recall_hook.git import filters
 from total_recall_hook.git.repo import Repo
 from total_recall_hook.terminal import shell_paths
 
@@ -37,7 +39,7 @@ class Editor:
         return _text(self._working(self.real(path)))
 
     def real(self, path: str) -> str:
-        return real_path(self.root, path)
+        return Tree(self.root, self.repo, self.repo.entries).real(path)
 
     def edit(self, path: str, edit: Edit, purpose: str, *, executable: bool = False) -> None:
         """Edit the working file and its staged version separately, so that unstaged work stays unstaged."""
@@ -79,7 +81,7 @@ class Editor:
         if content is None:
             self.repo.git("update-index", "--force-remove", "--", path)
         else:
-            record = self.repo.save_blob(path, content, mode)
+            record = self.repo.save_blob(path, content, mode, convert=self._is_converted(path))
             self.repo.git("update-index", "--add", *record, "-q", "--refresh")
         self.repo.entries = self.repo.read_index()
 
@@ -121,9 +123,14 @@ class Editor:
         entry = self.repo.entries.get(path)
         if entry is None:
             return None
-        content = self.repo.blob(entry.blob)
+        converted = self._is_converted(path)
+        content = filters.plain(self.repo, entry.blob, path) if converted else self.repo.blob(entry.blob)
         announced = not content and self.repo.ask("diff-files", "--diff-filter=A", "--", f":(literal){path}")
         return None if announced else content
+
+    def _is_converted(self, path: str) -> bool:
+        """By a filter, say. Any other file is staged byte for byte, so that its line endings stay."""
+        return bool(filters.converted(self.repo, [path]))
 
     def _write(self, path: str, content: bytes | None, *, executable: bool) -> None:
         file = self.root / path
