@@ -1,16 +1,13 @@
-"""The command line: pick a command, import only that one, and turn errors into one line."""
+"""The entry point, and the one boundary at which an error becomes a line and an exit status.
 
-import argparse
-import io
-import os
+All imports are made within the boundary, since any of them can fail or meet Ctrl-C.
+"""
+
 import sys
-from collections.abc import Sequence
-from importlib import import_module
-from typing import NoReturn
 
-import total_recall_hook
-from total_recall_hook.errors import RecallError, explain
-from total_recall_hook.terminal import tell
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
 
 COMMANDS = {
     "init": "set a repository up: config, hook, recall rule and first seed",
@@ -31,61 +28,73 @@ COMMANDS = {
     "claude-hook": "what the Claude Code plugin runs for automatic recall",
 }
 
-EXAMPLES = """
-total-recall lint                           judge this repository's rule files
-total-recall init                           do so on every commit
-total-recall split .claude/rules/misc.md    see where to cut a file
-total-recall lint --help                    a command's options and examples
-"""
 
-
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise RecallError(f"{message}. See `{self.prog} --help`.")
-
-
-def main(argv: Sequence[str] | None = None) -> int:
+def main(argv: "Sequence[str] | None" = None) -> int:
     """Run a command. Returns 0 if clean or only warned, 1 for a failing finding, 2 if it could not run."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    command = arguments[0] if arguments and arguments[0] in COMMANDS else ""
     try:
-        status = _run(list(sys.argv[1:] if argv is None else argv))
-        sys.stdout.flush()
-        return status
-    except RecallError as error:
-        tell(str(error))
-    except BrokenPipeError:  # As in `total-recall list | head`. Python would flush again on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except OSError as error:
-        tell(explain(error))
+        try:
+            return _run(arguments)
+        except KeyboardInterrupt:
+            raise
+        except BrokenPipeError:  # As in `total-recall list | head`.
+            pass
+        except BaseException as error:  # A panic in native code is no `Exception`, nor is a library's exit.
+            _tell(_describe(error, command))
     except KeyboardInterrupt:
-        tell("Interrupted.")
+        _tell("Interrupted.")
         return 130
-    return 2
+    finally:
+        _drop_unwritable_output()
+    return 0 if command == "claude-hook" else 2  # On 2, Claude Code would erase the user's prompt.
 
 
-def _run(argv: list[str]) -> int:
-    parser = _Parser(
-        prog="total-recall",
-        description="Keep the Markdown files that steer coding agents focused and findable.",
-        epilog=_examples(EXAMPLES),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    parser.add_argument("--version", action="version", version=f"%(prog)s {total_recall_hook.__version__}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, formatter_class=parser.formatter_class)
-        if argv[:1] == [name]:
-            module = import_module(f"total_recall_hook.commands.{name.replace('-', '_')}")
-            command.description, command.epilog = module.__doc__, _examples(module.EXAMPLES)
-            command.set_defaults(run=module.run)
-            module.add_arguments(command)
+def _run(arguments: list[str]) -> int:
+    from total_recall_hook.escapes import gathered
+
+    with gathered():
+        from total_recall_hook.commands.dispatch import dispatch
+
+        if reconfigure := getattr(sys.stdout, "reconfigure", None):
+            reconfigure(errors="backslashreplace")
+        status = dispatch(arguments, COMMANDS)
+        if sys.stdout:
+            sys.stdout.flush()
+    return status
+
+
+def _describe(error: BaseException, command: str) -> str:
     try:
-        args = parser.parse_args(argv or ["--help"])
-    except SystemExit:  # --help or --version
-        return 0
-    return int(args.run(args))
+        from total_recall_hook.crashes import report
+        from total_recall_hook.errors import RecallError, explain
+
+        if isinstance(error, RecallError):
+            return str(error)
+        return explain(error) if isinstance(error, OSError) else report(error, command)
+    except Exception:
+        return f"Crashed with {type(error).__name__}, and could not log it. Reinstall total-recall-hook."
 
 
-def _examples(text: str) -> str:
-    return "examples:\n" + "\n".join(f"  {line.strip()}" for line in text.strip().split("\n"))
+def _tell(line: str) -> None:
+    try:
+        try:
+            from total_recall_hook.terminal import tell
+
+            tell(line)
+        except (Exception, KeyboardInterrupt):  # What failed to load may be what prints.
+            sys.stderr.write(f"total-recall: {ascii(line)[1:-1]}\n")
+    except (Exception, KeyboardInterrupt):
+        pass  # The exit status is all that is left to tell it by.
+
+
+def _drop_unwritable_output() -> None:
+    """Or Python would try again on exit, print a traceback and exit 120."""
+    for stream in filter(None, (sys.__stdout__, sys.__stderr__)):
+        try:
+            if not stream.closed:
+                stream.flush()
+        except OSError:
+            import os
+
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

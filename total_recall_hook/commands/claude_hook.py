@@ -34,7 +34,7 @@ def run(args: Namespace) -> int:
         if context := _respond(event):
             output = {"hookEventName": event["hook_event_name"], "additionalContext": context}
             say_json({"hookSpecificOutput": output})
-    except Exception as error:  # Nothing is worth a user's prompt.
+    except (RecallError, OSError) as error:  # `cli.main` exits 0 for any other, too.
         tell(f"No automatic recall: {error}")
     return 0
 

@@ -1,0 +1,48 @@
+"""Parse the command line, import only the command that it names, and run that."""
+
+import argparse
+from collections.abc import Mapping
+from importlib import import_module
+from typing import NoReturn
+
+import total_recall_hook
+from total_recall_hook.errors import RecallError
+
+EXAMPLES = """
+total-recall lint                           judge this repository's rule files
+total-recall init                           do so on every commit
+total-recall split .claude/rules/misc.md    see where to cut a file
+total-recall lint --help                    a command's options and examples
+"""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise RecallError(f"{message}. See `{self.prog} --help`.")
+
+
+def dispatch(argv: list[str], summaries: Mapping[str, str]) -> int:
+    parser = _Parser(
+        prog="total-recall",
+        description="Keep the Markdown files that steer coding agents focused and findable.",
+        epilog=_examples(EXAMPLES),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {total_recall_hook.__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in summaries.items():
+        command = commands.add_parser(name, help=summary, formatter_class=parser.formatter_class)
+        if argv[:1] == [name]:
+            module = import_module(f"total_recall_hook.commands.{name.replace('-', '_')}")
+            command.description, command.epilog = module.__doc__, _examples(module.EXAMPLES)
+            command.set_defaults(run=module.run)
+            module.add_arguments(command)
+    try:
+        args = parser.parse_args(argv or ["--help"])
+    except SystemExit:  # --help or --version
+        return 0
+    return int(args.run(args))
+
+
+def _examples(text: str) -> str:
+    return "examples:\n" + "\n".join(f"  {line.strip()}" for line in text.strip().split("\n"))
