@@ -90,7 +90,7 @@ class Library:
 
     def _meaning(self, documents: Sequence[Document], cache: Cache) -> "Meaning | None":
         try:
-            model = locate(self._project.config.local, self._project.root, download=False)
+            model = locate(self._project.config.local, self._project.root, download=False, verify=True)
             from total_recall_hook.recall.meaning import Meaning
 
             return Meaning(documents, model, cache)

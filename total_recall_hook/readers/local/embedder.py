@@ -7,8 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from numpy.typing import NDArray
 
-from total_recall_hook.errors import ReaderError
-from total_recall_hook.readers.local.model import ModelFiles
+from total_recall_hook.readers.local.model import ModelFiles, unusable
 
 Vectors = NDArray[np.float32]
 _Feed = dict[str, NDArray[np.int64]]
@@ -31,18 +30,21 @@ class Embedder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
+        suspect = files.tokenizer
         try:
-            self._session = onnxruntime.InferenceSession(files.onnx, options, ["CPUExecutionProvider"])
             tokenizer = tokenizers.Tokenizer.from_file(str(files.tokenizer))
+            tokenizer.truncation = tokenizers.Truncation(MAX_TOKENS)
+            tokenizer.padding = None
+            self._tokenizer = tokenizer.compile()
+            suspect = files.onnx
+            self._session = onnxruntime.InferenceSession(files.onnx, options, ["CPUExecutionProvider"])
+            self._inputs = [node.name for node in self._session.get_inputs()]
+            trial = self._run(self._feed("a"))
         except Exception as error:  # Both libraries raise bare exceptions from native code.
-            raise ReaderError(
-                f"Could not load the model {files.onnx} or its tokenizer. Delete them and fetch them again."
-            ) from error
-        tokenizer.truncation = tokenizers.Truncation(MAX_TOKENS)
-        tokenizer.padding = None
-        self._tokenizer = tokenizer.compile()
+            raise unusable(suspect) from error
+        if trial.ndim != 2 or not np.isfinite(trial).all():
+            raise unusable(files.onnx)
         self.multilingual: bool = self._tokenizer.get_vocab_size() > _MULTILINGUAL_VOCABULARY
-        self._inputs = [node.name for node in self._session.get_inputs()]
         self._pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
 
     def embed(self, texts: Sequence[str]) -> Vectors:

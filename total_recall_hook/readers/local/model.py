@@ -1,11 +1,13 @@
-"""Find the embedding model on disk, downloading it the first time."""
+"""Find the embedding model on disk, downloading it the first time and when it is damaged."""
 
 import os
+import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from total_recall_hook.config.settings import LocalSettings
-from total_recall_hook.errors import ReaderError
+from total_recall_hook.errors import ReaderError, explain
 from total_recall_hook.files import inside
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -14,6 +16,10 @@ DEFAULT_FILE = "onnx/model_quantized.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 FOLDER_VARIABLE = "TOTAL_RECALL_MODEL_DIR"
 
+_USE_FOLDER = f"set {FOLDER_VARIABLE} to a folder that holds {DEFAULT_FILE} and {TOKENIZER_FILE}"
+_CHECKSUMS = {DEFAULT_FILE: 0xDF4D1C08, TOKENIZER_FILE: 0xC3F77764}
+"""CRC-32 at DEFAULT_REVISION. A file with damaged weights still loads, and gives other scores."""
+
 
 @dataclass(frozen=True)
 class ModelFiles:
@@ -21,8 +27,11 @@ class ModelFiles:
     tokenizer: Path
 
 
-def locate(settings: LocalSettings, root: Path, *, download: bool = True) -> ModelFiles:
-    """Raises ReaderError if the model is neither on disk nor to be had."""
+def locate(settings: LocalSettings, root: Path, *, download: bool = True, verify: bool = False) -> ModelFiles:
+    """Raises ReaderError if the model is neither on disk nor to be had.
+
+    To `verify` the default model is to read all of it, which is worth it only before loading it.
+    """
     file = settings.file or DEFAULT_FILE
     if Path(file).is_absolute() or ".." in Path(file).parts:
         raise ReaderError(f"local.file must be a path within the model, such as {DEFAULT_FILE}, not {file}.")
@@ -32,35 +41,96 @@ def locate(settings: LocalSettings, root: Path, *, download: bool = True) -> Mod
         return _present(*(inside(root, Path(settings.folder, name)) for name in (file, TOKENIZER_FILE)))
     model = settings.model or DEFAULT_MODEL
     revision = settings.revision or (DEFAULT_REVISION if model == DEFAULT_MODEL else "main")
-    return ModelFiles(*(_from_hub(model, revision, name, download) for name in (file, TOKENIZER_FILE)))
+    return ModelFiles(
+        *(_from_hub(model, revision, name, download, verify) for name in (file, TOKENIZER_FILE))
+    )
+
+
+def unusable(file: Path) -> ReaderError:
+    """In the hub's cache a file is a link, which a download would only point at the same bytes again."""
+    if not any(folder.name.startswith("models--") for folder in file.parents):
+        return ReaderError(f"Could not load the model file {file}. Replace it with a good copy.")
+    paths = " and ".join(dict.fromkeys((str(file), os.path.realpath(file))))
+    return ReaderError(
+        f"Could not load the model. Delete {paths}, then run `total-recall lint --models local` online. "
+        "If it fails again, correct `local` in the config."
+    )
 
 
 def _present(onnx: Path, tokenizer: Path) -> ModelFiles:
-    for path in (onnx, tokenizer):
+    for path, otherwise in ((onnx, ", or set local.file"), (tokenizer, "")):
         if not path.is_file():
-            raise ReaderError(f"The model folder has no {path}. Put it there, or set local.file.")
+            raise ReaderError(f"The model folder has no {path}. Put it there{otherwise}.")
     return ModelFiles(onnx, tokenizer)
 
 
-def _from_hub(model: str, revision: str, name: str, download: bool) -> Path:
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    from huggingface_hub.constants import HF_HUB_CACHE
-
+def _from_hub(model: str, revision: str, name: str, download: bool, verify: bool) -> Path:
     # The cache's documented layout. Asking the hub's client would cost each commit its slow import.
-    pinned = Path(HF_HUB_CACHE, f"models--{model.replace('/', '--')}", "snapshots", revision, name)
-    if revision == DEFAULT_REVISION and pinned.is_file():
-        return pinned
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    pinned = _hub_cache() / f"models--{model.replace('/', '--')}" / "snapshots" / revision / name
+    checksum = _CHECKSUMS.get(name) if verify and revision == DEFAULT_REVISION else None
+    found = pinned if revision == DEFAULT_REVISION and pinned.is_file() else _cached(model, revision, name)
+    if found and _is_intact(found, checksum):
+        return found
+    if not download:
+        state = "damaged" if found else "not on disk"
+        raise ReaderError(
+            f"The model {model} is {state}. Run `total-recall lint --models local` once online."
+        )
+    if not found:
+        found = _download(model, revision, name)  # It may only link to a file that the cache had kept.
+    if not _is_intact(found, checksum):
+        with suppress(OSError):
+            found.unlink()
+        found = _download(model, revision, name, again=True)
+    if not _is_intact(found, checksum):
+        raise ReaderError(f"The download of {model} arrived damaged. Check HF_ENDPOINT, or {_USE_FOLDER}.")
+    return found
+
+
+def _hub_cache() -> Path:
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    try:
+        from huggingface_hub.constants import HF_HUB_CACHE
+    except ValueError as error:
+        for name, value in os.environ.items():
+            if name.startswith("HF_") and name.endswith("_TIMEOUT") and repr(value) in str(error):
+                raise ReaderError(
+                    f"{name} must be a whole number of seconds. Correct it or unset it."
+                ) from None
+        raise
+    return Path(HF_HUB_CACHE)
+
+
+def _cached(model: str, revision: str, name: str) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    with suppress(ValueError, OSError):  # A download will mend it, or say what is wrong.
+        if isinstance(cached := try_to_load_from_cache(model, name, revision=revision), str):
+            return Path(cached)
+    return None
+
+
+def _is_intact(file: Path, checksum: int | None) -> bool:
+    try:
+        return checksum is None or zlib.crc32(file.read_bytes()) == checksum
+    except OSError:
+        return False
+
+
+def _download(model: str, revision: str, name: str, *, again: bool = False) -> Path:
+    from huggingface_hub import constants, errors, hf_hub_download
 
     try:
-        cached = try_to_load_from_cache(model, name, revision=revision)
-        if isinstance(cached, str):
-            return Path(cached)
-        if download:
-            return Path(hf_hub_download(model, name, revision=revision))
+        return Path(hf_hub_download(model, name, revision=revision, force_download=again))
     except Exception as error:  # The hub client raises its own, HTTP and OS errors, with no common base.
-        raise ReaderError(
-            f"Could not download the model {model} ({type(error).__name__}). "
-            f"Try again online, or set {FOLDER_VARIABLE} to a folder that holds it."
-        ) from error
-    raise ReaderError(f"The model {model} is not on disk. Run `total-recall lint` once online.")
+        response = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
+        status = getattr(response, "status_code", None)
+        configured = (model, revision) != (DEFAULT_MODEL, DEFAULT_REVISION) or name not in _CHECKSUMS
+        if isinstance(error, OSError) and error.filename:
+            fix = explain(error)
+        elif configured and (isinstance(error, errors.HFValidationError) or status in (401, 403, 404)):
+            fix = f"Found no {name} at {revision}. Correct `local` in the config."
+        else:
+            retry = "Unset HF_HUB_OFFLINE" if constants.HF_HUB_OFFLINE else "Try again online"
+            fix = f"{retry}, or {_USE_FOLDER}."
+        raise ReaderError(f"Could not download the model {model} ({type(error).__name__}). {fix}") from error

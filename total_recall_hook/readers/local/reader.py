@@ -61,7 +61,7 @@ class LocalReader:
 
     @cached_property
     def _embedder(self) -> Embedder:
-        return Embedder(locate(self._settings, self._root))
+        return Embedder(locate(self._settings, self._root, verify=True))
 
 
 def _unread(document: Document, found: Sequence[Passage], reason: str) -> Readings:
