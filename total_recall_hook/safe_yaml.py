@@ -20,7 +20,9 @@ def load(text: str) -> object:
         return yaml.load(text, Loader=_Loader)
     except (ValueError, OverflowError):  # PyYAML lets these out for "\U" and a number that is no character.
         mark = yaml.Mark("", 0, text.count("\n", 0, text.find("\\U")), 0, None, 0)
-        raise yaml.MarkedYAMLError(problem="a \\U escape names no character", problem_mark=mark) from None
+        raise yaml.MarkedYAMLError(
+            problem="a \\U escape names no character", problem_mark=mark, note="Use single quotes."
+        ) from None
 
 
 class _Loader(yaml.BaseLoader):
@@ -30,7 +32,9 @@ class _Loader(yaml.BaseLoader):
             name = str(key.value).lower()
             if name in seen:
                 raise yaml.MarkedYAMLError(
-                    problem=f"the key {name} appears twice", problem_mark=key.start_mark
+                    problem=f"the key {name} appears twice",
+                    problem_mark=key.start_mark,
+                    note="Keep one of them.",
                 )
             seen.add(name)
         return {**super().construct_mapping(node, deep)}

@@ -1,7 +1,7 @@
 """Turn the config file into settings, or into one line that names the key at fault."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any
 
@@ -40,12 +40,18 @@ def parse_config(data: bytes | None) -> Config:
         problem = f"the YAML {error}. Simplify it."
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        problem = f"line {line} is not valid YAML ({error.problem}). Indent with spaces and quote patterns."
+        problem = f"line {line} is not valid YAML ({error.problem}). {_yaml_fix(error, data)}"
     except yaml.YAMLError:
         problem = "the text holds a control character. Remove it and save the file as UTF-8."
     except RecallError as error:
         problem = str(error)
     raise RecallError(f"{CONFIG_PATH}: {problem}")
+
+
+def _yaml_fix(error: yaml.MarkedYAMLError, data: bytes) -> str:
+    if b"\n<<<<<<< " in b"\n" + data:
+        return "Keep one side of the merge conflict, and remove its markers."
+    return error.note or "Indent with spaces and quote patterns."
 
 
 def parse_readers(value: object, key: str) -> tuple[str, ...]:
@@ -108,7 +114,10 @@ def _mapping(value: object, key: str, parsers: Mapping[str, _Parser]) -> dict[st
     for typed, item in value.items():
         name = typed.lower().replace("-", "_")
         if name not in parsers:
-            raise RecallError(f"unknown key {prefix}{typed[:60]}. Did you mean {_nearest(name, parsers)}?")
+            far = "" if get_close_matches(name[:100], parsers) else " If not, remove it."
+            raise RecallError(
+                f"unknown key {prefix}{typed[:60]}. Did you mean {_nearest(name, parsers)}?{far}"
+            )
         if item not in _UNSET:
             parsed[name] = parsers[name](item, prefix + name)
     return parsed
@@ -166,20 +175,20 @@ def _whole(low: int, high: int) -> _Parser:
     return parse
 
 
-def parse_reader(value: object, key: str) -> str:
+def parse_reader(value: object, key: str, named: Sequence[str] = (LOCAL, *CLAUDE_TIERS)) -> str:
     name = _string(value, key).lower()
     if "," in name:
         raise _bad(key, value, "one name")
     if not is_reader(name):
-        problem = _bad(key, value, "local, haiku, sonnet, opus or a model id that starts with claude-")
-        raise RecallError(f"{problem} Did you mean {_nearest(name, (LOCAL, *CLAUDE_TIERS))}?")
+        problem = _bad(key, value, f"{', '.join(named)} or a model id that starts with claude-")
+        raise RecallError(f"{problem} Did you mean {_nearest(name, named)}?")
     return name
 
 
 def _second_opinion(value: object, key: str) -> str | None:
     if _string(value, key).lower() in ("false", "no", "off", "none"):
         return None
-    name = parse_reader(value, key)
+    name = parse_reader(value, key, CLAUDE_TIERS)
     if name == LOCAL:
         raise _bad(key, value, "a Claude reader such as haiku")
     return name
