@@ -56,7 +56,10 @@ def changes_since(repo: Repo, ref: str) -> Changes:
             "GIT_DEPTH: 0 in GitLab."
         )
     if not commit:
-        raise RecallError(f"--since {ref}: git knows no such commit. Check the name, or run `git fetch`.")
+        raise RecallError(
+            f"--since {ref}: git knows no such commit. Check the name (a remote's branch is origin/NAME), or "
+            "run `git fetch origin '+refs/heads/*:refs/remotes/origin/*'`."
+        )
     raise RecallError(f"--since {ref} shares no history with HEAD. Name the branch that this one left.")
 
 

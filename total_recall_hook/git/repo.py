@@ -172,7 +172,10 @@ class Repo:
         for line in self.git("cat-file", "--batch-check", stdin=wanted).decode().splitlines():
             blob, *_, size = line.split()
             if size == "missing":
-                raise GitError(f"git has lost the staged object {blob}. Run `git fsck`.")
+                raise GitError(
+                    f"git has lost the staged object {blob}. `git fsck --name-objects` names its file, and "
+                    "`git add --renormalize FILE` stages that again."
+                )
             if int(size) <= limit:
                 sizes[blob] = int(size)
         out = self.git("cat-file", "--batch", stdin="".join(f"{blob}\n" for blob in sizes).encode())
