@@ -70,9 +70,10 @@ def decode(content: bytes, path: str, *, keys: tuple[str, ...], newest: int, hol
             "alone. Upgrade total-recall-hook."
         )
     if version not in range(1, newest + 1) or not any(isinstance(data.get(key), holds) for key in keys):
+        storeless = ", or set `store: false` in .total-recall.yaml to gate without a store"
         raise ForeignFileError(
-            f"{path} is not a total-recall file, so it was left alone. Move it away, or set `store: false` "
-            "in .total-recall.yaml to gate without a store."
+            f"{path} is not a total-recall file, so it was left alone. Move it away (with `git mv` if it is "
+            f"tracked){storeless if path.startswith('.claude/') else ''}."
         )
     return dict(data)
 
@@ -80,5 +81,5 @@ def decode(content: bytes, path: str, *, keys: tuple[str, ...], newest: int, hol
 def damaged(path: str, problem: str) -> RecallError:
     return RecallError(
         f"{path} is damaged ({problem}) and was left alone. Repair it, or restore it from a good commit with "
-        f"`git checkout COMMIT -- {path}`."
+        f"`git checkout COMMIT -- :/{path}`."
     )
