@@ -23,7 +23,9 @@ def run(args: Namespace) -> int:
     project = Project.tracked()
     with editing(project, resolve_conflicts=True) as ledger:
         if project.config.store and ledger.original(STORE_PATH) is None:
-            raise RecallError(f"There is no {STORE_PATH} to index. Run `total-recall seed`.")
+            raise RecallError(
+                f"There is no {STORE_PATH} to index. Run `total-recall seed` once git tracks a rule."
+            )
     if args.format == "json":
         say_json(
             {"entries": len(ledger.store.entries), "resolved": ledger.resolved, "written": ledger.written}

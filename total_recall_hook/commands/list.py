@@ -45,6 +45,10 @@ def run(args: Namespace) -> int:
         show(Report(verdicts), args.format)
     elif verdicts:
         show_verdicts(verdicts)
+    elif store.entries:
+        tell(f"No entry matches {args.filter}.")
+    elif project.config.store:
+        tell("No entries. Run `total-recall seed`, after `git add` for any new rule.")
     else:
-        tell(f"No entry matches {args.filter}." if store.entries else "No entries. Run `total-recall seed`.")
+        tell("No entries. Remove `store: false` from the config, then run `total-recall seed`.")
     return 0

@@ -38,10 +38,12 @@ def run(args: Namespace) -> int:
         raise RecallError("--inject prints text. Leave out either it or --format json.")
     project = Project.with_untracked()
     if not project.config.store:
-        raise RecallError("recall needs the store. Remove `store: false` from the config, then run seed.")
+        raise RecallError(
+            "recall needs the store. Remove `store: false` from the config, then run `total-recall seed`."
+        )
     library = Library(project, Ledger(project).store, model)
     if not library.triggers:
-        tell("No entries. Run `total-recall seed`.")
+        tell("No entries. Run `total-recall seed`, after `git add` for any new rule.")
     matches = library.search(" ".join(args.text))
     if args.format == "json":
         say_json({"matches": [match._asdict() for match in matches]})

@@ -29,7 +29,7 @@ def duplicate_triggers(
             more = f" and {len(others) - _NAMED_TWINS} more" if len(others) > _NAMED_TWINS else ""
             named = ", ".join(others[:_NAMED_TWINS])
             problem = f'Its trigger "{result.phrase}" is also that of {named}{more}.'
-            fix = "Merge the files, or say in their titles how they differ."
+            fix = "Merge the files, or say in their titles, or any `trigger_phrase`, how they differ."
             advisory = bool(result.advisory) or all(results[other].advisory for other in others)
             yield Finding("duplicate-trigger", Severity.WARNING, path, problem, fix, advisory=advisory)
 

@@ -7,7 +7,7 @@ from total_recall_hook.lint.gate import Gate
 from total_recall_hook.lint.ratchet import tighten
 from total_recall_hook.study.past import Past
 from total_recall_hook.study.study import Studied
-from total_recall_hook.terminal import tell
+from total_recall_hook.terminal import shell_paths, tell
 from total_recall_hook.workspace.ledger import editing, tell_what_to_stage
 from total_recall_hook.workspace.project import Project
 
@@ -40,7 +40,8 @@ def save(
         tell_what_to_stage(project, () if quiet else changed)
     if outside := sorted({s.document.path for s in finished if _is_outside(project, s.document.path)}):
         more = f" and {len(outside) - 1} more" if outside[1:] else ""
-        tell(f"{outside[0]}{more}: untracked or excluded. `total-recall forget` keeps the entry out of git.")
+        forget = f"total-recall forget {shell_paths(*outside)}"
+        tell(f"{outside[0]}{more}: untracked or excluded. `{forget}` keeps the entry out of git.")
     return finished
 
 
