@@ -13,7 +13,7 @@ from total_recall_hook.documents.subjects import Subject, characters
 from total_recall_hook.documents.vocabulary import FILLER
 from total_recall_hook.documents.words import terms
 
-_ANCHOR = re.compile(r"\s*<a\s[^<>]*>\s*(</a>)?\s*", re.IGNORECASE)
+_ANCHOR = re.compile(r"\s*+<a\s[^<>]*+>\s*+(</a>)?\s*+", re.IGNORECASE)
 
 
 @dataclass

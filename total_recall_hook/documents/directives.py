@@ -17,14 +17,17 @@ def ignore_reason(document: Document) -> str | None:
 
 
 def _comments(document: Document) -> Iterator[re.Match[str]]:
-    from total_recall_hook.documents.markdown import PARSER
+    from total_recall_hook.documents.commonmark import tokens
 
-    for block in PARSER.parse(document.text):
-        for token in (block, *(block.children or ())):
-            if token.type in ("html_block", "html_inline"):
-                yield from _IGNORE.finditer(token.content)
+    with suppress(BadFileError):
+        for block in tokens(document.text):
+            for token in (block, *(block.children or ())):
+                if token.type in ("html_block", "html_inline"):
+                    yield from _IGNORE.finditer(token.content)
     with suppress(BadFileError):  # What is indented within a tag is code only to CommonMark.
         markup = {block.start for block in document.outline.blocks if block.kind == "html"}
+        line, counted = 1, 0
         for found in _IGNORE.finditer(document.text):
-            if document.text.count("\n", 0, found.start()) + 1 in markup:
+            line, counted = line + document.text.count("\n", counted, found.start()), found.start()
+            if line in markup:
                 yield found

@@ -10,6 +10,7 @@ import yaml
 from total_recall_hook import safe_yaml
 
 Fields = dict[str, object]
+_Load = Callable[[Sequence[str]], Fields | None]
 
 YAML_KEY = re.compile(
     r"""["']?([A-Za-z_][\w-]*|[^\s#:"'\[\]{}-][^:"']*(?=["']?:(?:\s|$)))["']?[ \t]*+:(.*)"""
@@ -20,23 +21,45 @@ TOML_TABLE = re.compile(r"[ \t]*+\[\[?([\w.\"'-]++)\]\]?[ \t]*+(?:#.*)?$")
 _OPENS = ('"', "'", "[", "{")
 _MOST_FALSE_KEYS = 8
 """How many lines of one quoted value may look like keys."""
+_CALL_CHARACTERS = 50
+"""To start a loader costs as much as to read so many."""
+_DEEP_TOML_KEY = re.compile(
+    rf"""(?:^|[\[{{,])(?:[ \t]*+(?:[\w-]++|"(?:\\.|[^"\\])*+"|'[^']*+')[ \t]*+\.){{{safe_yaml.MAX_DEPTH}}}"""
+)
+"""tomllib takes quadratic time and memory on a dotted key."""
 
 
-def yaml_fields(lines: Sequence[str], depth: int = 0) -> Fields:
+class _Retries:
+    """Loads lines that were tried before, until that has cost three readings of the longest text."""
+
+    def __init__(self, load: _Load) -> None:
+        self._load, self._spare = load, 3 * safe_yaml.MAX_CHARACTERS
+
+    def __call__(self, lines: Sequence[str]) -> Fields | None:
+        self._spare -= _CALL_CHARACTERS + sum(map(len, lines))
+        return self._load(lines) if self._spare > 0 else None
+
+
+def yaml_fields(lines: Sequence[str]) -> Fields:
     """`globs: **/*.ts` is not YAML, yet it is how many rules are written. Raises OversizedYamlError."""
-    if (whole := _yaml(lines)) is not None:
+    return _yaml_fields(lines, _Retries(_yaml), 0)
+
+
+def _yaml_fields(lines: Sequence[str], retry: _Load, depth: int) -> Fields:
+    load = retry if depth else _yaml
+    if (whole := load(lines)) is not None:
         return whole
     fields: Fields = {}
     linked: list[str] = []
     anchors: set[str] = set()
-    for entry, read in _entries(dedent("\n".join(lines)).split("\n"), YAML_KEY, _yaml):
+    for entry, read in _entries(dedent("\n".join(lines)).split("\n"), YAML_KEY, load, retry):
         text = "\n".join(entry)
         defined = re.findall(r"(?<!\S)&([\w-]+)", text) if read else []
         if defined or (not read and anchors & set(re.findall(r"(?<![^\s\[,])\*([\w-]+)(?![^\s\],])", text))):
             linked += entry
         anchors.update(defined)
-        fields |= read or _loose_yaml(entry, depth)
-    return fields | (_yaml(linked) or {})
+        fields |= read or _loose_yaml(entry, retry, depth)
+    return fields | (load(linked) or {})
 
 
 def toml_fields(lines: Sequence[str]) -> Fields:
@@ -49,12 +72,13 @@ def toml_fields(lines: Sequence[str]) -> Fields:
             name = header[1]
         else:
             tables.setdefault(name, []).append(line)
-    read = {name: _loose_toml(body) for name, body in tables.items()}
+    retry = _Retries(_toml)
+    read = {name: _loose_toml(body, retry) for name, body in tables.items()}
     return read.pop("") | read
 
 
 def _entries(
-    lines: Sequence[str], key: re.Pattern[str], load: Callable[[Sequence[str]], Fields | None]
+    lines: Sequence[str], key: re.Pattern[str], load: _Load, retry: _Load
 ) -> Iterator[tuple[Sequence[str], Fields | None]]:
     """The lines of each key, and how they read if they are valid."""
     starts = [number for number, line in enumerate(lines) if key.match(line)] + [len(lines)]
@@ -64,14 +88,14 @@ def _entries(
             continue
         reach = _MOST_FALSE_KEYS if _parts(key, lines[start])[1].startswith(_OPENS) else 1
         ends = starts[position + 1 : position + 1 + reach]
-        tries = ((end, load(lines[start:end])) for end in ends)
+        tries = ((end, (load if end == ends[0] else retry)(lines[start:end])) for end in ends)
         reached, read = next(((end, read) for end, read in tries if read), (ends[0], None))
         yield lines[start:reached], read
 
 
-def _loose_yaml(entry: Sequence[str], depth: int) -> Fields:
+def _loose_yaml(entry: Sequence[str], retry: _Load, depth: int) -> Fields:
     stray = next((n for n, line in enumerate(entry) if n and re.match(r"[^\s#\]}-]", line)), None)
-    if stray and (read := _yaml(entry[:stray])):
+    if stray and (read := retry(entry[:stray])):
         return read
     key, value = _parts(YAML_KEY, entry[0])
     below = [line for line in entry[1:stray] if line.strip() and not line.lstrip().startswith("#")]
@@ -79,14 +103,14 @@ def _loose_yaml(entry: Sequence[str], depth: int) -> Fields:
         if below[0].lstrip().startswith("- "):
             return {key: [_unquote(line.lstrip()[2:]) for line in below if line.lstrip().startswith("- ")]}
         if YAML_KEY.match(below[0].lstrip()) and depth < safe_yaml.MAX_DEPTH:
-            return {key: yaml_fields(entry[1:stray], depth + 1)}
+            return {key: _yaml_fields(entry[1:stray], retry, depth + 1)}
     value = "" if re.fullmatch(r"[>|][+\d-]*", value) else value
     return {key: _unquote(" ".join([value, *map(str.strip, below)]))}
 
 
-def _loose_toml(lines: Sequence[str]) -> Fields:
+def _loose_toml(lines: Sequence[str], retry: _Load) -> Fields:
     fields: Fields = {}
-    for entry, read in _entries(lines, TOML_KEY, _toml):
+    for entry, read in _entries(lines, TOML_KEY, _toml, retry):
         key, value = _parts(TOML_KEY, entry[0])
         fields |= read or _toml(entry[:1]) or {key: _unquote(value)}
     return fields
@@ -101,6 +125,8 @@ def _yaml(lines: Sequence[str]) -> Fields | None:
 
 
 def _toml(lines: Sequence[str]) -> Fields | None:
+    if any(map(_DEEP_TOML_KEY.search, lines)):
+        return None
     try:
         return {key: _spelled(value) for key, value in tomllib.loads("\n".join(lines)).items()}
     except (ValueError, RecursionError):

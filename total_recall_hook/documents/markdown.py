@@ -5,28 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
+from total_recall_hook.documents import commonmark
 from total_recall_hook.documents.blocks import Block, Piece
 from total_recall_hook.documents.front_matter import FrontMatter, read_front_matter
 from total_recall_hook.documents.tagged import Tagged
 from total_recall_hook.documents.unwrapping import Element, Unwrapped, unwrap
-from total_recall_hook.errors import BadFileError
 
-MAX_NESTING = 64
-
-__all__ = ["PARSER", "Block", "Outline", "Piece", "is_label", "parse", "tokenize"]
-
-
-def _break_at_tag(state: StateBlock, line: int, _end: int, only_asking: bool) -> bool:
-    """Ends the paragraph above, and is no block itself."""
-    return only_asking and line + 1 in state.env.get("breaks", ())
-
-
-PARSER = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 2, "inline_definitions": True}).enable("table")
-PARSER.block.ruler.before("paragraph", "break_at_tag", _break_at_tag, {"alt": ["paragraph", "blockquote"]})
+__all__ = ["Block", "Outline", "Piece", "is_label", "parse", "tokenize"]
 
 _LABEL = re.compile(r"(\*\*|__)[^*_.:!]{1,60}\1")
 _BREAK = re.compile(r"<br\b", re.IGNORECASE)
@@ -54,22 +41,16 @@ class Outline:
         return tuple(block for block in self.blocks if block.kind == "heading")
 
 
-def tokenize(text: str) -> tuple[FrontMatter, Unwrapped, list[Token]]:
+def tokenize(text: str, *, inlines: bool = True) -> tuple[FrontMatter, Unwrapped, list[Token]]:
     lines = text.replace("\xa0", " ").split("\n")  # Pasted from a web page, "##" can have a no-break space.
     front_matter = read_front_matter(lines)
     body = unwrap([""] * front_matter.end + lines[front_matter.end :])
-    return front_matter, body, PARSER.parse("\n".join(body.lines), {"breaks": body.breaks})
+    return front_matter, body, commonmark.tokens("\n".join(body.lines), body.breaks, inlines=inlines)
 
 
 def parse(text: str) -> Outline:
     front_matter, body, tokens = tokenize(text)
     lines = body.lines
-    for token in tokens:
-        if token.level > MAX_NESTING and token.map:
-            raise BadFileError(
-                f"nests quotes or lists more than {MAX_NESTING} levels deep (line {token.map[0] + 1}). "
-                "Flatten them or exclude the file."
-            )
     blocks = [_block(group, lines) for group in _groups(tokens, 0) if group[0].type != "definition"]
     labels = {block for block in blocks if is_label(block, lines)}
     if len(labels) > 1 and sum(block.kind == "heading" for block in blocks) <= 1:

@@ -20,6 +20,8 @@ NOT_PLURALS = frozenset(
 )
 _ENDS_IN_E = ("cache", "cookie", "movie", "niche")
 _WORD = re.compile(r"\w+(?:-\w+)*(?:\+\+|#(?!\w))?")
+_NORMALIZED_AT_ONCE = re.compile(r".?[^\0-\x7f]{1,1000}", re.DOTALL)
+"""Normalizing takes quadratic time on a run of combining marks."""
 _EMOJI = re.compile("[0-9#*]\ufe0f?\u20e3|\u2139")
 """Those that pass for a digit or a letter: a keycap, and the sign for information."""
 # What Unicode lists as ignorable, although its category is that of a letter or a mark.
@@ -49,7 +51,7 @@ def _visible(text: str) -> str:
 
 def split_words(text: str) -> list[str]:
     """As `words`, for text that is taken as it is."""
-    text = unicodedata.normalize("NFKC", text).lower()
+    text = _NORMALIZED_AT_ONCE.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text).lower()
     text = re.sub(r"['\u2019]s\b|['\u2019]|(?<=\w)\.(?=js\b)", "", text).replace("_", " ")
     marks = {character for character in text if unicodedata.category(character).startswith("M")}
     if marks:  # Vowel signs, as in Hindi or Thai, belong to their word although `\w` leaves them out.

@@ -44,8 +44,10 @@ class Composer:
 
     def draft(self, path: str, subject: str, place: Place) -> Draft:
         own = sorted(line for line, home in self._homes.items() if home == path)
-        borrowed = [d for d in self._needs.get(path, ()) if self._homes[d.start] != path]
-        copied = {line: d.nested for d in borrowed for line in range(d.start, d.end + 1)}
+        borrowed = {
+            (d.start, d.end, d.nested) for d in self._needs.get(path, ()) if self._homes[d.start] != path
+        }
+        copied = {line: nested for start, end, nested in borrowed for line in range(start, end + 1)}
         for frame in self._document.outline.frames:
             inside = (n for n in own if frame.start < n < frame.end and self._lines[n - 1].strip())
             if self._homes[frame.start] != path and any(inside):

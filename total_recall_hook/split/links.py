@@ -20,10 +20,11 @@ _ATTRIBUTE = re.compile(
     r"""<[a-z][^<>]*?\s(?:href|src)\s*=\s*(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"'<>]+))""", re.IGNORECASE
 )
 _IMPORT = re.compile(r"(?<![^\s(*_])@((?:\\ |[^\s\\#])*[^\s\\#.,;:!?)*_])")
-_LABEL = re.compile(r"\[((?:\\.|[^\[\]\\]){1,999})\](?!\()")
+_LABEL = re.compile(r"(?<!\\)(?:\\\\)*+\[((?:\\.|[^\[\]\\]){1,999}+)\](?!\()")
 _FOOTNOTE = re.compile(r"^\[(\^[^\]\s]+)\]:", re.MULTILINE)
 _ID = re.compile(r"""<[a-z][^<>]*?\s(?:id|name)\s*=\s*["']([^"'\n]+)["']""", re.IGNORECASE)
-_LITERAL = re.compile(r"\\[`<]|(?<!`)(`++).+?(?<!`)\1(?!`)", re.DOTALL)
+_LITERAL = re.compile(r"\\[`<]|(?<!`)`+")
+_TICKS = re.compile("`+")
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,9 @@ class Links:
         """Links, images and `@` imports outside code. Whether an `@word` names a file is not checked."""
         found = [*_INLINE.finditer(self._prose), *_ATTRIBUTE.finditer(self._prose)]
         for definition in self.definitions:
-            match = _DEFINITION.search(self._prose, *self._span(definition.start, definition.end))
-            found += [match] if match and not definition.label.startswith("^") else []
+            if not definition.label.startswith("^"):
+                match = _DEFINITION.search(self._prose, *self._span(definition.start, definition.end))
+                found += [match] if match else []
         links = {(link.line, link.column): link for link in map(self._link, found)}
         imports = (self._link(match) for match in _IMPORT.finditer(self._prose))
         return [*links.values(), *(link for link in imports if (link.line, link.column - 1) not in links)]
@@ -66,7 +68,8 @@ class Links:
     def uses(self) -> Iterator[tuple[int, Definition]]:
         """Each line that relies on a definition. Of two with one label, the first counts."""
         defined = {definition.label: definition for definition in reversed(self.definitions)}
-        defining = {line for d in self.definitions for line in range(d.start, d.end + 1)}
+        spans = {(d.start, d.end) for d in self.definitions}  # The footnotes of a paragraph share one.
+        defining = {line for start, end in spans for line in range(start, end + 1)}
         for match in _LABEL.finditer(self._prose):
             line = bisect_right(self._starts, match.start())
             if line not in defining and (definition := defined.get(normalizeReference(match[1]))):
@@ -88,7 +91,7 @@ class Links:
             if text.startswith("<!--", mark.start):
                 prose[mark.start : mark.end] = _blank(text[mark.start : mark.end])
         text, seen = "".join(prose), set()
-        for token in tokenize(self._document.text)[2]:
+        for token in tokenize(self._document.text, inlines=False)[2]:
             if token.type not in ("inline", "definition", "fence", "code_block") or not token.map:
                 continue
             first, last = token.map[0] + 1, token.map[1]
@@ -97,7 +100,7 @@ class Links:
                 prose[start:end] = _blank(text[start:end])
             elif first not in seen:  # The cells of a table row share their line.
                 seen.add(first)
-                prose[start:end] = _LITERAL.sub(lambda match: _blank(match[0]), text[start:end])
+                prose[start:end] = _without_literals(text[start:end])
             if token.type == "definition":
                 self.definitions.append(Definition(token.meta["id"], first, last, token.level > 0))
             elif token.type == "inline" and token.level == 1 and _FOOTNOTE.match(token.content):
@@ -128,6 +131,23 @@ def slugs(headings: Iterable[str]) -> list[str]:
         found.append(f"{slug}-{seen[slug]}" if seen[slug] else slug)
         seen[slug] += 1
     return found
+
+
+def _without_literals(text: str) -> str:
+    """With code spans, and escaped backticks and angle brackets, blanked out."""
+    runs: dict[int, list[int]] = {}
+    for run in _TICKS.finditer(text):
+        runs.setdefault(len(run[0]), []).append(run.end())
+    kept, position = [], 0
+    while found := _LITERAL.search(text, position):
+        end = found.end()
+        if found[0].startswith("`"):
+            ends = runs[len(found[0])]
+            closing = bisect_right(ends, end)
+            end = ends[closing] if closing < len(ends) else end
+        kept += [text[position : found.start()], _blank(text[found.start() : end])]
+        position = end
+    return "".join(kept) + text[position:]
 
 
 def _blank(text: str) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Collection
 from total_recall_hook.documents.words import terms
 
 _MOST_PATTERNS = 3
+_MOST_GLOBS = 1000
 _OPENING_LINES = 3
 _STEM_LETTERS = 4
 _AGENT_FOLDERS = (".claude/", ".cursor/")
@@ -46,7 +47,7 @@ def suggest(subject: str, text: str, files: Collection[str]) -> list[str]:
         """Most paths in a rule are mentioned in passing, and scoping to one would hide the rule."""
         return path in opening or bool(_stems(path) & _stems(subject))
 
-    globs = filter(is_central, dict.fromkeys(_GLOB.findall(text)))
+    globs = filter(is_central, list(dict.fromkeys(_GLOB.findall(text)))[:_MOST_GLOBS])
     patterns = (
         [glob if "/" in glob else f"**/{glob}" for glob in globs]
         or [f"{folder}**" for folder in filter(is_central, _folders(text, files))][:1]
