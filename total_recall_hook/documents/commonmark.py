@@ -4,8 +4,10 @@ Left alone it takes quadratic time on some quotes and link definitions, fills a 
 empty cells, and reads each bracket again for every bracket before it.
 """
 
+import gc
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -88,6 +90,19 @@ _BLOCKS.block.ruler.before("paragraph", "break_at_tag", _break_at_tag, {"alt": [
 _INLINES = MarkdownIt("commonmark", {"maxNesting": 12})
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Tokens form no cycles, and looking for some among them doubles the time of a large file."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@_without_collection()
 def tokens(text: str, breaks: Collection[int] = (), *, inlines: bool = True) -> list[Token]:
     """A new paragraph starts at each line in `breaks`. Raises BadFileError past the limits on blocks."""
     env: dict[str, Any] = {"breaks": breaks, "meter": _Meter()}
