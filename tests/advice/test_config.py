@@ -39,6 +39,7 @@ def add_the_example(box, message):
         mended("exclude:\n\t- *.md", "Indent with spaces and quote patterns", "exclude:\n  - '*.md'"),
         mended("store: true\nstore: true", "Keep one of them", "store: true"),
         mended("<<<<<<< a\nstore: true\n=======\nstore: no\n>>>>>>> b", "Keep one side", "store: true"),
+        mended('exclude: "\\U00110000"', "Use single quotes", "exclude: '\\U00110000'"),
         mended("readers: []", "names no reader. Use local", "readers: [local]"),
         mended("thresholds: {warn: 0.1}", "Set fail at or below warn", "thresholds: {warn: 0.1, fail: 0.1}"),
         Case("has no files", "list", [write(CONFIG, "overrides: [{kind: doc}]")], [add_the_example]),

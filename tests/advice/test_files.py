@@ -1,15 +1,23 @@
 """Advice about a rule: one that cannot be read, cannot be split, or has a finding."""
 
+import json
+
 import pytest
 
 from tests.advice.support import RULE, Case, exclude, remove, run, stage, table, typed, write
 from tests.split.support import KEPT, MOVED, mixed
-from tests.support import GRAB_BAG, LOGGING, MIGRATIONS
+from tests.support import GRAB_BAG, LOGGING, MIGRATIONS, STORE
+from total_recall_hook.config.settings import Kind
 from total_recall_hook.documents import commonmark
+from total_recall_hook.documents.document import Document
+from total_recall_hook.readers.protocol import Readings, Sample
+from total_recall_hook.resonance.scoring import score
+from total_recall_hook.store.triggers import Store
 
 TWIN = ".claude/rules/twin.md"
 COPILOT = ".github/copilot-instructions.md"
 PIN = "---\ntrigger_phrase: {}\n---\n"
+RESEED = [write(RULE, MIGRATIONS), run("total-recall seed")]
 
 UNREADABLE = [
     ("(line 1). Save it as UTF-8", "é".encode("latin-1"), "é"),
@@ -33,6 +41,20 @@ def link_out(path, content=None):
     return step
 
 
+def read_as(phrases, focus):
+    """An untitled rule, whose stored readings are these."""
+
+    def step(box):
+        text = MIGRATIONS.partition("\n")[2]
+        box.stage({RULE: text})
+        readings = Readings(tuple(Sample(phrase, (), focus) for phrase in phrases))
+        store = Store()
+        store.put(RULE, "local", score(Document(RULE, Kind.RULE, text), readings, "1"))
+        box.write({STORE: json.dumps(store.data)})
+
+    return step
+
+
 def unfocused(path, moved=MOVED):
     return lambda box, _=None: mixed(box, path, moved=moved)
 
@@ -51,6 +73,10 @@ def unfocused(path, moved=MOVED):
             "shows how", "lint", [write(RULE, GRAB_BAG)], [typed(r"`(.+)`", split="split --apply")], cwd="a"
         ),
         Case("To write them", f"split ../{RULE}", [write(RULE, GRAB_BAG)], [typed()], cwd="a"),
+        Case("shows more", "check", [read_as(["database migrations"] * 5, 0.7)], [typed(), *RESEED]),
+        Case(
+            "Name its subject", "check", [read_as(["schema", "locks", "index", "rows", "deploy"], 1)], RESEED
+        ),
         Case("Merge the files", "lint", [write(RULE, MIGRATIONS), write(TWIN, MIGRATIONS)], [remove(TWIN)]),
         Case(
             "say in their titles",

@@ -9,6 +9,7 @@ from filelock import FileLock
 
 from tests.advice.support import CONFIG, RULE, RULED, SEEDED, Case, execute, remove, run, stage, table, typed
 from tests.support import GRAB_BAG, LOGGING, STORE
+from total_recall_hook.readers.local.model import FOLDER_VARIABLE
 from total_recall_hook.workspace import ledger
 
 
@@ -93,6 +94,26 @@ def committing(_box):
 def test_it_works_in_a_commit(repo, case):
     with mock.patch.dict(os.environ):
         case.check(repo)
+
+
+def test_seed_reads_what_the_hook_could_not(repo):
+    def without_the_model(_):
+        os.environ[FOLDER_VARIABLE] = "gone"
+
+    follow = [lambda *_: os.environ.pop(FOLDER_VARIABLE), typed()]
+    with mock.patch.dict(os.environ):
+        Case("stays stale", "hook", [RULED, committing, without_the_model], follow, "check --strict").check(
+            repo
+        )
+
+
+def test_a_crashing_hook_can_be_skipped(hooked, cold):
+    hooked.stage({RULE: LOGGING, "broken/yaml.py": "raise ImportError"})
+    broken = {"PYTHONPATH": str(hooked.root / "broken")}
+    done = hooked.commit(env=broken, check=False)
+    assert done.returncode == 1
+    hooked.commit(None, re.search(r"`git commit (\S+)`", done.stderr)[1], env=broken)
+    assert RULE not in hooked.status()
 
 
 def test_a_second_writer_can_run_when_the_first_is_done(repo, monkeypatch):

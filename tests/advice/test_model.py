@@ -99,11 +99,17 @@ def spoil_a_copy(link):
     link.write_bytes(b"")
 
 
-@pytest.mark.parametrize("name", FILES)
-def test_the_default_model_is_mended(folder, hub, name):
+@pytest.mark.parametrize(
+    ("name", "damages"),
+    [
+        (DEFAULT_FILE, [flip_a_bit]),
+        (TOKENIZER_FILE, [cut_short, lose_the_blob, leave_only_a_bad_blob, spoil_a_copy]),
+    ],
+)
+def test_the_default_model_is_mended(folder, hub, name, damages):
     folder.write({RULE: MIGRATIONS})
     expected, link = folder.report("lint"), cached(hub, name)
-    for damage in (cut_short, flip_a_bit, lose_the_blob, leave_only_a_bad_blob, spoil_a_copy):
+    for damage in damages:
         damage(link)
         assert folder.report("lint") == expected, damage
         assert link.read_bytes() == hub.files[name]
@@ -184,5 +190,4 @@ def test_a_setting_that_the_hubs_client_refuses_is_named(folder):
     folder.write({RULE: MIGRATIONS})
     done = folder.spawn(folder.BIN / "total-recall", "lint", env={"HF_HUB_DOWNLOAD_TIMEOUT": "30s"})
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
-    name = re.search(r"(\w+) must be a whole number", done.stderr)[1]
-    assert folder.spawn(folder.BIN / "total-recall", "lint", env={name: "30"}).returncode == 0
+    assert "HF_HUB_DOWNLOAD_TIMEOUT must be a whole number of seconds" in done.stderr

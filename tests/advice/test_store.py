@@ -104,6 +104,12 @@ def oversize(box):
             )
             for follow in (typed(), run("git add rules"))
         ),
+        piped(
+            "Record at most 20",
+            "record --model haiku",
+            {"files": [FIVE | {"path": RULE}] * 21},
+            {"files": [FIVE | {"path": RULE}]},
+        ),
         piped("Pipe in", RECORD, [], FIVE),
         piped("Give a list of five", RECORD, {}, FIVE),
         piped("Give five, or ten", RECORD, {"samples": ["a b"] * 11}, {"samples": FIVE["samples"] * 2}),

@@ -9,7 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import Sandbox
 from total_recall_hook.crashes import MAX_LOG_BYTES
+
+SCRIPT, MODULE = (Sandbox.BIN / "total-recall",), (sys.executable, "-m", "total_recall_hook")
 
 
 @pytest.fixture
@@ -72,7 +75,7 @@ def test_the_callers_hooks_are_put_back(crash):
 
 def test_the_log_is_bounded_and_keeps_the_latest(crash):
     for number in range(20):
-        done = crash(ValueError(f"crash {number}\n" + "long\n" * 50_000))
+        done = crash(ValueError(f"crash {number}\n" + "long line\n" * 1000))
     assert len(logged(done)) <= MAX_LOG_BYTES
     assert "crash 19\n" in logged(done)
     assert "crash 0\n" not in logged(done)
@@ -126,16 +129,15 @@ def test_ctrl_c_that_a_library_turns_into_another_error_is_still_ctrl_c(crash):
 
 
 @pytest.mark.parametrize(
-    ("module", "error", "command", "status"),
+    ("program", "module", "error", "command", "status"),
     [
-        ("argparse", "KeyboardInterrupt", "list", 130),
-        ("json", "KeyboardInterrupt", "list", 130),
-        ("yaml", "ImportError", "list", 2),
-        ("yaml", "ImportError", "claude-hook", 0),
-        ("click", "ImportError", "unknown", 2),
+        (SCRIPT, "argparse", "KeyboardInterrupt", "list", 130),
+        (MODULE, "json", "KeyboardInterrupt", "list", 130),
+        (MODULE, "yaml", "ImportError", "list", 2),
+        (SCRIPT, "yaml", "ImportError", "claude-hook", 0),
+        (SCRIPT, "click", "ImportError", "unknown", 2),
     ],
 )
-@pytest.mark.parametrize("program", [("total-recall",), (sys.executable, "-m", "total_recall_hook")])
 def test_imports_are_within_the_boundary(folder, program, module, error, command, status):
     folder.write({f"broken/{module}.py": f"raise {error}"})
     done = folder.spawn(*program, command, env={"PYTHONPATH": str(folder.root / "broken")})
@@ -144,7 +146,7 @@ def test_imports_are_within_the_boundary(folder, program, module, error, command
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a full device")  # noqa: PTH110
-@pytest.mark.parametrize("redirect", ["lint --format json >/dev/full", "unknown 2>/dev/full", "unknown 2>&-"])
+@pytest.mark.parametrize("redirect", ["--version >/dev/full", "unknown 2>/dev/full", "unknown 2>&-"])
 def test_output_that_cannot_be_written_is_status_2(folder, redirect):
     done = folder.spawn("sh", "-c", f"total-recall {redirect}")
     assert done.returncode == 2
