@@ -24,7 +24,9 @@ def run(args: Namespace) -> int:
     project = Project.tracked()
     with editing(project, resolve_conflicts=True) as ledger:
         if project.config.store and ledger.original(STORE_PATH) is None:
-            raise RecallError(f"There is no {STORE_PATH} to index. Run `total-recall seed`.")
+            raise RecallError(
+                f"There is no {STORE_PATH} to index. Run `total-recall seed` once git tracks a rule."
+            )
         follow_resolutions(project, ledger)
     if args.format == "json":
         say_json(
