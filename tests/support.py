@@ -28,6 +28,8 @@ GRAB_BAG = example("misc")
 
 class Sandbox:
     BIN = Path(sys.executable).parent
+    may_crash = False
+    """Otherwise a crash fails the test, which could take its status of 2 for a clean refusal."""
 
     def __init__(self, root):
         self.root = root
@@ -44,7 +46,7 @@ class Sandbox:
         return json.loads(self.read(path))
 
     def spawn(self, *command, cwd=".", env=None, stdin=""):
-        return subprocess.run(
+        done = subprocess.run(
             command,
             cwd=self.root / cwd,
             env=os.environ | (env or {}),
@@ -54,6 +56,7 @@ class Sandbox:
             errors="surrogateescape",
             timeout=300,
         )
+        return self._uncrashed(done)
 
     def git(self, *arguments, check=True, **options):
         done = self.spawn("git", *arguments, **options)
@@ -86,7 +89,13 @@ class Sandbox:
             mock.patch("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin.encode()), encoding="utf-8")),
         ):
             status = main(arguments)
-        return subprocess.CompletedProcess(arguments, status, out.getvalue(), err.getvalue())
+        return self._uncrashed(subprocess.CompletedProcess(arguments, status, out.getvalue(), err.getvalue()))
+
+    def _uncrashed(self, done):
+        if not self.may_crash and "total-recall: Crashed with" in done.stdout + done.stderr:
+            log = Path.home() / ".cache/total-recall/crash.log"
+            raise AssertionError(log.read_text() if log.exists() else done.stdout + done.stderr)
+        return done
 
     def report(self, *arguments, **options):
         done = self.run(*arguments, "--format", "json", **options)

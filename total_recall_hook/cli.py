@@ -22,7 +22,7 @@ COMMANDS = {
     "forget": "remove entries",
     "baseline": "update the list of files that were already below threshold",
     "compare": "show several models' readings side by side",
-    "record": "score and store samples from standard input",
+    "record": "score and store samples that were taken elsewhere",
     "hook": "what git runs before a commit",
     "merge-driver": "what git runs to merge the generated files",
     "claude-hook": "what the Claude Code plugin runs for automatic recall",

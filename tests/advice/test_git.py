@@ -108,6 +108,7 @@ def test_seed_reads_what_the_hook_could_not(repo):
 
 
 def test_a_crashing_hook_can_be_skipped(hooked, cold):
+    hooked.may_crash = True
     hooked.stage({RULE: LOGGING, "broken/yaml.py": "raise ImportError"})
     broken = {"PYTHONPATH": str(hooked.root / "broken")}
     done = hooked.commit(env=broken, check=False)

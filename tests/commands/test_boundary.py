@@ -15,6 +15,11 @@ from total_recall_hook.crashes import MAX_LOG_BYTES
 SCRIPT, MODULE = (Sandbox.BIN / "total-recall",), (sys.executable, "-m", "total_recall_hook")
 
 
+@pytest.fixture(autouse=True)
+def crashes_are_expected(folder):
+    folder.may_crash = True
+
+
 @pytest.fixture
 def crash(folder, monkeypatch):
     """Runs a command whose work is `act`, or to raise it."""

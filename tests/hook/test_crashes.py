@@ -66,7 +66,7 @@ def test_a_long_seed_keeps_what_it_has_finished(repo):
 
 
 @pytest.mark.parametrize("command", ["total-recall seed", "git commit -m Change"])
-def test_a_full_disk_leaves_the_old_files(ruled, command):
+def test_a_full_disk_leaves_the_old_files(cold, ruled, command):
     ruled.stage({DB: EDITED, "rules/copy.md": MIGRATIONS.replace("Postgres", "MySQL")})
     old = outputs(ruled)
     done = ruled.spawn("sh", "-c", f"ulimit -f 3; {command}")  # No file may grow past 1,536 bytes.

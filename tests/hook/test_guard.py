@@ -30,6 +30,16 @@ def test_unstaged_edits_to_an_output_refuse_the_commit_and_all_edits_survive(col
     assert managed.status() == " M main.py\n"
 
 
+def test_the_refusals_command_works_in_the_folder_where_the_commit_was_made(managed):
+    annotate(managed)
+    managed.stage({DB: EDITED, "src/app.py": ""})
+    done = managed.commit(cwd="src", check=False)
+    command = next(part for part in (done.stdout + done.stderr).split("`") if part.startswith("git add"))
+    assert managed.spawn("sh", "-c", command, cwd="src").returncode == 0
+    managed.commit(cwd="src")
+    assert committed(managed)["note"] == "mine"
+
+
 def test_outputs_regenerated_by_hand_cost_no_work(managed, runner):
     managed.stage({NEW: ACCESSIBILITY})
     managed.run("seed")

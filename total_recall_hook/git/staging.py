@@ -1,5 +1,7 @@
 """Put generated files into the commit in progress, without overwriting anybody's work."""
 
+import os
+import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -106,7 +108,8 @@ def _index_behind_path_commit(repo: Repo) -> Path | None:
 
 
 def _refusal(endangered: Sequence[str], *, in_path_commit: bool) -> UnstagedWorkError:
-    paths = shell_paths(*sorted(endangered))
+    typed_in = os.environ.get("GIT_PREFIX") or "."  # The folder where `git commit` was run.
+    paths = shell_paths(*(posixpath.relpath(path, typed_in) for path in sorted(endangered)))
     fix = (
         f"Add {paths} to the paths that you give `git commit`"
         if in_path_commit

@@ -60,7 +60,9 @@ class Editor:
             entry = self.repo.entries.get(path)
             self.stage(path, new_staged, entry.mode if entry else "100755" if executable else "100644")
         elif new is not None and not self.repo.ignored([path]):
-            self.notes.append(f"{path} is untracked. To share it, run `git add {shell_paths(path)}`.")
+            self.notes.append(
+                f"{path} is untracked. To share it, run `git add {shell_paths(path)}` at the root."
+            )
         exists = (new or new_staged) is not None
         self.record(path, purpose, existed=old is not None or tracked, exists=exists, staged=staged)
 
