@@ -41,7 +41,7 @@ def run(args: Namespace) -> int:
 
 def _parse(content: bytes) -> dict[str, str]:
     """The event's text fields."""
-    with contextlib.suppress(ValueError):
+    with contextlib.suppress(ValueError, RecursionError):
         event = json.loads(content.decode("utf-8-sig", errors="replace"))
         if isinstance(event, dict) and all(isinstance(event.get(field), str) for field in _REQUIRED):
             return {field: value for field, value in event.items() if isinstance(value, str)}
