@@ -1,5 +1,6 @@
 """A file's prose in runs of a few sentences: the size that an embedding model reads best."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from textwrap import wrap
@@ -9,6 +10,8 @@ from total_recall_hook.documents.markdown import Block, Piece
 
 CHARACTERS = 250
 """About forty English words."""
+_LONG_PARAGRAPH = 2 * CHARACTERS
+_SENTENCE_END = re.compile(r"(?<=[.!?]) (?![a-z])")
 
 
 @dataclass(frozen=True)
@@ -33,10 +36,10 @@ def title(document: Document) -> str:
     return ""
 
 
-def passages(document: Document, size: int = CHARACTERS, longest: int = 2 * CHARACTERS) -> list[Passage]:
+def passages(document: Document, size: int = CHARACTERS, longest: int = _LONG_PARAGRAPH) -> list[Passage]:
     """In order, and without code. None spans a heading, so an edit disturbs only its own section.
 
-    Paragraphs and list items are gathered up to `size` characters, and cut only if longer than `longest`.
+    Paragraphs and list items are gathered up to `size` characters, and none stays longer than `longest`.
     """
     return [
         found
@@ -68,7 +71,7 @@ def _section_passages(heading: str, section: Sequence[Block], size: int, longest
         for block in section
         if block.kind != "heading"
         for piece in block.pieces
-        for text in (wrap(piece.text, longest) if len(piece.text) > longest else [piece.text])
+        for text in _cut(piece.text, longest)
     ]
     if section[0].level and heading and not pieces and any(block.kind == "code" for block in section):
         yield Passage(section[0].start, section[-1].end, heading, "")
@@ -81,6 +84,12 @@ def _section_passages(heading: str, section: Sequence[Block], size: int, longest
         runs[-2:] = [runs[-2] + runs[-1]]
     for run in runs:
         yield Passage(run[0].start, run[-1].end, heading, " ".join(piece.text for piece in run))
+
+
+def _cut(text: str, longest: int) -> list[str]:
+    """A long paragraph goes by sentence, so that it is read much as it would be with empty lines in it."""
+    runs = _SENTENCE_END.split(text) if len(text) > _LONG_PARAGRAPH else [text]
+    return [part for run in runs for part in (wrap(run, longest) if len(run) > longest else [run])]
 
 
 def _size(run: Sequence[Piece]) -> int:
