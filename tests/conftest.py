@@ -33,16 +33,10 @@ def model_files():
 
 @pytest.fixture(scope="session")
 def warm_folder(model_files):
-    """Holds a `total-recall` whose hooks start from one warm process."""
+    """Holds a `total-recall` that starts from one warm process."""
     with tempfile.TemporaryDirectory() as folder:  # A socket's path has to be short.
         address, command = Path(folder, "socket"), Path(folder, "total-recall")
-        client = [
-            sys.executable,
-            "-IS",
-            PROJECT / "tests/warm/client.py",
-            address,
-            Sandbox.BIN / command.name,
-        ]
+        client = [sys.executable, "-IS", PROJECT / "tests/warm/client.py", address]
         command.write_text(f'#!/bin/sh\nexec {shlex.join(map(str, client))} "$@"\n')
         command.chmod(0o755)
         with subprocess.Popen(
@@ -58,7 +52,7 @@ def warm_folder(model_files):
 
 @pytest.fixture
 def cold(monkeypatch, warm_folder):
-    """Hooks start the installed script, as a user's do. For tests in which the process itself matters."""
+    """`total-recall` is the installed script, as for a user. For tests in which the process matters."""
     monkeypatch.setenv("PATH", os.environ["PATH"].removeprefix(warm_folder + os.pathsep))
 
 

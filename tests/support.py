@@ -80,7 +80,7 @@ class Sandbox:
         (self.root / ".git/hooks/pre-commit").chmod(0o755)
 
     def run(self, *arguments, cwd=".", stdin=""):
-        """`total-recall`, in this process for speed. Use `spawn` where the process itself matters."""
+        """`total-recall`, in this process for speed. Use `spawn` and `cold` where the process matters."""
         out, err = io.StringIO(), io.StringIO()
         with (
             contextlib.chdir(self.root / cwd),

@@ -36,7 +36,7 @@ def scattered(call):
 def interrupt(repo, arguments, ready, how=signal.SIGINT):
     """Run the real command until `ready()` returns, then signal it."""
     with subprocess.Popen(
-        ["total-recall", *arguments],
+        [repo.BIN / "total-recall", *arguments],
         cwd=repo.root,
         stderr=subprocess.PIPE,
         text=True,

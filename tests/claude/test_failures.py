@@ -168,7 +168,7 @@ def test_ctrl_c_ends_a_hung_run_and_keeps_what_was_finished(repo, claude):
 def test_the_key_reaches_no_log_and_no_file(repo, claude):
     claude.answer = lambda call: error(400, message=f"Bad {KEY}") if "Area1" in call.text else call.reading()
     repo.stage(rules(2))
-    done = repo.spawn("total-recall", "seed", "--models", "haiku", env={"ANTHROPIC_LOG": "debug"})
+    done = repo.spawn(repo.BIN / "total-recall", "seed", "--models", "haiku", env={"ANTHROPIC_LOG": "debug"})
     assert "Bad [key]" in done.stderr
     assert KEY not in done.stdout + done.stderr
     assert not [path for path in repo.root.rglob("*") if path.is_file() and KEY.encode() in path.read_bytes()]

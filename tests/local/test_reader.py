@@ -291,3 +291,13 @@ def test_a_cached_model_needs_no_http_client(folder):
     assert done.returncode == 0
     assert "onnxruntime" in done.stderr
     assert "httpx" not in done.stderr
+
+
+def test_a_long_paragraph_is_sampled_as_its_sentences_would_be_apart():
+    bullets = [line.removeprefix("- ") for line in MIGRATIONS.splitlines() if line.startswith("- ")]
+    sentences = [f"{sentence}." for sentence in " ".join(bullets).removesuffix(".").split(". ")]
+    apart, together = (
+        [passage.text for passage in sample_passages(Document(RULE, Kind.RULE, gap.join(sentences)))]
+        for gap in ("\n\n", "\n")
+    )
+    assert len(apart) > 3 and together == apart

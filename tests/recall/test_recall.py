@@ -48,7 +48,7 @@ def test_meaning_finds_what_words_alone_miss(repo, monkeypatch):
 def test_with_no_model_on_disk_it_uses_the_words_says_so_and_downloads_nothing(seeded, tmp_path):
     hub = tmp_path / "hub"
     env = {"HF_HOME": str(hub), "HF_HUB_CACHE": str(hub), "HF_HUB_OFFLINE": "1"}
-    done = seeded.spawn("total-recall", "recall", PROMPT, env=env)
+    done = seeded.spawn(seeded.BIN / "total-recall", "recall", PROMPT, env=env)
     assert done.returncode == 0
     assert done.stdout.startswith(MIGRATIONS_PATH)
     assert "words alone" in done.stderr

@@ -1,13 +1,11 @@
-"""`total-recall` on the tests' PATH. It hands hooks to `server.py`, and the rest to the real script."""
+"""`total-recall` on the tests' PATH. It hands its work to `server.py`."""
 
 import marshal
 import os
 import socket
 import sys
 
-address, script, *arguments = sys.argv[1:]
-if arguments[:1] not in (["hook"], ["merge-driver"], ["claude-hook"]):
-    os.execv(script, [script, *arguments])
+address, *arguments = sys.argv[1:]
 with socket.socket(socket.AF_UNIX) as server:
     server.connect(address)
     socket.send_fds(server, [b"."], [0, 1, 2, os.open(".", os.O_RDONLY)])

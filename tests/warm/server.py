@@ -1,4 +1,4 @@
-"""Run each hook in a fork of one process that has done the imports and loaded the model.
+"""Run each command in a fork of one process that has done the imports and loaded the model.
 
 The fork takes over its client's streams, folder, environment and ancestors, so git sees no difference.
 """
