@@ -5,7 +5,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from total_recall_hook.setup import blocks, managers
+from total_recall_hook.setup import blocks, managers, scripts
 from total_recall_hook.setup.editor import UneditableError
 
 PRE_COMMIT = [
@@ -78,3 +78,27 @@ def test_a_block_is_added_once_and_comes_out_without_trace(lines, newline):
     edited = blocks.with_patterns(blocks.with_patterns(text, ["/a"]), ["/a", "/b"])
     assert blocks.lines_in(edited) == ["/a", "/b"]
     assert blocks.without_patterns(edited, ["/a", "/b"]) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "is_call"),
+    [
+        ('echo "tip: run total-recall hook by hand"', False),
+        ("a || echo run total-recall hook", False),
+        ("make lint  # and total-recall hook", False),
+        ("warn 'first\ntotal-recall hook\n'", False),
+        ("cat <<'END'\ntotal-recall hook\nexit\nEND", False),
+        ('TIP="total-recall hook"', False),
+        ("echo '#' $# && A=b uv run total-recall hook", True),
+        ('if ! ".venv/bin/total-recall" \\\n hook; then exit 1; fi', True),
+        ("sh -ec 'total-recall hook'", True),
+        ('said="$(total-recall hook)"', True),
+        ("exec total-recall hook", True),
+    ],
+)
+def test_a_mention_of_the_hook_is_not_a_call(text, is_call):
+    added = scripts.add_to_script(f"{text}\n", husky=True)
+    assert (scripts.reaches_the_hook(text), added == f"{text}\n") == (is_call, is_call)
+    assert scripts.reaches_the_hook(added)
+    config = yaml.safe_dump({"pre-commit": {"jobs": [{"run": text, "fail_text": "total-recall hook"}]}})
+    assert (managers.add_to_lefthook("l.yml", config) == config) == is_call

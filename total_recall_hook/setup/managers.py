@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from total_recall_hook.setup import blocks, structured
+from total_recall_hook.setup import blocks, calls, structured
 from total_recall_hook.setup.editor import UneditableError
 from total_recall_hook.setup.launcher import NAME, RUN_HOOK, RUN_HOOK_UNQUOTED
 from total_recall_hook.setup.structured import at, items
@@ -79,7 +79,7 @@ def add_to_lefthook(path: str, text: str) -> str:
     """The command of an earlier release is replaced, unless someone has changed it."""
     text = _remove_command(path, text, [_first_command(path)])
     hook = at(_load(path, text), "pre-commit")
-    if at(hook, *_LEFTHOOK_ROUTE[1:]) or f"{NAME} hook" in json.dumps(hook, default=str):
+    if at(hook, *_LEFTHOOK_ROUTE[1:]) or _has_call(hook):
         return text
     if path.endswith(".toml"):
         return _add_toml(path, text, _table(f"[{'.'.join(_LEFTHOOK_ROUTE)}]", _command(path)))
@@ -94,6 +94,13 @@ def has_pre_commit_hook(path: str, text: str) -> bool:
     with suppress(UneditableError):  # Then lefthook cannot read it either.
         return bool(at(_load(path, text), "pre-commit"))
     return False
+
+
+def _has_call(node: Any) -> bool:
+    """Whether any job in this part of lefthook's config runs the hook."""
+    if isinstance(node, dict):
+        return calls.runs_the_hook(str(node.get("run"))) or _has_call([*node.values()])
+    return isinstance(node, list) and any(map(_has_call, node))
 
 
 def _command(path: str) -> dict[str, str]:

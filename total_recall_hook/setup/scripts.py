@@ -10,7 +10,7 @@ from total_recall_hook.config.settings import CONFIG_PATH
 from total_recall_hook.errors import RecallError
 from total_recall_hook.files import is_within, write_atomic
 from total_recall_hook.git.repo import LINK_MODE
-from total_recall_hook.setup import blocks
+from total_recall_hook.setup import blocks, calls
 from total_recall_hook.setup.editor import Editor
 from total_recall_hook.setup.launcher import COMMAND_KEY, NAME, RUN_HOOK
 from total_recall_hook.store.baseline import BASELINE_PATH
@@ -46,7 +46,7 @@ def is_shell(text: str) -> bool:
 
 def add_to_script(text: str, *, husky: bool) -> str:
     """For a tracked script. The block has LF endings whatever the file has, since a shell needs them."""
-    if blocks.lines_in(text) or re.search(rf"^[^#\n]*\b{NAME} hook\b", text, re.MULTILINE):
+    if blocks.lines_in(text) or calls.runs_the_hook(text):
         return text
     text = text or ("" if husky else _SHEBANG)
     body = _PREAMBLE.sub("", text, count=1)
@@ -62,14 +62,14 @@ def add_to_script(text: str, *, husky: bool) -> str:
 
 def reaches_the_hook(text: str) -> bool:
     """False if the script lacks our call, or plainly ends before it. What its conditions do is not known."""
-    depth = 0
-    for line in (line for line in text.splitlines() if not line.lstrip().startswith("#")):
-        if re.search(r'"\$tool" hook\b', line) or re.search(rf"\b{NAME} hook\b", line):
-            return True
+    depth, lines = 0, []
+    for line in calls.without_here_documents(text).splitlines():
+        lines.append(line)
         if depth <= 0 and _LEAVES.match(line):
-            return False
-        depth += len(_OPENS.findall(line)) - len(_CLOSES.findall(line))
-    return False
+            break
+        if not line.lstrip().startswith("#"):
+            depth += len(_OPENS.findall(line)) - len(_CLOSES.findall(line))
+    return calls.runs_the_hook("\n".join(lines))
 
 
 def _rerun(*, husky: bool) -> list[str]:
@@ -171,8 +171,8 @@ def unwrap(editor: Editor, hook: Path) -> None:
         editor.note_kept_part(path)
         return
     if any(line.strip() and not line.startswith("#!") for line in rest):
-        calls = map(str.split, _RUN_KEPT if restored else ())  # The old hook has to go on running.
-        staying = [*map(str.split, rest), *calls]
+        old_hook = map(str.split, _RUN_KEPT if restored else ())  # The old hook has to go on running.
+        staying = [*map(str.split, rest), *old_hook]
         _keep_added_lines(editor, hook, [line for line in lines if line.split() in staying])
         if restored:
             editor.notes.append(f"Kept your lines in {path}. It still runs {_name(editor, kept)} too.")
