@@ -1,6 +1,5 @@
 """How git reaches the command. Tracked files only say how to look for it; its path is in git's config."""
 
-import re
 import shutil
 from importlib import metadata
 from pathlib import Path
@@ -26,11 +25,6 @@ _MERGE = (
     f'{_FIND}; [ -x "$tool" ] && "$tool" merge-driver %O %A %B %P'
     " || git merge-file -L ours -L base -L theirs %A %O %B"
 )
-
-
-def names_the_hook(command: str) -> bool:
-    """Whether shell text has our call, as we write it or as a person would."""
-    return COMMAND_KEY in command or bool(re.search(r"\btotal[-_]recall\S* hook\b", command))
 
 
 def register(repo: Repo) -> bool:

@@ -78,8 +78,7 @@ def _remove_hooks(path: str, text: str, is_ours: Callable[[Any], bool]) -> str:
 def add_to_lefthook(path: str, text: str) -> str:
     """The command of an earlier release is replaced, unless someone has changed it."""
     text = _remove_command(path, text, [_first_command(path)])
-    hook = at(_load(path, text), "pre-commit")
-    if at(hook, *_LEFTHOOK_ROUTE[1:]) or _has_call(hook):
+    if at(_load(path, text), *_LEFTHOOK_ROUTE) or has_lefthook_call(path, text):
         return text
     if path.endswith(".toml"):
         return _add_toml(path, text, _table(f"[{'.'.join(_LEFTHOOK_ROUTE)}]", _command(path)))
@@ -94,6 +93,10 @@ def has_pre_commit_hook(path: str, text: str) -> bool:
     with suppress(UneditableError):  # Then lefthook cannot read it either.
         return bool(at(_load(path, text), "pre-commit"))
     return False
+
+
+def has_lefthook_call(path: str, text: str) -> bool:
+    return _has_call(at(_load(path, text), "pre-commit"))
 
 
 def _has_call(node: Any) -> bool:

@@ -10,7 +10,8 @@ from total_recall_hook.setup.launcher import AGAIN
 from total_recall_hook.setup.rehearsal import shell
 
 _OWN = "_"
-_SOURCES_HUSKY = re.compile(r"^\. .*(?:/h|husky\.sh)\"?[ \t]*$", re.MULTILINE)
+_SOURCES_HUSKY = re.compile(r"""(?m)^[^#\n]*(?:\.|source) .*(?:[)}]"?|_)/(h|husky\.sh)(?![\w./-])""")
+_MAY_HAND_OVER = re.compile(r"(?m)^[^#\n]*(?:husky|pre-commit|\$\{?0)")
 
 
 def confirm(root: Path, hook: Path, text: str) -> None:
@@ -18,18 +19,23 @@ def confirm(root: Path, hook: Path, text: str) -> None:
     start = _SOURCES_HUSKY.search(text)
     own = hook.parent.name == _OWN
     if not start:
+        if own and _MAY_HAND_OVER.search(text):
+            raise shell.UnsureError(f"{hook} starts husky: it is not as husky wrote it")
         if own:
             raise RecallError(f"{hook} does not start husky. Run `npx husky` {AGAIN}.")
         return
+    source = hook.parent if own else hook.parent / _OWN
+    if not (source / start[1]).is_file():
+        raise RecallError(f"husky cannot run its hooks without {source / start[1]}. Run `npx husky` {AGAIN}.")
     with shell.scratch() as folder:
-        if (source := hook.parent if own else hook.parent / _OWN).is_dir():
-            shutil.copytree(source, folder / _OWN, ignore_dangling_symlinks=True)
+        shutil.copytree(source, folder / _OWN, ignore_dangling_symlinks=True)
         (folder / hook.name).write_bytes(f"{shell.STAND_IN}\n".encode())
         copy = folder / _OWN / hook.name if own else folder / hook.name
-        copy.write_bytes(f"{start[0]}\n{'' if own else shell.STAND_IN}\n".encode())
+        starter = shlex.quote((folder / _OWN / start[1]).as_posix())
+        copy.write_bytes(f". {starter}\n{'' if own else shell.STAND_IN}\n".encode())
         done = shell.run(f"sh {shlex.quote(copy.as_posix())}", root)
-    if done.failed:
-        raise RecallError(f"husky cannot run its hooks ({done.said}). Run `npx husky` {AGAIN}.")
+    if done.failed and not done.reached:
+        raise shell.UnsureError(f"husky runs the hook: its rehearsal failed ({done.said})")
     if not done.reached:
         raise RecallError(
             "HUSKY=0 or an `exit` in husky's start-up file (~/.config/husky/init.sh, ~/.huskyrc) "

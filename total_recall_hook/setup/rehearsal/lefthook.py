@@ -3,18 +3,26 @@
 import json
 import re
 import shlex
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from total_recall_hook.errors import RecallError
-from total_recall_hook.setup.launcher import AGAIN, NAME, names_the_hook
+from total_recall_hook.setup import calls
+from total_recall_hook.setup.launcher import AGAIN, NAME
 from total_recall_hook.setup.rehearsal import shell
 from total_recall_hook.setup.structured import at, items
 from total_recall_hook.setup.templates import RULE_PATH
 
 CALL = re.compile(r"^call_lefthook [\"']?run\b", re.MULTILINE)
-"""The last line of a hook that lefthook wrote. Those before it load the `rc` file and find lefthook."""
+"""The last line of a hook that lefthook wrote."""
 
+_FINDER = re.compile(r"(?ms)^call_lefthook\(\).*?^\}")
+_BRANCH = re.compile(
+    r"""(?m)^ +(?:el)?if (test -[nf] "[^"(`\n]*"|[^;&|(`\n]*lefthook[^;&|(`\n]* >/dev/null 2>&1)\n"""
+    r""" +then\n +([^;&|(`\n]+) "\$@"\n(?= +el(?:if|se)\b)"""
+)
+"""A place where the script looks for lefthook, as lefthook wrote it: the test, and the command."""
 _HOOK = f"{NAME}-rehearsal"
 _CONDITIONS = ("skip", "only")
 _FILTERS = ("exclude", "glob", "root", "file_types")
@@ -26,10 +34,16 @@ _BY_STAGED = "by-staged-files"
 _DUMP = "`lefthook dump` shows the merged config"
 
 
-def call(root: Path, hook: str, *arguments: str, config: Path | None = None) -> shell.Run:
-    """Run the lefthook that the script `hook` runs."""
-    setting = f"export LEFTHOOK_CONFIG={shlex.quote(config.as_posix())}\n" if config else ""
-    return shell.run(f"{CALL.split(hook)[0]}{setting}call_lefthook {shlex.join(arguments)}", root)
+def call(root: Path, hook: str, *arguments: str, config: Path | None = None, rc: str = "") -> shell.Run:
+    """Run the lefthook that the script `hook` would find, and nothing else of that script."""
+    lines = [rc, "dir=$PWD"]
+    if config:
+        lines.append(f"export LEFTHOOK_CONFIG={shlex.quote(config.as_posix())}")
+    lines.append(f"set -- {shlex.join(arguments)}")
+    for test, command in _BRANCH.findall("".join(_FINDER.findall(hook))):
+        if "lefthook" in command.lower() or test == f'test -n "{command}"':
+            lines.append(f'if {test}; then {command} "$@"; exit; fi')
+    return shell.run("\n".join([*lines, 'PATH="$PATH:$dir/node_modules/.bin"; lefthook "$@"']), root)
 
 
 def has_hook(root: Path, hook: str) -> bool:
@@ -40,15 +54,26 @@ def has_hook(root: Path, hook: str) -> bool:
         return False
 
 
-def confirm(root: Path, hook: str) -> str | None:
-    """Raises RecallError unless lefthook runs the hook. Returns what the user should know besides."""
-    switch = f'[ "$LEFTHOOK" = 0 ] || [ "$LEFTHOOK" = false ] || {shell.STAND_IN}'
-    done = shell.run(CALL.split(hook)[0] + switch, root)
-    if not done.reached and not done.failed:
-        raise RecallError(f"LEFTHOOK in lefthook's `rc` file keeps the hook from running. Unset it {AGAIN}.")
+def confirm(root: Path, hook: str, *, written: bool) -> str | None:
+    """See that lefthook runs the hook. Returns what the user should know besides.
+
+    `written` says that the config which `init` edits has the call itself, and not a wrapper.
+    """
     config = _merged_config(root, hook)
-    ours = _only_ours(at(config, "pre-commit") or {})
-    if not ours["jobs"]:
+    rc = "[ -f {0} ] && . {0}".format(config.get("rc"))
+    rc = rc if rc in hook.splitlines() else ""  # The config's own file, and none that a person's line loads.
+    if rc:
+        done = shell.run(
+            f'{rc}\n[ "$LEFTHOOK" = 0 ] || [ "$LEFTHOOK" = false ] || {{ {shell.STAND_IN}; }}', root
+        )
+        if not done.reached and not done.failed:
+            raise RecallError(
+                f"LEFTHOOK in lefthook's `rc` file keeps the hook from running. Unset it {AGAIN}."
+            )
+        config = _merged_config(root, hook, rc)
+    commands: list[str] = []
+    ours = _only_ours(at(config, "pre-commit") or {}, commands)
+    if not commands or (written and not any("recall" in command for command in commands)):
         raise RecallError(
             f"lefthook has no pre-commit job that runs `{NAME} hook`: another setting replaces ours "
             f"({_DUMP}). Remove that one {AGAIN}."
@@ -57,51 +82,55 @@ def confirm(root: Path, hook: str) -> str | None:
     keys = [key for key in _GATES if any(key in part for part in parts)]
     gates = " or ".join(f"`{key}`" for key in keys if key != "files")  # Ours has `files` too.
     listed = any(_LISTS.search(part.get("run", "")) and _BY_STAGED not in part["run"] for part in parts)
-    settings = {key: config[key] for key in ("min_version", "glob_matcher") if key in config}
-    trial = settings | {_HOOK: ours, "no_auto_install": True}
-    done, reached = _try(root, hook, trial, *() if listed else ("--file", RULE_PATH))
-    if reached and not listed and "files" in keys:  # `--file` stood in for that list too.
-        done, reached = _try(root, hook, trial)
-    too_old = done.failed and re.search(rf"(?i){_HOOK} doesn't exist|unknown flag", done.out + done.err)
-    if too_old and not any(part.get("skip") is True for part in parts):
-        unsure = f"lefthook before 1.12.2 cannot say whether {gates} keeps the hook from running. Upgrade it."
-        return unsure if gates else None
-    if done.failed and not too_old:
-        raise RecallError(f"lefthook cannot run its pre-commit hook ({done.said}). Fix that {AGAIN}.")
-    if not reached:
+    trial = {key: config[key] for key in ("min_version", "glob_matcher", "templates") if key in config}
+    trial[_HOOK] = ours
+    done = _try(root, hook, rc, trial, *() if listed else ("--file", RULE_PATH))
+    if done.reached and not listed and "files" in keys:  # `--file` stood in for that list too.
+        done = _try(root, hook, rc, trial)
+    if not done.reached and not any(part.get("skip") is True for part in parts):
+        control = _try(root, hook, rc, {_HOOK: {"jobs": [{"run": shell.STAND_IN}]}}, "--file", RULE_PATH)
+        if not control.reached:
+            raise shell.UnsureError(
+                f"lefthook runs the hook: its rehearsal, which needs 1.12.2 or later, failed ({control.said})"
+            )
+        if done.failed:
+            raise RecallError(f"lefthook cannot run its pre-commit hook ({done.said}). Fix that {AGAIN}.")
+    if not done.reached:
         raise RecallError(
             f"lefthook's {gates or '`files`'} setting keeps the hook from running on commit ({_DUMP}). "
             f"Set it on your other commands only, {AGAIN}."
         )
+    if not any(map(calls.runs_the_hook, commands)):
+        raise shell.UnsureError(f"`{commands[0]}`, which lefthook runs, calls `{NAME} hook`")
     by_case = any(isinstance(c, dict) for part in parts for key in _CONDITIONS for c in items(part, key))
     if by_case or (not listed and any(key in part for part in parts for key in _FILTERS)):
         return f"lefthook runs the hook here and now, but its {gates} setting skips some commits ({_DUMP})."
     return None
 
 
-def _try(root: Path, hook: str, config: dict[str, Any], *options: str) -> tuple[shell.Run, bool]:
-    """The run, and whether it reached the stand-in."""
+def _try(root: Path, hook: str, rc: str, config: dict[str, Any], *options: str) -> shell.Run:
     with shell.scratch() as folder:
         file = folder / "lefthook.json"
-        file.write_text(json.dumps(config), encoding="utf-8")
-        done = call(root, hook, "run", _HOOK, "--no-auto-install", "--no-tty", *options, config=file)
-        return done, not done.failed and Path(f"{file}.reached").exists()
+        file.write_text(json.dumps(config | {"no_auto_install": True}), encoding="utf-8")
+        return call(root, hook, "run", _HOOK, "--no-auto-install", "--no-tty", *options, config=file, rc=rc)
 
 
-def _merged_config(root: Path, hook: str) -> Any:
-    done = call(root, hook, "dump", "--format", "json")
+def _merged_config(root: Path, hook: str, rc: str = "") -> Any:
+    done = call(root, hook, "dump", "--format", "json", rc=rc)
     if done.failed and "unknown flag" in done.out + done.err:
-        done = call(root, hook, "dump", "--json")
-    try:
+        done = call(root, hook, "dump", "--json", rc=rc)
+    with suppress(ValueError):
         return json.JSONDecoder().raw_decode(done.out, done.out.index("{\n"))[0]
-    except ValueError:
-        raise RecallError(
-            f"Git's hook gets no config from lefthook ({done.said}). Fix that {AGAIN}."
-        ) from None
+    if done.failed and "json" in call(root, hook, "dump", "--help", rc=rc).out:
+        raise RecallError(f"lefthook refuses its config ({done.said}). Fix that {AGAIN}.")
+    raise shell.UnsureError(f"lefthook runs the hook: `lefthook dump` gave no config ({done.said})")
 
 
-def _only_ours(group: dict[str, Any]) -> dict[str, Any]:
-    """A hook or a group with all of its settings, but no other job, and with ours made harmless."""
+def _only_ours(group: dict[str, Any], commands: list[str]) -> dict[str, Any]:
+    """A hook or a group with all of its settings, but no other job, and with ours made harmless.
+
+    A job with our name counts, since it may call the hook through a wrapper. `commands` gets what ours ran.
+    """
     named = [
         *({"name": name, **job} for name, job in group.get("commands", {}).items()),
         *({"name": name, "script": name, **job} for name, job in group.get("scripts", {}).items()),
@@ -110,11 +139,14 @@ def _only_ours(group: dict[str, Any]) -> dict[str, Any]:
     for job in (*group.get("jobs", ()), *named):
         command = job.get("run") or job.get("script", "")
         kept = {key: job[key] for key in ("name", "tags", *_GATES) if key in job}
-        if "group" in job and (inner := _only_ours(job["group"]))["jobs"]:
+        if "group" in job and (inner := _only_ours(job["group"], commands))["jobs"]:
             jobs.append(kept | {"group": inner})
-        elif names_the_hook(command) or (NAME in job.get("name", "") and NAME in command):
+        elif calls.runs_the_hook(command) or (
+            NAME in job.get("name", "") and not calls.runs_nothing(command)
+        ):
+            commands.append(command)
             files = " ".join(_LISTS.findall(command)) or f"{{files}} {_BY_STAGED}" * ("run" in job)
-            jobs.append(kept | {"run": f": {files}; IFS=; : >$LEFTHOOK_CONFIG.reached"})
+            jobs.append(kept | {"run": f": {files}; {shell.STAND_IN}"})
     return {key: group[key] for key in ("piped", "parallel", *_GATES) if key in group} | {"jobs": jobs}
 
 

@@ -1,7 +1,9 @@
 """pre-commit and prek stash unstaged work before any hook, so they rehearse in a repository of their own."""
 
 import json
+import os
 import re
+import shlex
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -9,17 +11,21 @@ from typing import Any
 import yaml
 
 from total_recall_hook.errors import RecallError
-from total_recall_hook.setup.launcher import AGAIN, NAME, names_the_hook
+from total_recall_hook.setup import calls
+from total_recall_hook.setup.launcher import AGAIN, NAME
 from total_recall_hook.setup.managers import PRE_COMMIT_CONFIGS
 from total_recall_hook.setup.rehearsal import shell
 from total_recall_hook.setup.structured import at, items
 from total_recall_hook.setup.templates import RULE, RULE_PATH
 
-CONFIG_OPTION = re.compile(r"""--config[= ]("[^"]*"|'[^']*'|[^\s)']+)""")
-
+_CALL = re.compile(r"""(?m)^[^#\n]*\bhook-impl\b['",]*(.*?)(?: -- .*|[)\]]\s*)?$""")
+_VALUED = re.compile(r"(--(?:cd|color|config|hook-dir|hook-type|log-file|script-version|skip)) +")
+_SELECTOR = re.compile(r"(?:--skip=|(?!-))[\w./:-]+")
+_PROGRAM = re.compile(r"(?m)^(?:export )?(?:INSTALL_PYTHON|PREK) ?= ?(.*)")
 _MANIFEST = {"name": NAME, "always_run": True, "stages": ["pre-commit"]}
 """What an entry with a remote `repo` gets from .pre-commit-hooks.yaml."""
-_STAND_IN = {"entry": shell.STAND_IN, "language": "system", "pass_filenames": False, "verbose": True}
+_STAND_IN = {"entry": shlex.join(["sh", "-c", shell.STAND_IN]), "language": "system", "pass_filenames": False}
+_CONTROL = {"id": NAME, "name": NAME, "always_run": True}
 _OF_THE_COMMAND = ("args", "additional_dependencies", "language_version", "log_file", "shell")
 
 
@@ -27,52 +33,98 @@ class TooOldError(RecallError):
     """The manager would refuse the whole config, and so every commit."""
 
 
-def confirm(manager: str, hook: str, path: str, text: str) -> None:
-    """Raises RecallError unless the script `hook` runs our entry of the config `text`."""
-    if folder := re.search(r"--cd[= ](\S+)", hook):
+def option(hook: str, name: str) -> str | None:
+    """The value that the script `hook` gives to an option of the manager."""
+    return next((word.split("=", 1)[1] for word in _arguments(hook) if word.startswith(f"{name}=")), None)
+
+
+def confirm(root: Path, manager: str, hook: str, path: str, text: str) -> None:
+    """See that the manager of the script `hook` runs our entry of the config `text`."""
+    if (folder := option(hook, "--cd")) and (root / folder).resolve() != root.resolve():
         raise RecallError(
-            f"Git's hook runs {manager} in {folder[1]}, not on {path}. "
+            f"Git's hook runs {manager} in {folder}, not on {path}. "
             f"Run `{manager} install` at the root {AGAIN}."
         )
-    config = _only_ours(path, text)
-    if not config["repos"][0]["hooks"]:
-        raise RecallError(f"The {NAME} entry in {path} does not run `{NAME}`. Remove it {AGAIN}.")
-    with shell.scratch() as scratch:
-        files = {
-            PRE_COMMIT_CONFIGS[0]: json.dumps(config, default=str, ensure_ascii=False),
-            RULE_PATH: RULE,
-            "hooks/pre-commit": CONFIG_OPTION.sub(f"--config={PRE_COMMIT_CONFIGS[0]}", hook),
-        }
-        for name, content in files.items():
-            file = Path(scratch, "repo", name)
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(content.encode(errors="replace"))
-        script = f"git init -q --template= && git add -f {RULE_PATH} && chmod +x hooks/* && hooks/pre-commit"
-        home = str(scratch / "home")
-        done = shell.run(script, scratch / "repo", PRE_COMMIT_HOME=home, PREK_HOME=home)
-    if done.failed and "but got: 'pre-commit'" in done.out:
-        raise TooOldError(
-            f"The hook needs pre-commit 3.2 or later, so {path} is as it was. Upgrade it {AGAIN}."
-        )
-    if done.failed:
-        raise RecallError(f"{manager} cannot run the hook ({done.said}). Fix that {AGAIN}.")
-    if not done.reached:
-        raise RecallError(
-            f"{path} keeps the hook from running on commit. Give its entry `always_run: true` and "
-            f"`stages: [pre-commit]`, run `{manager} install`, {AGAIN}."
-        )
-
-
-def _only_ours(path: str, text: str) -> dict[str, Any]:
     try:
         config = tomllib.loads(text) if path.endswith(".toml") else yaml.safe_load(text)
     except (yaml.YAMLError, ValueError):
         raise RecallError(f"{path} cannot be parsed. Fix it {AGAIN}.") from None
-    hooks = []
-    for repo in items(config, "repos"):
-        for hook in items(repo, "hooks"):
-            entry = str(at(hook, "entry") or NAME)
-            if names_the_hook(entry) or (at(hook, "id") == NAME and NAME in entry):
-                kept = {key: value for key, value in hook.items() if key not in _OF_THE_COMMAND}
-                hooks.append(({} if at(repo, "repo") == "local" else _MANIFEST) | kept | _STAND_IN)
-    return {**config, "repos": [{"repo": "local", "hooks": hooks}]}
+    entries = _ours(config)
+    if not entries:
+        raise RecallError(f"The {NAME} entry in {path} does not run `{NAME}`. Remove it {AGAIN}.")
+    command = [*_program(root, manager, hook), "run"]
+    selectors = filter(_SELECTOR.fullmatch, _arguments(hook) if manager == "prek" else ())
+    done = _try([*command, *selectors], config, entries)
+    if done.reached:
+        if not any(calls.runs_the_hook(_command(entry)) for entry in entries):
+            raise shell.UnsureError(f"`{_command(entries[0])}`, which {manager} runs, calls `{NAME} hook`")
+        return
+    if done.failed and "but got: 'pre-commit'" in done.out:
+        raise TooOldError(
+            f"The hook needs pre-commit 3.2 or later, so {path} is as it was. Upgrade it {AGAIN}."
+        )
+    if not (control := _try(command, {}, [_CONTROL])).reached:
+        raise shell.UnsureError(f"{manager} runs the hook: its rehearsal failed ({control.said})")
+    if done.failed:
+        raise RecallError(f"{manager} cannot run the hook ({done.said}). Fix that {AGAIN}.")
+    raise RecallError(
+        f"{path} keeps the hook from running on commit. Give its entry `always_run: true` and "
+        f"`stages: [pre-commit]`, run `{manager} install`, {AGAIN}."
+    )
+
+
+def _words(line: str) -> list[str]:
+    try:
+        return shlex.split(line)
+    except ValueError:
+        return []
+
+
+def _arguments(hook: str) -> list[str]:
+    """An option and its value make one word. An old pre-commit's script is Python, with commas."""
+    call = _CALL.search(hook)
+    return [word.rstrip(",") for word in _words(_VALUED.sub(r"\1=", call[1]))] if call else []
+
+
+def _program(root: Path, manager: str, hook: str) -> list[str]:
+    """The one that the script names, or else the one on PATH."""
+    for word in (word for value in reversed(_PROGRAM.findall(hook)) for word in _words(value)[:1]):
+        file = root / os.path.expandvars(re.sub(r"^~/", "$HOME/", word))
+        if file.is_file() and os.access(file, os.X_OK):
+            return [file.as_posix(), *(() if manager == "prek" else ["-mpre_commit"])]
+    return [manager]
+
+
+def _try(command: list[str], config: dict[str, Any], entries: list[dict[str, Any]]) -> shell.Run:
+    hooks = [
+        {key: entry[key] for key in entry if key not in _OF_THE_COMMAND} | _STAND_IN for entry in entries
+    ]
+    trial = json.dumps(
+        config | {"repos": [{"repo": "local", "hooks": hooks}]}, default=str, ensure_ascii=False
+    )
+    with shell.scratch() as scratch:
+        for name, content in {PRE_COMMIT_CONFIGS[0]: trial, RULE_PATH: RULE}.items():
+            file = Path(scratch, "repo", name)
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(content.encode(errors="replace"))
+        script = f"git init -q --template= && git add -f {RULE_PATH} && {shlex.join(command)}"
+        homes = dict.fromkeys(("PRE_COMMIT_HOME", "PREK_HOME"), str(scratch / "home"))
+        return shell.run(
+            script, scratch / "repo", GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1", **homes
+        )
+
+
+def _ours(config: Any) -> list[dict[str, Any]]:
+    """The entries that call the hook, or that have our id and may call it through a wrapper."""
+    return [
+        ({} if at(repo, "repo") == "local" else _MANIFEST) | entry
+        for repo in items(config, "repos")
+        for entry in items(repo, "hooks")
+        if calls.runs_the_hook(_command(entry))
+        or (at(entry, "id") == NAME and not calls.runs_nothing(_command(entry)))
+    ]
+
+
+def _command(entry: Any) -> str:
+    from_manifest = f"{NAME} hook" if at(entry, "id") == NAME else ""
+    return f"{at(entry, 'entry') or from_manifest} {shlex.join(map(str, items(entry, 'args')))}".strip()

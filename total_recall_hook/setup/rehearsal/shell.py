@@ -12,9 +12,9 @@ from total_recall_hook.errors import RecallError
 from total_recall_hook.git.environment import inherited
 from total_recall_hook.setup.launcher import NAME
 
-STAND_IN = f"git rev-parse --sq-quote {NAME}-reached"
-"""Needs no shell, and its output differs from its own text, which a manager may print."""
-_REACHED = f"'{NAME}-reached'"
+_MARK = "TOTAL_RECALL_REACHED"
+STAND_IN = f"IFS=; : >${_MARK}"
+"""Leaves a file, since a manager may hide its output. Has no double quotes, for lefthook on Windows."""
 _SECONDS = 60
 SWITCHES = {
     "pre-commit": ("SKIP",),
@@ -25,14 +25,15 @@ SWITCHES = {
 """Variables that turn each manager's hooks off. They belong to one shell or CI job, and not to the set-up."""
 
 
+class UnsureError(RecallError):
+    """The rehearsal cannot tell. The message completes "Could not confirm that ..."."""
+
+
 class Run(NamedTuple):
     failed: bool
+    reached: bool
     out: str
     err: str
-
-    @property
-    def reached(self) -> bool:
-        return not self.failed and _REACHED in self.out + self.err
 
     @property
     def said(self) -> str:
@@ -44,22 +45,22 @@ def run(script: str, folder: Path, **variables: str) -> Run:
     """An alias gets the shell that hooks get, on Windows too."""
     dropped = {*inherited(), *(name for names in SWITCHES.values() for name in names)}
     env = {name: value for name, value in os.environ.items() if name not in dropped}
-    try:
-        done = subprocess.run(
-            ["git", "-c", f"alias.{NAME}-rehearsal=!{script}", f"{NAME}-rehearsal"],
-            cwd=folder,
-            env=env | {"NO_COLOR": "1"} | variables,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=_SECONDS,
-        )
-    except subprocess.TimeoutExpired:
-        raise RecallError(
-            f"The hook manager did not answer in {_SECONDS} seconds. See that it starts, and run this again."
-        ) from None
-    return Run(done.returncode != 0, done.stdout, done.stderr)
+    with scratch() as marks:
+        mark = marks / "reached"
+        try:
+            done = subprocess.run(
+                ["git", "-c", f"alias.{NAME}-rehearsal=!{script}", f"{NAME}-rehearsal"],
+                cwd=folder,
+                env=env | {"NO_COLOR": "1", _MARK: mark.as_posix()} | variables,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                timeout=_SECONDS,
+            )
+        except subprocess.TimeoutExpired:
+            raise UnsureError(f"the hook manager starts: it gave no answer in {_SECONDS} seconds") from None
+        return Run(done.returncode != 0, mark.exists(), done.stdout, done.stderr)
 
 
 def switched_off(manager: str) -> list[str]:
