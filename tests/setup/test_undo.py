@@ -41,6 +41,7 @@ def undone(repo, path, old, new):
     """The file as edited by a person, what is left of it, and whether the user is told of it."""
     text, add = FILES[path]
     edited = changed(add(path, text), old, new)
+    repo.commit({path: text})
     repo.stage({path: edited})
     told = f"Kept total-recall's part of {path}" in init(repo, "--undo")
     assert repo.git("show", f":{path}").stdout == repo.read(path)
@@ -113,6 +114,23 @@ def test_lines_among_ours_stay_and_ours_go(repo, path, old, new, expected):
     assert undone(repo, path, old, new)[1:] == (expected, False)
 
 
+@pytest.mark.parametrize(
+    ("committed", "texts"),
+    [
+        (True, ('{\n  "root": true,\n  "overrides": []\n}\n', "pre-commit:\n  commands: {}\n", "{}\n")),
+        (True, (BIOME, "pre-commit: {}\n", '{"pre-commit": {"commands": {}}}\n')),
+        (False, ('{"overrides": []}\n', "pre-commit:\n  commands: {}\n", '{"pre-commit": {"commands": {}}}')),
+    ],
+)
+def test_empty_collections_stay_if_they_were_or_may_be_the_persons(repo, committed, texts):
+    files = dict(zip(("biome.jsonc", "lefthook.yml", "lefthook.json"), texts, strict=True))
+    if committed:
+        repo.commit(files)
+    repo.commit({path: FILES.get(path, FILES["lefthook.yml"])[1](path, text) for path, text in files.items()})
+    init(repo, "--undo")
+    assert {path: repo.read(path) for path in files} == files
+
+
 def test_what_the_first_release_wrote_is_known(repo):
     command = json.dumps(f"{FIND}; {RUN}")
     entry = json.dumps(f"sh -c '{FIND}; {RUN}'")
@@ -130,6 +148,7 @@ def test_what_the_first_release_wrote_is_known(repo):
         ),
         ".gitattributes": ("* text\n", f"{BEGIN}/{STORE} merge=total-recall linguist-generated\n{END}"),
     }
+    repo.commit({path: theirs for path, (theirs, _) in written.items()})
     repo.stage({path: theirs + ours for path, (theirs, ours) in written.items()})
     init(repo, "--undo")
     assert {path: repo.read(path) for path in written} == {path: pair[0] for path, pair in written.items()}

@@ -2,7 +2,7 @@
 
 import codecs
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from total_recall_hook.documents.tree import Tree
@@ -73,6 +73,23 @@ class Editor:
             lines = (line for line in self.read(path).splitlines() if not line.lstrip().startswith("#"))
             if any(trace in line for line in lines for trace in traces):
                 self.note_kept_part(path)
+
+    def knowing_the_past(self, path: str, remove: Callable[[str, str | None], str]) -> Edit:
+        """Give `remove` a second text: the file as last committed without our part, or None if unknown."""
+
+        def before() -> str | None:
+            real = self.real(path)
+            for commit in (self.repo.ask("rev-list", "HEAD", "--", f":(literal){real}") or "").split():
+                text = self.repo.ask("cat-file", "blob", f"{commit}:{real}")
+                if text is None:
+                    break
+                text = text.removeprefix("\ufeff") + "\n"
+                with suppress(UneditableError):
+                    if remove(text, None) == text:
+                        return text
+            return None
+
+        return lambda text: text if remove(text, None) == text else remove(text, before())
 
     def note_kept_part(self, path: str) -> None:
         self.notes.append(

@@ -102,7 +102,8 @@ def uninstall(editor: Editor, runner: Runner) -> None:
     """From every place where it may be, since a teammate's clone may have run another manager."""
     edits: dict[str, Edit] = {_HUSKY_SCRIPT: scripts.remove_from_script}
     edits |= {path: partial(managers.remove_from_pre_commit, path) for path in PREK_CONFIGS}
-    edits |= {path: partial(managers.remove_from_lefthook, path) for path in _lefthook_configs(editor)}
+    for path in _lefthook_configs(editor):
+        edits[path] = editor.knowing_the_past(path, partial(managers.remove_from_lefthook, path))
     if runner.config and runner.config not in edits:
         framework = partial(managers.remove_from_pre_commit, runner.config)
         edits[runner.config] = framework if runner.name in FRAMEWORKS else scripts.remove_from_script

@@ -77,7 +77,7 @@ def _remove_hooks(path: str, text: str, is_ours: Callable[[Any], bool]) -> str:
 
 def add_to_lefthook(path: str, text: str) -> str:
     """The command of an earlier release is replaced, unless someone has changed it."""
-    text = _remove_command(path, text, [_first_command(path)])
+    text = _remove_command(path, text, [_first_command(path)], before="")
     if at(_load(path, text), *_LEFTHOOK_ROUTE) or has_lefthook_call(path, text):
         return text
     if path.endswith(".toml"):
@@ -85,8 +85,9 @@ def add_to_lefthook(path: str, text: str) -> str:
     return structured.add(text, {"pre-commit": {"commands": {NAME: _command(path)}}})
 
 
-def remove_from_lefthook(path: str, text: str) -> str:
-    return _remove_command(path, text, [_command(path), _first_command(path)])
+def remove_from_lefthook(path: str, text: str, before: str | None = "") -> str:
+    """The mappings that the file had `before` stay, even if they are then empty."""
+    return _remove_command(path, text, [_command(path), _first_command(path)], before)
 
 
 def has_pre_commit_hook(path: str, text: str) -> bool:
@@ -121,13 +122,15 @@ def _first_command(path: str) -> dict[str, str]:
     return {"run": _SCRIPT, "files": f"echo {path}"}
 
 
-def _remove_command(path: str, text: str, written: Sequence[Mapping[str, str]]) -> str:
+def _remove_command(path: str, text: str, written: Sequence[Mapping[str, str]], before: str | None) -> str:
     def has_ours(data: Any) -> bool:
         return any(_is_part_of(at(data, *_LEFTHOOK_ROUTE), command) for command in written)
 
     if path.endswith(".toml"):
         return _remove_markers(_remove_tables(text, ".".join(_LEFTHOOK_ROUTE), has_ours))
-    return structured.remove(text, _LEFTHOOK_ROUTE) if NAME in text and has_ours(_load(path, text)) else text
+    if NAME not in text or not has_ours(_load(path, text)):
+        return text
+    return structured.remove(text, _LEFTHOOK_ROUTE, keep=structured.depth_in(before, _LEFTHOOK_ROUTE))
 
 
 def _is_part_of(entry: Any, written: Mapping[str, Any]) -> bool:

@@ -47,7 +47,8 @@ def unmark(editor: Editor, paths: Sequence[str]) -> None:
     edit = partial(blocks.without_patterns, patterns=[*map(_pattern, paths)])
     editor.take_out(_PRETTIER_IGNORE, edit, _FORMATTING, paths)
     for config in _BIOME_CONFIGS:
-        editor.take_out(config, partial(_remove_from_biome, paths=paths), _FORMATTING, paths)
+        remove = editor.knowing_the_past(config, partial(_remove_from_biome, paths=paths))
+        editor.take_out(config, remove, _FORMATTING, paths)
 
 
 def note_ignored(editor: Editor, paths: Sequence[str]) -> None:
@@ -87,12 +88,13 @@ def _add_to_biome(text: str, paths: Sequence[str], package: str) -> str:
     return text
 
 
-def _remove_from_biome(text: str, paths: Sequence[str]) -> str:
+def _remove_from_biome(text: str, before: str | None, paths: Sequence[str]) -> str:
     for path in reversed(paths):
         ours = [{key: [path], "formatter": {"enabled": "false"}} for key in ("include", "includes")]
         overrides = items(structured.load(text), "overrides") if path in text else []
         if positions := [position for position, override in enumerate(overrides) if override in ours]:
-            text = structured.remove(text, ("overrides", positions[-1]))
+            route = ("overrides", positions[-1])
+            text = structured.remove(text, route, keep=structured.depth_in(before, route))
     return text
 
 

@@ -6,6 +6,7 @@ The parser gives the positions. Each edit is then parsed again, and refused unle
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import yaml
@@ -97,6 +98,15 @@ def remove(text: str, route: Route, *, keep: int = 0) -> str:
         colon = text.index(":", parent_key.end_mark.index) + 1
         text = f"{text[:colon]} {json.dumps(at(expected, *route[:-1]))}{text[colon:]}"
     return _checked(text, expected)
+
+
+def depth_in(before: str | None, route: Route) -> int:
+    """How many collections on the way to an item the file had `before`. All of them, if that is not known."""
+    if before is not None:
+        with suppress(UneditableError):
+            data = load(before)
+            return sum(at(data, *route[:length]) is not None for length in range(1, len(route)))
+    return len(route) - 1
 
 
 class _Dumper(yaml.SafeDumper):
