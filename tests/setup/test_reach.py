@@ -160,7 +160,8 @@ def test_pre_commit_and_prek(repo, command, text, problem):
 def test_an_entry_that_may_wrap_the_hook_gets_one_note(repo, manager, files):
     repo.stage(files | {"wrapper": "exec total-recall hook\n"})
     repo.spawn(manager, "install")
-    assert init(repo).count("Could not confirm") == 1
+    said = init(repo)
+    assert said.count("Could not confirm") == 1 and "Git will run" not in said
     assert is_gated(repo)
 
 

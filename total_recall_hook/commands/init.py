@@ -58,7 +58,7 @@ def _show_text(outcome: Outcome) -> None:
         say(f"Found {', '.join(kinds) or 'no rule or doc files that git tracks'}.")
     say_table([(c.action, c.path, Styled(c.purpose, dim=True)) for c in editor.changes], indent=2)
     show_findings(finding for finding in outcome.report.findings if finding.code == "unreadable")
-    if outcome.reachable:
+    if outcome.reachable and not editor.unconfirmed:
         through = "" if runner.name == "git" else f", through {runner.name}"
         say(f"Git will run total-recall before each commit{through}.")
     if known := sum(verdict.known for verdict in outcome.report.files):

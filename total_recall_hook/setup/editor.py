@@ -34,6 +34,8 @@ class Editor:
         self.notes: list[str] = []
         self.problems: list[str] = []
         """What keeps the set-up from being complete, with how to finish it."""
+        self.unconfirmed = False
+        """Whether a note doubts that the hook will run."""
 
     def read(self, path: str) -> str:
         return _text(self._working(self.real(path)))

@@ -124,6 +124,7 @@ def _noting_doubt(editor: Editor) -> Iterator[None]:
     try:
         yield
     except shell.UnsureError as doubt:
+        editor.unconfirmed = True
         editor.notes.append(f"Could not confirm that {doubt}. To check, commit a change to a rule.")
 
 
