@@ -7,6 +7,8 @@ gone from the working tree. The patches' names are not a public interface, so ea
 
 import os
 import re
+import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -25,6 +27,10 @@ LEFTHOOK_CONFIGS = tuple(
 )
 LEFTHOOK_LOCALS = tuple(name.replace("lefthook", "lefthook-local") for name in LEFTHOOK_CONFIGS)
 _STAGE_FIXED = re.compile(rb"(?m)^[^#\n]*stage_fixed\W+true")
+_LEFTHOOK_PATCHES = ("lefthook-unstaged", "lefthook-unstaged-all")
+"""The edits that it hides, and all unstaged edits, which it applies after undoing the hooks' changes."""
+_CLOCK_SLACK = 5
+"""In seconds. Neither a file's time nor a process's is exact."""
 
 
 def hidden_edits(repo: Repo) -> list[Patch]:
@@ -47,10 +53,12 @@ def _is_lefthook(process: "Process") -> bool:
 
 
 def _patches(repo: Repo) -> Iterator[Path]:
-    # lefthook names a linked worktree's patch after the worktree.
-    names = ("lefthook-unstaged.patch", f"lefthook-unstaged.{repo.git_dir.name}.patch")
-    lefthook = [patch for name in names if (patch := repo.common_dir / "info" / name).exists()]
-    if not lefthook and not os.environ.get("PRE_COMMIT"):  # prek sets it too.
+    # lefthook names a linked worktree's patches after it. Older releases use the main tree's names.
+    own, shared = (
+        [file for stem in _LEFTHOOK_PATCHES if (file := repo.common_dir / "info" / f"{stem}{end}").exists()]
+        for end in (f".{repo.git_dir.name}.patch", ".patch")
+    )
+    if not (own or shared) and not os.environ.get("PRE_COMMIT"):  # prek sets it too.
         return
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     pre_commit = Path(os.environ.get("PRE_COMMIT_HOME") or cache / "pre-commit")
@@ -60,5 +68,15 @@ def _patches(repo: Repo) -> Iterator[Path]:
     for process in ancestors():
         yield from pre_commit.glob(f"patch*-{process.pid}")
         yield from prek.glob(f"patches/*-{process.pid}.patch")
-        if lefthook and _is_lefthook(process):
-            yield from lefthook
+        if (own or shared) and _is_lefthook(process):
+            yield from _written_during(process, own) or _written_during(process, shared)
+
+
+def _written_during(process: "Process", files: list[Path]) -> list[Path]:
+    """All of `files`, if the process's age is not to be had."""
+    age = time.time() - (process.as_dict(["create_time"])["create_time"] or 0)
+    if age < 0 or not files:
+        return files
+    with tempfile.TemporaryFile(dir=files[0].parent) as probe:  # A network disk has a clock of its own.
+        started = os.fstat(probe.fileno()).st_mtime - age
+    return [file for file in files if file.stat().st_mtime > started - _CLOCK_SLACK]
