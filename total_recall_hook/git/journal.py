@@ -1,6 +1,9 @@
 """What the hook wrote from what, so that an aborted commit's leftovers are not taken for somebody's edits."""
 
 import hashlib
+import json
+from collections.abc import Mapping
+from contextlib import suppress
 
 from total_recall_hook.files import write_atomic
 from total_recall_hook.git.repo import STATE_FOLDER, Repo
@@ -30,6 +33,33 @@ class Journal:
             if source in reached:
                 reached.add(written)
         return _digest(content) in reached
+
+
+class LastWrite:
+    """What the hook last staged, and on which commit, until it is known to have left nothing behind."""
+
+    def __init__(self, repo: Repo) -> None:
+        self._repo, self._file = repo, repo.git_dir / STATE_FOLDER / "last-write"
+        self._head: str | None = None
+        self.blobs: dict[str, str] = {}
+        with suppress(OSError, ValueError, TypeError):
+            self._head, blobs = json.loads(self._file.read_bytes())
+            self.blobs = dict(blobs)
+
+    def note(self, blobs: Mapping[str, str]) -> None:
+        head = self._repo.ask("rev-parse", "--verify", "--quiet", "HEAD")
+        write_atomic(self._file, json.dumps([head, blobs]).encode())
+
+    def is_behind(self, head: str) -> bool:
+        """Whether a commit has been made since, and the one in progress has those very blobs."""
+        entries = self._repo.entries
+        return head != self._head and all(
+            p in entries and entries[p].blob == b for p, b in self.blobs.items()
+        )
+
+    def forget(self) -> None:
+        with suppress(OSError):
+            self._file.unlink()
 
 
 def is_same(one: bytes | None, other: bytes | None) -> bool:

@@ -3,16 +3,17 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from total_recall_hook.errors import RecallError
 from total_recall_hook.files import read_optional, write_atomic
-from total_recall_hook.git.filters import plain
+from total_recall_hook.git.changes import Changes
+from total_recall_hook.git.filters import checked_out, plain
 from total_recall_hook.git.frameworks import hidden_edits
-from total_recall_hook.git.journal import Journal, is_same
+from total_recall_hook.git.journal import Journal, LastWrite, is_same
 from total_recall_hook.git.repo import GitError, Repo
 from total_recall_hook.terminal import shell_paths
 
@@ -40,21 +41,43 @@ def write_and_stage(repo: Repo, updates: Sequence[Update], unchanged: Sequence[U
     updates = [*updates, *(update for update in unchanged if copies.are_leftovers(update))]
 
     ignored = repo.ignored(update.path for update in updates)
-    records = []
+    records, blobs, contents = [], {}, {}
     for update in updates:
-        copies.journal.add(update.base, update.content)
-        if update.path not in ignored:
-            mode = repo.entries[update.path].mode if update.path in repo.entries else "100644"
-            records += repo.save_blob(update.path, update.content, mode, convert=True)
+        path, content = update.path, update.content
+        if path not in ignored:
+            blobs[path] = repo.save(content, path)
+            mode = repo.entries[path].mode if path in repo.entries else "100644"
+            records += ["--cacheinfo", f"{mode},{blobs[path]},{path}"]
+            # Applying a patch leaves this form, and git takes a file whose size has changed for modified.
+            content = checked_out(repo, blobs[path], path) or content
+        contents[path] = content
+        copies.journal.add(update.base, content)
     copies.journal.save()
+    LastWrite(repo).note(blobs)
     for patch in copies.patches:  # First, so that it still applies wherever this run is cut short.
-        patch.drop([update.path for update in updates])
-    for update in updates:
-        write_atomic(repo.root / update.path, update.content)
+        patch.drop(contents)
+    for path, content in contents.items():
+        write_atomic(repo.root / path, content)
     if records:
         # Without the refresh, git lists the files as modified until it next looks at them.
         for index in filter(None, (repo.commit_index, copies.real_index)):
             repo.git("update-index", "--add", *records, "-q", "--refresh", index=index)
+
+
+def leftovers(repo: Repo, changes: Changes, unchanged: Callable[[], Iterable[Update]]) -> list[Update]:
+    """For a commit that writes nothing else: the updates that clear away what an aborted one left.
+
+    Where the hook's last write was committed, this asks git nothing and does not call `unchanged`.
+    """
+    last = LastWrite(repo)
+    if not last.blobs:
+        return []
+    found = []
+    if not last.is_behind(changes.parents[0]):
+        found = list(filter(_Copies(repo).are_leftovers, unchanged()))
+    if not found and changes.paths.isdisjoint(last.blobs):  # Or this commit may be aborted in its turn.
+        last.forget()
+    return found
 
 
 class _Copies:

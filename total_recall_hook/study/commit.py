@@ -1,11 +1,12 @@
 """Bring the generated files up to date for the commit in progress, in memory, and judge that commit."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from total_recall_hook.config.settings import CONFIG_PATH
 from total_recall_hook.errors import RecallError
 from total_recall_hook.git.changes import Changes
-from total_recall_hook.git.staging import Update
+from total_recall_hook.git.staging import Update, leftovers
 from total_recall_hook.lint.findings import Report
 from total_recall_hook.lint.gate import Gate
 from total_recall_hook.lint.ratchet import loosen, tighten
@@ -35,8 +36,16 @@ class Outcome:
 
 def study_commit(project: Project, changes: Changes, study: Study) -> Outcome:
     ledger = Ledger(project, resolve_conflicts=True)
-    if not _concerns_us(project, ledger, changes):
-        return Outcome()
+    concerned = _concerns_us(project, ledger, changes)
+    outcome = _study(project, ledger, changes, study) if concerned else Outcome()
+    # With nothing else in the commit, an update would be announced as a rebuilt index.
+    if not outcome.updates and changes.paths - {INDEX_PATH}:
+        with suppress(RecallError):  # Tidying up is no reason to stop a commit.
+            outcome.updates = leftovers(project.repo, changes, lambda: ledger.unchanged([]))
+    return outcome
+
+
+def _study(project: Project, ledger: Ledger, changes: Changes, study: Study) -> Outcome:
     store = ledger.store
     undone = len(changes.parents) == 1 and undo_strays(project, ledger, changes)
     _follow_renames(project, ledger, changes)
