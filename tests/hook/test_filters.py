@@ -17,7 +17,7 @@ from tests.hook.support import (
     use_driver,
     use_filter,
 )
-from tests.support import GRAB_BAG, LOGGING, MIGRATIONS, STORE, Sandbox
+from tests.support import GRAB_BAG, INDEX, LOGGING, MIGRATIONS, STORE, Sandbox
 
 TEXT = EDITED + "- Try it on staging-seven first. $Id$\n"
 ROT13 = "tr A-Za-z N-ZA-Mn-za-m"
@@ -88,15 +88,36 @@ def test_the_parents_text_is_read_through_the_filter(repo):
     assert list(committed(repo, BASELINE)["files"]) == [DB]
 
 
-def test_generated_files_under_a_filter_are_committed_and_merged_through_it(hooked):
-    use_filter(hooked, "base64", "base64 -d", pattern=".claude/**")
+@pytest.mark.parametrize(
+    ("clean", "smudge", "from_the_start"),
+    [
+        ("base64", "base64 -d", True),
+        (ROT13, ROT13, True),
+        (ROT13, ROT13, False),
+        ("sed s/migration/@WORD@/g", "sed s/@WORD@/migration/g", True),
+    ],
+    ids=["base64", "cipher", "base from before the cipher", "value"],
+)
+def test_generated_files_under_a_filter_are_committed_and_merged_through_it(
+    hooked, clean, smudge, from_the_start
+):
     use_driver(hooked)
-    hooked.commit({DB: MIGRATIONS})
-    hooked.git("switch", "-qc", "side")
+    if not from_the_start:
+        hooked.commit({DB: MIGRATIONS})
+    use_filter(hooked, clean, smudge, pattern=".claude/**" if from_the_start else ".claude/*.json")
+    if from_the_start:
+        hooked.commit({DB: MIGRATIONS})
+    else:
+        hooked.git("add", "--renormalize", ".")
+    hooked.git("branch", "side")
+    hooked.commit({DB: EDITED})
+    hooked.git("switch", "-q", "side")
+    if not from_the_start:
+        hooked.write({path: hooked.git("show", f"HEAD:{path}").stdout for path in (STORE, INDEX)})
+        hooked.git("add", "--renormalize", ".")
     hooked.commit({LOG: LOGGING})
     hooked.git("switch", "-q", "main")
-    hooked.commit({DB: EDITED})
     hooked.git("merge", "side")
-    stored = hooked.spawn("sh", "-c", f"git show HEAD:{STORE} | base64 -d").stdout
+    stored = hooked.spawn("sh", "-c", f"git show HEAD:{STORE} | {smudge}").stdout
     assert list(json.loads(stored)["triggers"]) == [DB, LOG]
     assert_settled(hooked)

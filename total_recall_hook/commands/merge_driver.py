@@ -1,12 +1,13 @@
 """Merge one generated file by entry, and leave the result in OURS. `init` registers this with git."""
 
-import codecs
+import json
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from pathlib import Path
 
 from total_recall_hook.files import write_atomic
 from total_recall_hook.git.filters import converted, plain
-from total_recall_hook.git.repo import Repo
+from total_recall_hook.git.repo import GitError, Repo
 from total_recall_hook.store.baseline import BASELINE_PATH
 from total_recall_hook.store.encoding import encode
 from total_recall_hook.store.index import INDEX_PATH
@@ -16,8 +17,6 @@ from total_recall_hook.store.merging import Sides, merge_baselines, merge_indexe
 EXAMPLES = """
 git config merge.total-recall.driver 'total-recall merge-driver %O %A %B %P'
 """
-
-_BLANK = codecs.BOM_UTF8 + b" \t\r\n"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -29,16 +28,28 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     base, ours, theirs = (side.read_bytes() or None for side in (args.base, args.ours, args.theirs))
     path = args.path.as_posix()
-    # Git hands over blobs, and a filter may have made those something other than JSON.
-    hidden = any(side and not side.lstrip(_BLANK).startswith(b"{") for side in (base, ours, theirs))
-    repo = Repo.find(Path.cwd()) if hidden else None
-    if repo and converted(repo, [path]):
-        base, ours, theirs = (side and plain(repo, repo.save(side), path) for side in (base, ours, theirs))
+    repo = None
+    with suppress(GitError):  # A bare repository can merge too.
+        repo = Repo.find(Path.cwd())
+    if repo and converted(repo, [path]):  # Git hands over blobs, and wants one back.
+        base, ours, theirs = (side and _unfiltered(repo, side, path) for side in (base, ours, theirs))
         merged = repo.blob(repo.save(_merge((base, ours, theirs), args.path.name), path))
     else:
         merged = _merge((base, ours, theirs), args.path.name)
     write_atomic(args.ours, merged)
     return 0
+
+
+def _unfiltered(repo: Repo, blob: bytes, path: str) -> bytes:
+    """A side from before the filter was set up never went through it, so undoing that would garble it."""
+    content = plain(repo, repo.save(blob), path)
+    return blob if not _is_legible(content) and _is_legible(blob) else content
+
+
+def _is_legible(content: bytes) -> bool:
+    with suppress(ValueError, TypeError, RecursionError):
+        return "version" in json.loads(content)
+    return False
 
 
 def _merge(sides: Sides, name: str) -> bytes:
