@@ -176,3 +176,20 @@ def test_a_rule_that_is_given_up_in_a_rebase_loses_its_entry(ruled, theirs, ours
     conclude(ruled, "rebase")
     assert list(committed(ruled)["triggers"]) == left
     assert_settled(ruled)
+
+
+@pytest.mark.parametrize("operation", ["merge", "rebase"])
+def test_renamed_rules_that_share_a_trigger_are_told_apart_by_their_text(ruled, operation):
+    twin = ".claude/rules/twin.md"
+    use_driver(ruled)
+    ruled.commit({twin: ruled.read(DB) + "\n"})
+    ruled.git("switch", "-qc", "side")
+    ruled.git("mv", DB, THEIRS)
+    ruled.git("mv", twin, OURS)
+    ruled.commit()
+    ruled.git("switch", "-q", "main")
+    ruled.commit({DB: EDITED})
+    before = committed(ruled)["triggers"]
+    ruled.git(operation, "side")
+    assert committed(ruled)["triggers"] == {THEIRS: before[DB], OURS: before[twin], LOG: before[LOG]}
+    assert set(codes(ruled)) == {"duplicate-trigger"}

@@ -215,3 +215,49 @@ def test_of_two_rescans_the_one_of_the_present_text_wins():
     assert merged.readers(RULE) == ["haiku", "local", "opus"]
     assert merged.get(RULE, "local").phrase == "theirs"
     assert merged.entries[RULE]["crossModelTerms"] == ["logs"]
+
+
+def texts(**files):
+    """Each file is its phrase and its digest."""
+    readings = {
+        path: dict(zip(("phrase", "digest"), text.split(), strict=True)) for path, text in files.items()
+    }
+    return {path: {"models": {"local": reading}} for path, reading in readings.items()}
+
+
+TWINS = texts(a="git 1", b="git 2")
+
+
+@pytest.mark.parametrize(
+    ("base", "one", "other", "expected"),
+    [
+        (texts(a="git 1"), texts(z="git 1"), texts(z="git 2"), texts(z="git 2")),
+        (texts(a="git 1"), texts(z="git 1"), texts(z="css 2"), texts(z="css 2")),
+        (TWINS, texts(z="git 1", y="git 2"), texts(a="git 3", b="git 2"), texts(z="git 3", y="git 2")),
+        (TWINS, texts(z="git 1", y="git 2"), texts(z="git 3", y="git 2"), texts(z="git 3", y="git 2")),
+        (TWINS, texts(z="git 1", y="git 2"), texts(z="git 1", y="css 3"), texts(z="git 1", y="css 3")),
+        (TWINS, texts(z="git 2"), texts(a="git 1", b="git 3"), texts(z="git 3")),
+        (texts(a="git 1"), texts(z="git 1", y="git 2"), texts(a="git 3"), texts(z="git 3", y="git 2")),
+    ],
+    ids=[
+        "both",
+        "both, retitled",
+        "twins",
+        "both twins",
+        "both twins, retitled",
+        "twin deleted",
+        "twin added",
+    ],
+)
+def test_an_edit_follows_a_rename_whichever_side_is_ours(base, one, other, expected):
+    for sides in ((base, one, other), (base, other, one)):
+        stores, indexes = zip(*map(files_of, sides), strict=True)
+        merged = merge_stores(stores)
+        assert (merged.entries, merge_indexes(indexes)) == (expected, build_index(merged))
+
+
+def test_a_new_trigger_follows_the_right_twin_where_the_index_is_rebuilt():
+    sides = (TWINS, texts(z="git 1", y="git 2"), texts(a="css 3", b="git 2"))
+    stores, indexes = zip(*map(files_of, sides), strict=True)
+    assert merge_stores(stores, lambda _: None).entries == texts(z="css 3", y="git 2")
+    assert merge_indexes(indexes) == build_index(merge_stores(stores))

@@ -8,7 +8,7 @@ from total_recall_hook.errors import RecallError
 from total_recall_hook.store.baseline import Baseline
 from total_recall_hook.store.encoding import Json
 from total_recall_hook.store.index import INDEX_PATH, build_index, by_file, by_word, parse_index, respell
-from total_recall_hook.store.renames import follow, renames
+from total_recall_hook.store.renames import follow, refine, renames
 from total_recall_hook.store.triggers import Store
 
 Sides = tuple[bytes | None, bytes | None, bytes | None]
@@ -19,21 +19,27 @@ _CROSS = "\0"
 """In place of a reader, for the terms that readers share."""
 
 
-def merge_stores(sides: Sides, digest_of: Callable[[str], str | None] = lambda path: None) -> Store:
+def merge_stores(sides: Sides, digest_of: Callable[[str], str | None] | None = None) -> Store:
     """The store whose index is the merge of the sides' indexes, unless a file's present text says otherwise.
 
     An edit that changes no trigger is not in the index, so it can follow a rename but not outlast a deletion.
+    `digest_of` is for a caller that has the files at hand, and that builds the index from the result.
     """
     stores = [Store.parse(side) for side in sides]
     rows = [_rows(by_file(build_index(store))) for store in stores]
-    follow(renames(rows), [*rows, *(store.entries for store in stores)])
+    moves = renames(rows, [store.entries for store in stores])
+    if not digest_of:  # The index is merged apart, and there files with one trigger look alike.
+        guessed = renames(rows)
+        index = _merge_moved(rows, guessed)
+        moves = refine(guessed, moves, rows[0], lambda trial: _merge_moved(rows, trial) == index)
+    follow(moves, [*rows, *(store.entries for store in stores)])
     merged = Store(deepcopy(_merge([store.data for store in stores], depth=4)))
     indexed = _merge(rows, depth=2)
     for path, entry in list(merged.entries.items()):
         base, ours, theirs = (store.entries.get(path) for store in stores)
         if ours == theirs or (base is None and None in (ours, theirs)):
             continue
-        digest, models = digest_of(path), entry.get("models", {})
+        digest, models = digest_of and digest_of(path), entry.get("models", {})
         for reader in merged.readers(path):
             wanted = indexed.get(path, {}).get(reader)
             results = [
@@ -63,9 +69,8 @@ def merge_indexes(sides: Sides) -> Json:
     except (LookupError, TypeError, AttributeError):
         raise RecallError(f"{INDEX_PATH} cannot be merged. Run `total-recall index` to rebuild it.") from None
     rows = [_rows(table) for table in tables]
-    follow(renames(rows), rows)
     models: Json = {}
-    for path, by_reader in _merge(rows, depth=2).items():
+    for path, by_reader in _merge_moved(rows, renames(rows)).items():
         for reader, row in by_reader.items():
             models.setdefault(reader, {})[path] = row
     return by_word({"crossModel": models.pop(_CROSS, {}), "models": models})
@@ -99,6 +104,12 @@ def _rows(table: Json) -> Json:
         for path, row in files.items():
             rows.setdefault(path, {})[reader] = row
     return rows
+
+
+def _merge_moved(rows: list[Json], moves: dict[str, str]) -> Any:
+    moved = [dict(side) for side in rows]
+    follow(moves, moved)
+    return _merge(moved, depth=2)
 
 
 def _merge(sides: list[Any], depth: int) -> Any:
