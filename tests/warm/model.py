@@ -1,34 +1,34 @@
 """The real model, loaded once in a process and run once for each input."""
 
-import os
-from functools import cache
-from pathlib import Path
+from concurrent.futures import ThreadPoolExecutor
+
+from total_recall_hook.readers.local.embedder import Embedder
+
+_MOST_OUTPUTS = 5000  # About 300 MB.
 
 
 def share():
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
+    load, run, loaded = Embedder.__init__, Embedder._run, {}
 
-    load, sessions = onnxruntime.InferenceSession, {}
+    def load_once(self, files):
+        key = _identity(files.onnx), _identity(files.tokenizer)
+        if key not in loaded:
+            self.outputs = {}
+            load(self, files)
+            loaded[key] = dict(vars(self))
+        vars(self).update(loaded[key], _pool=ThreadPoolExecutor(2))  # A fork inherits no threads.
 
-    def shared(path, *arguments, **options):
-        stat = Path(path).stat()
-        key = stat.st_dev, stat.st_ino, stat.st_size, stat.st_mtime_ns  # A damaged copy is loaded anew.
-        if key not in sessions:
-            sessions[key] = _Session(load(path, *arguments, **options))
-        return sessions[key]
-
-    onnxruntime.InferenceSession = shared
-
-
-class _Session:
-    def __init__(self, real):
-        self._real, self._outputs = real, {}
-        self.get_inputs = cache(real.get_inputs)
-
-    def run(self, names, feed):
+    def run_once(self, feed):
         key = tuple((name, values.shape, values.tobytes()) for name, values in feed.items())
-        outputs = self._outputs.get(key) or self._real.run(names, feed)
-        if len(self._outputs) < 5000:  # About 300 MB.
-            self._outputs[key] = outputs
-        return [output.copy() for output in outputs]
+        output = self.outputs[key] if key in self.outputs else run(self, feed)
+        if len(self.outputs) < _MOST_OUTPUTS:
+            self.outputs[key] = output
+        return output.copy()
+
+    Embedder.__init__, Embedder._run = load_once, run_once
+
+
+def _identity(path):
+    """A copy, or a file that a test has damaged, is loaded anew."""
+    stat = path.stat()
+    return stat.st_dev, stat.st_ino, stat.st_size, stat.st_mtime_ns
