@@ -1,13 +1,10 @@
 """The entry point, and the one boundary at which an error becomes a line and an exit status.
 
-All imports are made within the boundary, since any of them can fail or meet Ctrl-C.
+All other imports are made within the boundary, since any of them can fail or meet Ctrl-C.
 """
 
 import sys
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
+from collections.abc import Sequence
 
 COMMANDS = {
     "init": "set a repository up: config, hook, recall rule and first seed",
@@ -29,7 +26,7 @@ COMMANDS = {
 }
 
 
-def main(argv: "Sequence[str] | None" = None) -> int:
+def main(argv: Sequence[str] | None = None) -> int:
     """Run a command. Returns 0 if clean or only warned, 1 for a failing finding, 2 if it could not run."""
     arguments = list(sys.argv[1:] if argv is None else argv)
     command = arguments[0] if arguments and arguments[0] in COMMANDS else ""

@@ -4,7 +4,7 @@ import pytest
 
 from tests.claude.server import DROP, HAIKU, HANG, KEY, Response, error, reply
 from tests.claude.support import CONFIG, RULE, entry, interrupt, rule, rules, scattered, stored
-from tests.support import STORE
+from tests.support import MIGRATIONS, STORE
 
 
 def lines(*span):
@@ -172,3 +172,12 @@ def test_the_key_reaches_no_log_and_no_file(repo, claude):
     assert "Bad [key]" in done.stderr
     assert KEY not in done.stdout + done.stderr
     assert not [path for path in repo.root.rglob("*") if path.is_file() and KEY.encode() in path.read_bytes()]
+
+
+@pytest.mark.parametrize(("name", "value"), [("SSL_CERT_FILE", "gone.pem"), ("ALL_PROXY", "gopher://{}")])
+def test_a_network_setting_that_cannot_be_used_is_named_and_stops_no_commit(
+    hooked, claude, cold, name, value
+):
+    hooked.stage({".total-recall.yaml": "readers: [haiku]\n", ".claude/rules/db.md": MIGRATIONS})
+    said = hooked.commit(env={name: value.format(f"127.0.0.1:{claude.server_port}")}).stderr
+    assert name in said and "Traceback" not in said and not claude.calls

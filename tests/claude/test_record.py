@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.claude.support import CONFIG, RULE, SCATTERED, TWO_SUBJECTS, entry, rule, rules, stored
-from tests.support import GRAB_BAG, INDEX
+from tests.support import GRAB_BAG, INDEX, MIGRATIONS
 from total_recall_hook.readers.samples import BadSampleError, parse_sample
 
 AGREED = ["Queue retries"] * 5
@@ -183,3 +183,15 @@ def test_any_json_is_a_clean_sample_or_a_named_fault(raw):
         text = str(error)
     assert text
     assert text.isprintable()
+
+
+@pytest.mark.parametrize("mixed", [True, False])
+def test_samples_recorded_as_local_are_no_upgrade_and_forgive_nothing(repo, mixed):
+    path = ".claude/rules/notes.md"
+    repo.stage({path: GRAB_BAG if mixed else MIGRATIONS})
+    repo.run("seed")
+    samples = ["schema notes"] * 5 if mixed else ["green tea", "cats dogs", "red fish", "blue sky", "old car"]
+    repo.run("record", path, "--model", "local", stdin=json.dumps({"samples": samples}))
+    assert (repo.run("lint").returncode, repo.run("check").returncode) == (mixed, not mixed)
+    assert repo.run("scan", path).returncode == mixed
+    assert not (repo.root / ".total-recall-baseline.json").exists()

@@ -7,7 +7,6 @@ from total_recall_hook.config.settings import LOCAL
 from total_recall_hook.documents.document import Document, decode
 from total_recall_hook.errors import BadFileError, RecallError
 from total_recall_hook.lint.gate import Gate
-from total_recall_hook.readers.protocol import RECORDED
 from total_recall_hook.split.proposal import Proposal, propose
 from total_recall_hook.split.report import proposal_json, show
 from total_recall_hook.split.writing import apply
@@ -65,7 +64,7 @@ def _propose(project: Project, path: str, models: list[str] | None) -> Proposal 
     store = Store()
     store.borrow(Ledger(project).store, [document])
     stored = store.current(document, LOCAL)
-    if stored and (stored.scorer or "").startswith(RECORDED):  # Not the local reader's, so `lint` ignores it.
+    if stored and stored.recorded:  # Not the local reader's, so `lint` ignores it.
         del store.entries[path]["models"][LOCAL]
         stored = None
     with Study(Readers(project)) as study:

@@ -6,7 +6,6 @@ from total_recall_hook.config.settings import LOCAL, Config
 from total_recall_hook.documents.document import Document
 from total_recall_hook.lint.findings import Finding, Severity, Status, Verdict
 from total_recall_hook.lint.parts import parts
-from total_recall_hook.readers.protocol import RECORDED
 
 
 def low_confidence(
@@ -45,8 +44,7 @@ def _how_to_part(document: Document, verdict: Verdict, config: Config, typed: st
     if not parts(document, verdict.result):
         return "They share a list, table or other block, so move each to a file of its own by hand."
     result = verdict.result
-    recorded = (result.scorer or "").startswith(RECORDED)
-    lost = recorded and (not config.store or verdict.reader == LOCAL)  # `split` will not have these subjects.
+    lost = result.recorded and (not config.store or verdict.reader == LOCAL)  # `split` will not have them.
     if lost or (result.confidence or 0) >= config.thresholds_for(verdict.path).warn:
         return "Move each to a file of its own."
     if verdict.added:

@@ -7,7 +7,7 @@ from statistics import median
 from total_recall_hook.config.settings import LOCAL
 from total_recall_hook.documents.document import Document
 from total_recall_hook.documents.subjects import Subject, characters
-from total_recall_hook.readers.protocol import READINGS, Readings, Sample
+from total_recall_hook.readers.protocol import READINGS, RECORDED, Readings, Sample
 from total_recall_hook.resonance.convergence import agreement, convergent_terms, trigger
 from total_recall_hook.resonance.pins import pinned
 
@@ -36,6 +36,11 @@ class Result:
     scorer: str | None = None
     advisory: str | None = None
     """Why the verdict may warn but not fail."""
+
+    @property
+    def recorded(self) -> bool:
+        """Whether its samples were handed to `record`, and are no reader's own."""
+        return (self.scorer or "").startswith(RECORDED)
 
 
 def score(document: Document, readings: Readings, reader_version: str, reader: str = LOCAL) -> Result:

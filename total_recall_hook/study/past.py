@@ -50,9 +50,10 @@ class Past(History):
 
     def older(self, document: Document, result: Result) -> Older | None:
         if stored := self._entry(document):
-            return Older(stored, self._source(document, stored)) if stored.scorer != result.scorer else None
+            upgraded = stored.scorer != result.scorer and not (stored.recorded or result.recorded)
+            return Older(stored, self._source(document, stored)) if upgraded else None
         adopted = self._ledger.original(BASELINE_PATH) and self._ledger.is_storeless
-        if not adopted or self._ledger.baseline.scorer == result.scorer:
+        if not adopted or result.recorded or self._ledger.baseline.scorer == result.scorer:
             return None
         # Nothing says what the older scorer made of the file, but what is committed got past it.
         last = self._changes.parents or ("HEAD",)

@@ -25,6 +25,7 @@ from total_recall_hook.readers.claude.failures import (
     spend_limit,
 )
 from total_recall_hook.readers.claude.replies import field
+from total_recall_hook.readers.network import settings_in_use
 
 T = TypeVar("T")
 
@@ -47,13 +48,24 @@ _STATUSES = {
 """A batch's results have the type of an error, and not its status."""
 
 
+def _new_client() -> anthropic.Anthropic:
+    try:
+        return anthropic.Anthropic(max_retries=0, timeout=anthropic.Timeout(TIMEOUT, connect=10))
+    except (anthropic.AnthropicError, httpx2.InvalidURL) as error:
+        problem = f"the ANTHROPIC_* settings are not usable ({error}). Correct them."
+    except (OSError, ImportError, ValueError) as error:  # A missing certificate, or a kind of proxy.
+        if not (settings := settings_in_use()):
+            raise
+        problem = (
+            f"the network settings are not usable ({type(error).__name__}). Correct or unset {settings}."
+        )
+    raise AccountError(problem)  # Out here the half-built client is gone, and cannot complain on exit.
+
+
 class Api:
     def __init__(self, deadline: float | None = None) -> None:
         """`deadline` is in seconds from now. No retry is waited for past it."""
-        try:
-            self._client = anthropic.Anthropic(max_retries=0, timeout=anthropic.Timeout(TIMEOUT, connect=10))
-        except (anthropic.AnthropicError, httpx2.InvalidURL) as error:
-            raise AccountError(f"the ANTHROPIC_* settings are not usable ({error}). Correct them.") from None
+        self._client = _new_client()
         self._key = self._client.api_key or self._client.auth_token
         if not self._key and not self._client.credentials:
             raise AccountError("there is no API key. Set ANTHROPIC_API_KEY.")

@@ -9,6 +9,7 @@ from pathlib import Path
 from total_recall_hook.config.settings import LocalSettings
 from total_recall_hook.errors import ReaderError, explain
 from total_recall_hook.files import inside
+from total_recall_hook.readers.network import settings_in_use
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
@@ -132,5 +133,8 @@ def _download(model: str, revision: str, name: str, *, again: bool = False) -> P
             fix = f"Found no {name} at {revision}. Correct `local` in the config."
         else:
             retry = "Unset HF_HUB_OFFLINE" if constants.HF_HUB_OFFLINE else "Try again online"
-            fix = f"{retry}, or {_USE_FOLDER}."
+            settings = "" if constants.HF_HUB_OFFLINE else settings_in_use()
+            fix = f"{retry}, or {_USE_FOLDER}." + (
+                f" If you are online, check {settings}." if settings else ""
+            )
         raise ReaderError(f"Could not download the model {model} ({type(error).__name__}). {fix}") from error
