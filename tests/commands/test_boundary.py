@@ -152,7 +152,7 @@ def test_imports_are_within_the_boundary(folder, program, module, error, command
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a full device")  # noqa: PTH110
 @pytest.mark.parametrize("redirect", ["lint --format json >/dev/full", "unknown 2>/dev/full", "unknown 2>&-"])
-def test_output_that_cannot_be_written_is_status_2(folder, redirect):
+def test_output_that_cannot_be_written_is_status_2(cold, folder, redirect):
     done = folder.spawn("sh", "-c", f"total-recall {redirect}")
     assert done.returncode == 2
     assert "Exception" not in done.stderr
