@@ -1,13 +1,27 @@
 import json
 
-from tests.support import MIGRATIONS, STORE
+from tests.support import GRAB_BAG, MIGRATIONS, STORE
 
 BASELINE = ".total-recall-baseline.json"
 DB = ".claude/rules/db.md"
 LOG = ".claude/rules/log.md"
 NEW = ".claude/rules/new.md"
+OLD = ".claude/rules/old.md"
+CONFIG = ".total-recall.yaml"
 EDITED = MIGRATIONS + "- Keep each migration to one schema change, so that it can be rolled back alone.\n"
 RETITLED = "# Flyway scripts\n" + MIGRATIONS.split("\n", 1)[1]
+ROT13 = "tr A-Za-z N-ZA-Mn-za-m"
+
+
+def adopt(repo, path=OLD, config="store: true\n"):
+    repo.stage({path: GRAB_BAG, CONFIG: config})
+    repo.run("seed")
+    repo.run("baseline", "--reset")
+    repo.git("add", ".")
+    repo.commit()
+    repo.install_hook()
+    assert list(repo.json(BASELINE)["files"]) == [path]
+    return repo
 
 
 def use_driver(repo):

@@ -10,6 +10,8 @@ from tests.hook.support import (
     DB,
     EDITED,
     LOG,
+    ROT13,
+    adopt,
     assert_settled,
     codes,
     committed,
@@ -20,7 +22,6 @@ from tests.hook.support import (
 from tests.support import GRAB_BAG, INDEX, LOGGING, MIGRATIONS, STORE, Sandbox
 
 TEXT = EDITED + "- Try it on staging-seven first. $Id$\n"
-ROT13 = "tr A-Za-z N-ZA-Mn-za-m"
 FILTERS = {
     "value": ("sed s/staging-seven/@SITE@/", "sed s/@SITE@/staging-seven/"),
     "lossy": ("grep -v staging-seven", "cat"),
@@ -78,12 +79,7 @@ def test_an_entry_from_either_form_is_current_and_so_is_a_clone_without_the_filt
 
 def test_the_parents_text_is_read_through_the_filter(repo):
     use_filter(repo, ROT13, ROT13)
-    repo.stage({DB: GRAB_BAG})
-    repo.run("seed")
-    repo.run("baseline", "--reset")
-    repo.git("add", ".")
-    repo.commit()
-    repo.install_hook()
+    adopt(repo, DB)
     assert repo.commit({DB: GRAB_BAG + "- Keep it short.\n"}).stderr == ""
     assert list(committed(repo, BASELINE)["files"]) == [DB]
 

@@ -7,10 +7,13 @@ import pytest
 from tests.hook.edits import GARDEN, GUILTY, INNOCENT, guilty, innocent
 from tests.hook.support import (
     BASELINE,
+    CONFIG,
     DB,
     EDITED,
     LOG,
     NEW,
+    OLD,
+    adopt,
     assert_green,
     assert_stopped_for_the_garden,
     committed,
@@ -19,20 +22,7 @@ from tests.hook.support import (
 )
 from tests.support import GRAB_BAG, LOGGING, MIGRATIONS
 
-OLD = ".claude/rules/old.md"
-CONFIG = ".total-recall.yaml"
 with_and_without_a_store = pytest.mark.parametrize("config", ["store: true\n", "store: false\n"])
-
-
-def adopt(repo, path=OLD, config="store: true\n"):
-    repo.stage({path: GRAB_BAG, CONFIG: config})
-    repo.run("seed")
-    repo.run("baseline", "--reset")
-    repo.git("add", ".")
-    repo.commit()
-    repo.install_hook()
-    assert list(repo.json(BASELINE)["files"]) == [path]
-    return repo
 
 
 def bypass(repo):

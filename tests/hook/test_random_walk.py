@@ -6,12 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.hook.support import append, codes, committed, head, use_driver, use_filter
+from tests.hook.support import ROT13, append, codes, committed, head, use_driver, use_filter
 from tests.support import ACCESSIBILITY, INDEX, LOGGING, MIGRATIONS, STORE, Sandbox
 
 WALKS = int(os.environ.get("RANDOM_WALKS", "2"))
 HOOK = '#!/bin/sh\ncd "${FROM:-.}" && pwd > "$HOME/hook-ran-in" && exec total-recall hook\n'
-ROT13 = "tr A-Za-z N-ZA-Mn-za-m"
 FILTERS = [("sed s/case/@CASE@/", "sed s/@CASE@/case/"), (ROT13, ROT13)]
 MOVES = (
     "add",
