@@ -178,9 +178,10 @@ class Repo:
         blob = self.git("-c", "core.safecrlf=false", "hash-object", "-w", how, "--stdin", stdin=content)
         return blob.decode().strip()
 
-    def save_blob(self, path: str, content: bytes, mode: str, *, convert: bool = False) -> list[str]:
-        """As `save`, but returns the arguments with which `update-index` stages it at `path`."""
-        return ["--cacheinfo", f"{mode},{self.save(content, path if convert else None)},{path}"]
+    def stage(self, files: Iterable[tuple[str, str, str]], index: Path | None = None) -> None:
+        """Each file is its mode, blob and path. Without the refresh, git would list them as modified."""
+        records = (word for file in files for word in ("--cacheinfo", ",".join(file)))
+        self.git("update-index", "--add", *records, "-q", "--refresh", index=index)
 
     def blobs(self, ids: Iterable[str], limit: int) -> dict[str, bytes]:
         """The content of each blob of up to `limit` bytes."""

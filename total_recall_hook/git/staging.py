@@ -47,7 +47,7 @@ def write_and_stage(repo: Repo, updates: Sequence[Update], unchanged: Sequence[U
         if path not in ignored:
             blobs[path] = repo.save(content, path)
             mode = repo.entries[path].mode if path in repo.entries else "100644"
-            records += ["--cacheinfo", f"{mode},{blobs[path]},{path}"]
+            records.append((mode, blobs[path], path))
             # Applying a patch leaves this form, and git takes a file whose size has changed for modified.
             content = checked_out(repo, blobs[path], path) or content
         contents[path] = content
@@ -59,9 +59,8 @@ def write_and_stage(repo: Repo, updates: Sequence[Update], unchanged: Sequence[U
     for path, content in contents.items():
         write_atomic(repo.root / path, content)
     if records:
-        # Without the refresh, git lists the files as modified until it next looks at them.
         for index in filter(None, (repo.commit_index, copies.real_index)):
-            repo.git("update-index", "--add", *records, "-q", "--refresh", index=index)
+            repo.stage(records, index)
 
 
 def leftovers(repo: Repo, changes: Changes, unchanged: Callable[[], Iterable[Update]]) -> list[Update]:

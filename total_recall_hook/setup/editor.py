@@ -102,8 +102,8 @@ class Editor:
         if content is None:
             self.repo.git("update-index", "--force-remove", "--", path)
         else:
-            record = self.repo.save_blob(path, content, mode, convert=self._is_converted(path))
-            self.repo.git("update-index", "--add", *record, "-q", "--refresh")
+            blob = self.repo.save(content, path if self._is_converted(path) else None)
+            self.repo.stage([(mode, blob, path)])
         self.repo.entries = self.repo.read_index()
 
     def add(self, path: str, purpose: str) -> None:
