@@ -131,10 +131,10 @@ def _download(model: str, revision: str, name: str, *, again: bool = False) -> P
             fix = explain(error)
         elif configured and (isinstance(error, errors.HFValidationError) or status in (401, 403, 404)):
             fix = f"Found no {name} at {revision}. Correct `local` in the config."
+        elif constants.HF_HUB_OFFLINE:
+            fix = f"Unset HF_HUB_OFFLINE, or {_USE_FOLDER}."
         else:
-            retry = "Unset HF_HUB_OFFLINE" if constants.HF_HUB_OFFLINE else "Try again online"
-            settings = "" if constants.HF_HUB_OFFLINE else settings_in_use()
-            fix = f"{retry}, or {_USE_FOLDER}." + (
-                f" If you are online, check {settings}." if settings else ""
-            )
+            fix = f"Try again online, or {_USE_FOLDER}."
+            if settings := settings_in_use():
+                fix += f" If you are online, check {settings}."
         raise ReaderError(f"Could not download the model {model} ({type(error).__name__}). {fix}") from error
