@@ -3,6 +3,7 @@
 import os
 import stat
 import time
+import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import accumulate
@@ -11,8 +12,6 @@ from pathlib import Path
 from total_recall_hook.errors import RecallError
 
 _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
-_NAME_IN_ASIDE = 60
-"""Characters, of up to four bytes each, so that a file with the longest name can be written too."""
 
 
 def relative_to(root: Path, path: str | Path) -> str | None:
@@ -66,8 +65,8 @@ def write_atomic(path: Path, data: bytes, like: Path | None = None) -> None:
 
     Writers of one path must hold a lock.
     """
-    # A fixed name lets the next write clear away what a killed process left behind.
-    aside = path.with_name(f".{path.name[:_NAME_IN_ASIDE]}.tmp")
+    # A fixed name lets the next write clear away what a killed process left behind. Its own may be too long.
+    aside = path.with_name(f".total-recall-{zlib.crc32(os.fsencode(path.name)):08x}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         aside.unlink(missing_ok=True)

@@ -117,7 +117,9 @@ def test_a_crashing_hook_can_be_skipped(hooked, cold):
     assert RULE not in hooked.status()
 
 
-def test_a_second_writer_can_run_when_the_first_is_done(repo, monkeypatch):
+@pytest.mark.parametrize("command", ["seed", f"split {RULE} --move 5-9 --apply"])
+def test_a_second_writer_can_run_when_the_first_is_done(repo, monkeypatch, command):
+    repo.stage({RULE: LOGGING})
     monkeypatch.setattr(ledger, "_LOCK_SECONDS", 0)
     lock = FileLock(repo.root / ".git/total-recall/lock")
-    Case("when it is done", "seed", [lambda _: lock.acquire()], [lambda *_: lock.release()]).check(repo)
+    Case("when it is done", command, [lambda _: lock.acquire()], [lambda *_: lock.release()]).check(repo)

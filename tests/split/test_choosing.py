@@ -215,3 +215,12 @@ def test_a_move_that_brings_two_instructions_together_is_told_of(repo):
     repo.write({RULE: f"{KEPT}## Setup\n\nUse npm to install dependencies.\n", ".cursor/rules/a.mdc": pnpm})
     found = repo.report("split", RULE, "--move", "Setup", "--to", ".cursor/rules/setup.mdc")
     assert [finding["code"] for finding in found["findings"]] == ["conflict"]
+
+
+def test_a_part_that_would_have_a_stored_trigger_is_told_of_however_many_files_mention_it(repo):
+    trigger = "Structured logging"
+    mentions = {f".claude/rules/a{n}.md": f"# Topic {n}\n\n{trigger} is elsewhere.\n" for n in range(6)}
+    adopt(repo, mentions | {".claude/rules/z.md": LOGGING, RULE: MIGRATIONS})
+    repo.write({RULE: f"{MIGRATIONS}\n{section(trigger, LOGGING)}"})
+    found = repo.report("split", RULE, "--move", trigger, "--to", PART)
+    assert "duplicate-trigger" in [finding["code"] for finding in found["findings"]]

@@ -219,6 +219,7 @@ def test_loose_items_do_not_land_under_another_files_last_heading(folder):
     ("path", "to", "there", "why"),
     [
         (RULE, PART, "# Money\n\n```\nopen\n", "not closed"),
+        (RULE, PART, "# Money\n\n<details>\n\nMore.\n", "<details> that is not closed"),
         (RULE, PART, "# Money\n\n[law]: other.md\n", "has another [law]"),
         ("AGENTS.md", "AGENTS.override.md", None, "Codex would read the new file in place of"),
     ],

@@ -3,6 +3,7 @@
 import os
 from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from shlex import quote
@@ -30,7 +31,7 @@ from total_recall_hook.store.baseline import Baseline
 from total_recall_hook.study.readers import Readers
 from total_recall_hook.study.study import Study
 from total_recall_hook.terminal import say, say_json, shell_paths, tell
-from total_recall_hook.workspace.ledger import tell_what_to_stage
+from total_recall_hook.workspace.ledger import locked, tell_what_to_stage
 from total_recall_hook.workspace.project import Project
 
 EXAMPLES = """
@@ -95,7 +96,8 @@ def run(args: Namespace) -> int:
         return 2
     applying = args.apply and bool(proposal.parts) and not proposal.reason
     if applying:
-        apply(project.root, path, proposal.rewrites)
+        with locked(project) if project.tree.repo else nullcontext():  # The baseline may be among them.
+            apply(project.root, path, proposal.rewrites)
     if args.format == "json":
         say_json(proposal_json(document, verdict, proposal, applied=applying))
     elif not args.diff:

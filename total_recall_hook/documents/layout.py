@@ -79,8 +79,8 @@ class Layout:
         return self.blocks[bisect_left(self._starts, lines.start) : bisect_left(self._starts, lines.stop)]
 
     def block_at(self, line: int) -> Block | None:
-        above = self.blocks[max(bisect_right(self._starts, line) - 1, 0) :][:1] if self.blocks else ()
-        return next((block for block in above if block.start <= line <= block.end), None)
+        above = bisect_right(self._starts, line) - 1
+        return self.blocks[above] if above >= 0 and line <= self.blocks[above].end else None
 
     def size(self, lines: Iterable[int]) -> int:
         """In characters, without comments and tags."""

@@ -8,15 +8,21 @@ from total_recall_hook.agents.known import AGENTS
 from total_recall_hook.checks.view import View
 from total_recall_hook.documents.document import Document
 from total_recall_hook.documents.links import Links
+from total_recall_hook.documents.markup import marks
 from total_recall_hook.split.compose import Draft, Target
 from total_recall_hook.split.rehearsal import Rehearsal
 
 
 def obstacles(
-    view: View, original: Document, targets: Sequence[Target], drafts: Sequence[Draft], rehearsal: Rehearsal
+    view: View,
+    origins: Origins,
+    original: Document,
+    targets: Sequence[Target],
+    drafts: Sequence[Draft],
+    rehearsal: Rehearsal,
 ) -> Iterator[str]:
     """`drafts` has the original's first."""
-    yield from _generated(view, original, targets)
+    yield from _generated(origins, original, targets)
     bases = [target.document for target in targets if target.document]
     written = rehearsal.after.texts.get(draft.path for draft in drafts)
     for base in bases:
@@ -41,8 +47,7 @@ def obstacles(
         )
 
 
-def _generated(view: View, original: Document, targets: Sequence[Target]) -> Iterator[str]:
-    origins = Origins(view.tree, view.texts)
+def _generated(origins: Origins, original: Document, targets: Sequence[Target]) -> Iterator[str]:
     places = [(original, end(target.move.lines)) for target in targets for end in (min, max)]
     places += [(target.document, len(target.document.lines)) for target in targets if target.document]
     for document, line in places:
@@ -57,6 +62,9 @@ def _generated(view: View, original: Document, targets: Sequence[Target]) -> Ite
 def _cannot_join(existing: Document, joined: Document) -> Iterator[str]:
     if Document("", existing.kind, f"{existing.text}\n\nMore.\n").outline.blocks[-1].kind != "paragraph":
         yield f"{existing.path} ends in a code block or comment that is not closed. Close it."
+    tags = Counter(mark.role for mark in marks(existing.text) if mark.name.lower() == "details")
+    if tags["open"] > tags["close"]:
+        yield f"{existing.path} has a <details> that is not closed, and would hide the part. Close it."
     first: dict[str, list[str]] = {}
     for found in Links(joined).definitions:
         lines = joined.lines[found.start - 1 : found.end]

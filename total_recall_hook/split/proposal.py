@@ -117,7 +117,7 @@ class Proposer:
         early, late = self._relinks([c for c in incoming if self._relink and c.path not in contents])
         original, *moved = (Rewrite(draft.path, draft.before, draft.content) for draft in drafts)
         baseline = carried_baseline(self._project, original.path, *rehearsal.findings)
-        found = obstacles(self.view, self._document, targets, drafts, rehearsal)
+        found = obstacles(self.view, self.arranger.origins, self._document, targets, drafts, rehearsal)
         return Proposal(
             [self._part(d, t, rehearsal) for d, t in zip(drafts, (None, *targets), strict=True)],
             self.arranger.obstacle or next(found, None),

@@ -16,8 +16,10 @@ from total_recall_hook.documents.document import Document
 from total_recall_hook.documents.forms import Content, Forms
 from total_recall_hook.documents.tree import Tree
 from total_recall_hook.documents.words import terms
+from total_recall_hook.errors import RecallError
 from total_recall_hook.resonance.scoring import Result
 from total_recall_hook.store.baseline import Baseline
+from total_recall_hook.store.triggers import STORE_PATH, Store
 from total_recall_hook.study.study import Study
 
 _OPENING = 400
@@ -107,12 +109,18 @@ class Rehearsal:
 
     @cached_property
     def _rivals(self) -> dict[str, Result]:
-        """Only a file that opens with a trigger's words is likely to have the same one."""
+        """By the store. Of other files, only one that opens with a trigger's words is likely to have it."""
         triggers = {frozenset(terms(result.phrase)) for result in self.results.values()}
         triggers -= {frozenset(), *(frozenset(terms(r.phrase)) for r in self.earlier_results.values())}
         others = self._before.texts.get(self._before.discovery.find().keys() - set(self._paths))
-        likely = (d for _, d in sorted(others.items()) if _opens_with(d, triggers))
-        return self._read(list(likely)[:_MOST_RIVALS])
+        try:
+            store = Store.parse(self._before.tree.read_own(STORE_PATH))
+        except RecallError:  # The verdict has told of it.
+            store = Store()
+        stored = {path: result for path in others if (result := store.get(path, LOCAL))}
+        alike = [others[path] for path, old in stored.items() if frozenset(terms(old.phrase)) in triggers]
+        likely = [d for path, d in sorted(others.items()) if path not in stored and _opens_with(d, triggers)]
+        return self._read(alike + likely[:_MOST_RIVALS])
 
     def _read(self, documents: Iterable[Document]) -> dict[str, Result]:
         if any(reader == LOCAL for reader, _ in self._study.failures):
