@@ -205,7 +205,7 @@ def heaviest(layout: Layout, scopes: Scopes) -> list[Scoped]:
             if estimate(text := layout.text(lines)) < _WORTH_SCOPING or is_urgent(section.heading.text):
                 continue
             patterns = scopes.suggest(name, text) if subject_of(name) else ()
-            if patterns and departures.can_leave(section) and not departures.is_tied(section):
+            if patterns and departures.is_free(section):
                 yield Scoped(Departure(name, lines), patterns)
             elif not roots(name) & _AWAY_FROM_FILES and (not occasion_of(name) or estimate(text) > _ONE_TASK):
                 yield from scoped(section.children)

@@ -9,12 +9,17 @@ from itertools import pairwise
 
 from total_recall_hook.documents.cuts import cut, numbers
 from total_recall_hook.documents.headings import (
+    could_name_a_rule,
     is_urgent,
+    joint_name,
     name_of,
+    names_a_place,
     names_a_task,
     occasion_of,
     roots,
+    sets_standards,
     subject_of,
+    topic_of,
 )
 from total_recall_hook.documents.layout import Layout, Section, items
 from total_recall_hook.documents.links import Links
@@ -27,7 +32,10 @@ _WORTH_A_FILE = 900
 """Characters. In a short file, `_SHARE` of it will do."""
 _SHARE = 0.08
 _MOST_FROM_OVERVIEW = 6
+_LONG_RULE, _LONG_CHAPTER = 12_000, 2000
 _DWELLS = 4
+_DENSER = 6
+"""How many times more often than the rest of the file a section has a word that it dwells on."""
 _REMARK = 3
 _LONG_LIST = 6
 _FEWEST_ITEMS = 2
@@ -63,6 +71,8 @@ class Departures:
             groups.setdefault(phrase, []).append(section)
         named = (d for phrase, group in groups.items() for d in self._named(phrase, group))
         found = list(filter(self._is_worth, _with_kin(d for d in named if subject_of(d.name))))
+        if found and not trusted:
+            found += self._overlooked(main, found)
         if trusted or not found:  # Text under no heading of its own goes too.
             found = [
                 self._loose(subject, groups.get(subject.phrase, ()), trusted=trusted) for subject in others
@@ -75,14 +85,23 @@ class Departures:
         """An overview is broad on purpose, so only a section that is for one kind of task leaves it."""
         title = roots(self._layout.title.text) if self._layout.title else set()
         main, *others = [set(numbers(subject)) for subject in cut(self._document, subjects)] or [set[int]()]
-        sections = [
-            section
-            for section in self._chapters(self._layout.chapters)[:_MOST_HEADINGS]
-            if not roots(name_of(section.heading.text)) & title
-            and (names_a_task(section.heading.text) or (english and self._has_own_subject(section, others)))
-            and self.can_leave(section)
-            and not self.is_tied(section)
-        ]
+
+        def occasional(sections: Sequence[Section], least: int = 0) -> Iterator[Section]:
+            for section in sections[:_MOST_HEADINGS]:
+                heading = section.heading.text
+                if self._layout.size(section.lines) < least:
+                    continue
+                is_apart = names_a_task(heading) or (english and self._has_own_subject(section, others))
+                if is_apart and not roots(name_of(heading)) & title:
+                    yield from [section] if self.is_free(section) else ()
+                elif not sets_standards(heading):
+                    yield from occasional(section.children, _WORTH_A_FILE)
+
+        chapters = self._chapters(self._layout.chapters)[:_MOST_HEADINGS]
+        sections = list(occasional(chapters))
+        names = [subject_of(section.heading.text) for section in sections if section in chapters]
+        kin = (c for c in chapters if any(name < occasion_of(c.heading.text) for name in names))
+        sections += [section for section in kin if section not in sections and self.is_free(section)]
         each = (Departure(name_of(section.heading.text), self.lines_of([section])) for section in sections)
         found = [d for d in _with_kin(each) if self._is_worth(d) and not self._is_a_remark(d)]
         found.sort(key=lambda departure: -self._layout.size(departure.lines))
@@ -99,7 +118,10 @@ class Departures:
         is_bound = not lines.isdisjoint(self._imports) or _EXPANDED.search(self._layout.text(lines))
         return has_text and not is_bound and not self._layout.torn(lines)
 
-    def is_tied(self, section: Section) -> bool:
+    def is_free(self, section: Section) -> bool:
+        return self.can_leave(section) and not self._is_tied(section)
+
+    def _is_tied(self, section: Section) -> bool:
         """Whether another tool keeps it in place, it leans on the text around it, or it is for all work."""
         if any(section.start <= pair.end and pair.start <= section.end for pair in self._layout.markers):
             return True
@@ -122,6 +144,20 @@ class Departures:
             elif shares:
                 yield from self._owned(section.children, owners)
 
+    def _overlooked(self, main: Subject, found: Sequence[Departure]) -> list[Departure]:
+        """The reader sets apart only what is most out of place, which is too little in a very long file."""
+        gone = {line for departure in found for line in departure.lines}
+        if self._whole - self._layout.size(gone) < _LONG_RULE:
+            return []
+        own = roots(f"{main.phrase} {self._layout.title.text if self._layout.title else ''}")
+        return [
+            Departure(name_of(section.heading.text), self.lines_of([section]))
+            for section in self._layout.chapters[:_MOST_HEADINGS]
+            if self._layout.size(section.lines) >= _LONG_CHAPTER and gone.isdisjoint(section.lines)
+            if could_name_a_rule(section.heading.text) and own.isdisjoint(subject_of(section.heading.text))
+            if self.is_free(section)
+        ]
+
     def _named(self, phrase: str, group: Sequence[Section]) -> Iterator[Departure]:
         """A section that the subject's name does not cover goes under its own."""
         covered: list[Section] = []
@@ -131,7 +167,13 @@ class Departures:
                 covered.append(section)
         if len(covered) > 1:
             yield Departure(phrase, self.lines_of(covered))
-        for section in (section for section in group if len(covered) < 2 or section not in covered):
+        rest = [section for section in group if len(covered) < 2 or section not in covered]
+        pair = [section for section in rest if topic_of(section.heading.text)]
+        is_pair = len(pair) == 2 and pair[0].end + 1 == pair[1].start
+        if is_pair and (both := joint_name(pair[0].heading.text, pair[1].heading.text)):
+            rest = [section for section in rest if section not in pair]
+            yield Departure(both, self.lines_of(pair))
+        for section in rest:
             name = name_of(section.heading.text)
             yield Departure(
                 phrase if section in covered and not subject_of(name) else name, self.lines_of([section])
@@ -147,11 +189,13 @@ class Departures:
         """Whether the reader set it apart, or it dwells on what its heading names and the rest does not."""
         occasion = occasion_of(section.heading.text)
         inside = Counter(root for line in section.lines for root in self._roots[line - 1])
-        if occasion and any(
-            not self._layout.size(lines.symmetric_difference(section.lines)) for lines in subjects
+        if names_a_place(section.heading.text) or (
+            occasion and any(not self._layout.size(lines ^ set(section.lines)) for lines in subjects)
         ):
             return True
-        return any(inside[root] >= max(_DWELLS, _CLEARLY * self._uses[root]) for root in occasion)
+        size = self._layout.size(section.lines)
+        clearly = min(_CLEARLY, _DENSER * size / (self._whole + (_DENSER - 1) * size))
+        return any(inside[root] >= max(_DWELLS, clearly * self._uses[root]) for root in occasion)
 
     def _loose(self, subject: Subject, sections: Sequence[Section], *, trusted: bool) -> Departure:
         """As the blocks were cut, with each pair of markers made whole."""

@@ -3,7 +3,7 @@
 import re
 
 from total_recall_hook.documents.vocabulary import AGENT_NAMES, FILLER, TECHNOLOGIES, WEAK
-from total_recall_hook.documents.words import terms
+from total_recall_hook.documents.words import MAX_PHRASE_WORDS, terms
 
 _NUMBER = re.compile(
     r"^\W*+(?:(?:step|phase|part|section|rule) \d++[.:)]?|\d{1,2}(?:\.\d++)*+[.:)]"
@@ -31,7 +31,7 @@ _EVERYDAY = _VAGUE | roots(
     " ".join(WEAK)
     + """ action behavior behaviour codebase performance component concept config configuration constraint
     cross cutting decision dependency design dev developer development doc documentation entry environment
-    expectation feature flow format formatting framework function handling implementation import
+    error expectation feature flow format formatting framework function handling implementation import
     individual language level lint linting local maintainability maintenance management model module
     monorepo naming output package path preference priority process product quality repo repository
     response safety scope script security service source state status style system tech technical
@@ -51,9 +51,15 @@ _TASKS = roots(
     observability payment pr publishing pull release review schema sdk stylesheet test translation
     troubleshooting ui versioning"""
 )
+_CONCERNS = roots("dependency documentation performance safety security")
+"""They hold for all work, so an overview keeps them. Among rules, each usually has a file of its own."""
+_STANDARDS = frozenset(("philosophy", "principle", "quality", "rule", "standard", "style"))
+_HOW_TO = re.compile(r"(?:adding|creating|how to add|how to create) ", re.IGNORECASE)
+_PLACE = re.compile(r"\(`?[\w.-]++/[\w.*/-]*+`?\)")
 _URGENT = re.compile(
     r"\b(?:always|never|must|critical|important|mandatory|required|every|essential|forbidden|hard|strict|golden"
-    r"|non-negotiable|first|before|do not|don't|overview|gotchas?|pitfalls?)\b|[\u26a0\u26d4\U0001f6a8]",
+    r"|non-negotiable|first|before|do not|don't|overview|gotchas?|pitfalls?)\b|[\u26a0\u26d4\U0001f6a8]"
+    r"|^\W*+(?:prefer|avoid|keep|use(?! cases)) ",
     re.IGNORECASE,
 )
 
@@ -88,13 +94,41 @@ def topic_of(heading: str) -> set[str]:
 
 def occasion_of(heading: str) -> set[str]:
     """What a task has to be about for the section to matter. Nothing if it is what an overview is for."""
-    is_for_all = is_urgent(heading) or "agent" in terms(heading) or roots(name_of(heading)) & _WHOLE
-    return set() if is_for_all else topic_of(heading)
+    is_whole = "agent" in terms(heading) or roots(name_of(heading)) & _WHOLE
+    return set() if is_urgent(heading) or (is_whole and not is_how_to(heading)) else topic_of(heading)
 
 
 def names_a_task(heading: str) -> bool:
     """As opposed to a thing of this one project, which only the text can show to be a subject."""
     return not _TASKS.isdisjoint(occasion_of(heading))
+
+
+def joint_name(one: str, other: str) -> str:
+    """A short name that covers two headings, as "Versioning and Release" does. Empty if there is none."""
+    halves = []
+    for heading in one, other:
+        telling = [word for word in name_of(heading).split() if topic_of(word)]
+        halves.append([word for word in telling if names_a_task(word)][:1] or telling)
+    fits = all(halves) and sum(map(len, halves)) < MAX_PHRASE_WORDS
+    return " and ".join(map(" ".join, halves)) if fits and topic_of(one).isdisjoint(topic_of(other)) else ""
+
+
+def is_how_to(heading: str) -> bool:
+    return bool(_HOW_TO.match(name_of(heading)))
+
+
+def names_a_place(heading: str) -> bool:
+    """As "Audio engine (src/audio/)" does."""
+    return bool(_PLACE.search(heading) and occasion_of(heading))
+
+
+def could_name_a_rule(heading: str) -> bool:
+    return bool(occasion_of(heading) or subject_of(heading) & _CONCERNS)
+
+
+def sets_standards(heading: str) -> bool:
+    """Whatever its subsections are about, all work is held to them."""
+    return is_urgent(heading) or not _STANDARDS.isdisjoint(terms(heading))
 
 
 def is_urgent(heading: str) -> bool:

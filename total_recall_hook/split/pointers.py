@@ -11,9 +11,9 @@ from total_recall_hook.documents.layout import Layout, Section
 from total_recall_hook.split.moves import Move
 from total_recall_hook.split.places import Route
 from total_recall_hook.split.relink import import_of, link_to
-from total_recall_hook.split.wording import opening, outermost, when_to_read
+from total_recall_hook.split.wording import contents, opening, outermost, when_to_read
 
-_POINTER = re.compile(r"(?:.*, read|See) \[[^\[\]]+\.\w+\]\([^()\s]+\)\.")
+_POINTER = re.compile(r"(?:.*, read|See) \[[^\[\]]+\.\w+\]\([^()\s]+\)\.(?: It includes .*)?")
 
 
 class Pointer(NamedTuple):
@@ -40,8 +40,9 @@ def pointers(layout: Layout, move: Move, route: Route) -> Iterator[Pointer]:
         heading, rules = section.heading.text, _closing_rules(layout, section)
         is_other = subject_of(heading) and not subject_of(move.title) <= subject_of(heading)
         if route == "pointer" and (section is first or is_other):
-            when = when_to_read(move, name_of(heading) if is_other else move.title, text)
-            found.append(Pointer(f"{when}, read {link}.", section.start, section, rules))
+            topic = name_of(heading) if is_other else move.title
+            sentences = f"{when_to_read(move, topic, text)}, read {link}.{contents(layout, section, topic)}"
+            found.append(Pointer(sentences, section.start, section, rules))
         elif _is_named(layout, section):
             found.append(Pointer(f"See {link}.", section.start, section, rules))
         elif found and found[-1].rules.stop == section.start:  # One pointer stands for both.

@@ -16,6 +16,7 @@ from total_recall_hook.documents.subjects import Subject
 from total_recall_hook.reports.text import show_findings
 from total_recall_hook.split.proposal import Held, Part, Proposal, Suggestion
 from total_recall_hook.split.rehearsal import Weight
+from total_recall_hook.split.wording import listing
 from total_recall_hook.split.writing import Rewrite
 from total_recall_hook.terminal import Styled, count, say, say_source, say_table, shell_paths
 
@@ -134,8 +135,7 @@ def _show_weights(weights: Sequence[Weight], losers: Collection[str]) -> None:
 
 
 def _titles(agents: Sequence[str]) -> str:
-    *most, last = (AGENTS[agent].title for agent in agents)
-    return " and ".join(filter(None, (", ".join(most), last)))
+    return listing([AGENTS[agent].title for agent in agents], "and")
 
 
 def _show_links(proposal: Proposal, *, applied: bool) -> None:

@@ -6,7 +6,15 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from total_recall_hook.documents.headings import name_of, roots, subject_of, unnumbered
+from total_recall_hook.documents.headings import (
+    is_how_to,
+    is_numbered,
+    name_of,
+    roots,
+    subject_of,
+    topic_of,
+    unnumbered,
+)
 from total_recall_hook.documents.layout import Layout, Section
 from total_recall_hook.documents.vocabulary import TECHNOLOGIES
 from total_recall_hook.split.moves import Move
@@ -14,6 +22,17 @@ from total_recall_hook.split.moves import Move
 _WORD = re.compile(r"[^\W\d_][\w+#]*")
 _MID_SENTENCE = re.compile(r"(?<=[a-z,] )[^\W\d_][\w+#]*")
 _MARKUP = re.compile(r"[\\`*\[\]<]|(?<![^\W_])_|_(?![^\W_])")
+_OCCASIONS = {
+    "Before you write, change or run tests": "writing running tests",
+    "Before you prepare a release": "releasing publishing versioning",
+    "Before you write a commit message": "commit messages",
+    "Before you open a pull request": "pull requests pr",
+    "When something fails": "troubleshooting debugging",
+    "When you work on the frontend": "frontend",
+    "When you work on the backend": "backend",
+}
+"""For a heading that has no other topic than these words."""
+_SHORT, _MOST_LISTED = 5, 6
 
 
 def outermost(layout: Layout, lines: frozenset[int]) -> list[Section]:
@@ -66,15 +85,29 @@ def when_to_read(move: Move, topic: str, text: str) -> str:
     if move.when:
         return move.when.rstrip(".,:; ")
     if move.scope:
-        return f"When you work on {_either([f'`{pattern}`' for pattern in move.scope])}"
+        return f"When you work on {listing([f'`{pattern}`' for pattern in move.scope], 'or')}"
+    if is_how_to(topic):
+        return f"Before {heading_text(_in_sentence(topic, text))}"
+    wanted = topic_of(topic)
+    if usual := next((when for when, names in _OCCASIONS.items() if wanted and wanted <= roots(names)), None):
+        return usual
     words = re.sub(r"-specific\b", "", topic, flags=re.IGNORECASE).split()
     while len(words) > 1 and not roots(words[-1]):
         words.pop()  # "Testing guidelines" is for testing.
     return f"When a task involves {heading_text(_in_sentence(' '.join(words), text))}"
 
 
-def _either(choices: Sequence[str]) -> str:
-    return " or ".join(filter(None, (", ".join(choices[:-1]), choices[-1])))
+def contents(layout: Layout, section: Section, topic: str) -> str:
+    """What else lies behind a pointer, so that a task which needs only that still leads there."""
+    text = layout.text(section.lines)
+    names = (name_of(child.heading.text) for child in section.children if not is_numbered(child.heading.text))
+    telling = [name for name in names if len(name.split()) <= _SHORT and topic_of(name) - subject_of(topic)]
+    listed = list(dict.fromkeys(heading_text(_in_sentence(name, text)) for name in telling))[:_MOST_LISTED]
+    return f" It includes {listing(listed, 'and')}." if listed else ""
+
+
+def listing(choices: Sequence[str], last: str) -> str:
+    return f" {last} ".join(filter(None, (", ".join(choices[:-1]), choices[-1])))
 
 
 def _in_sentence(phrase: str, text: str) -> str:
