@@ -42,6 +42,8 @@ def test_a_section_for_one_kind_of_task_leaves_an_overview(heading):
         "Code style",
         "NEVER skip tests",
         "Shop API",
+        "Error handling",
+        "Prefer small migrations",
     ],
 )
 def test_what_every_task_needs_stays(heading):
@@ -67,6 +69,63 @@ def test_a_section_that_is_slight_or_tied_to_its_place_stays(body):
 def test_a_thing_of_the_project_is_a_subject_if_its_section_dwells_on_it():
     assert from_overview("Toasts") == []
     assert from_overview("Toasts", BODY.replace("point", "toast")) == ["Toasts"]
+
+
+def test_a_word_that_others_use_in_passing_is_still_its_sections_subject():
+    others = "".join(f"## {name}\n\n{BODY * 3}- Show a toast, one toast.\n\n" for name in ("Layout", "Goal"))
+    text = f"# Shop\n\n{others}## Toasts\n\n{BODY.replace('point', 'toast', 5)}"
+    assert [found.name for found in departures(text).by_occasion([], english=True)] == ["Toasts"]
+
+
+def test_a_section_on_one_folder_leaves():
+    assert from_overview("Mixer (`src/audio/`)") == ["Mixer"]
+
+
+@pytest.mark.parametrize(("chapter", "names"), [("Workflows", ["Releasing"]), ("Coding standards", [])])
+def test_a_long_subsection_leaves_unless_its_chapter_binds_all_work(chapter, names):
+    assert from_overview(chapter, f"### Releasing\n\n{BODY}\n### Testing\n\nRun them.\n") == names
+
+
+def from_rule(names, body=BODY, own=1):
+    """The reader gives the last sections, from `own` on, to a second subject."""
+    text = "# Logging\n\n" + "".join(f"## {name}\n\n{body}\n" for name in names)
+    lines = text.split("\n")
+    start = lines.index(f"## {names[own]}")
+    subjects = [Subject("logging", ((1, start),)), Subject("other", ((start + 1, len(lines) - 1),))]
+    found = departures(text).by_subject(subjects, trusted=False)
+    return {d.name: [lines[n - 1][3:] for n in sorted(d.lines) if lines[n - 1][:1] == "#"] for d in found}
+
+
+def test_two_neighbours_on_one_subject_share_a_name_that_covers_both():
+    assert from_rule(["Logging", "Versioning", "Release process"]) == {
+        "Versioning and Release": ["Versioning", "Release process"]
+    }
+
+
+def test_a_very_long_rule_loses_the_chapters_that_the_reader_passed_over():
+    names = ["Logging", "Security", "Notes", "Logging levels", "Fonts"]
+    assert list(from_rule(names, BODY, own=4)) == ["Fonts"]
+    assert list(from_rule(names, BODY * 3, own=4)) == ["Security", "Fonts"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "more", "pointer"),
+    [
+        ("Testing", "", "Before you write, change or run tests, read {}."),
+        ("Adding a new endpoint", "", "Before adding a new endpoint, read {}."),
+        ("Load testing", "", "When a task involves load testing, read {}."),
+        (
+            "Releasing",
+            "### Notes\n\nA.\n\n### Hotfixes\n\nB.\n\n### Docker images\n\nC.\n",
+            "Before you prepare a release, read {}. It includes hotfixes and Docker images.",
+        ),
+    ],
+)
+def test_a_pointer_says_when_to_read_and_what_is_there(folder, heading, more, pointer):
+    folder.write({"AGENTS.md": f"# Shop\n\nA small shop.\n\n## {heading}\n\n{BODY}\n{more}"})
+    steer(folder, "AGENTS.md", "--move", heading, "--to", "a.md")
+    assert folder.read("AGENTS.md").endswith(f"## {heading}\n\n{pointer.format('[a.md](a.md)')}\n")
+    assert "only its pointer is left" in folder.report("split", "AGENTS.md", "--move", heading)["reason"]
 
 
 def test_no_section_goes_under_a_name_that_does_not_cover_it():
