@@ -14,6 +14,7 @@ COMMANDS = {
     "context": "draw what each agent loads, with tokens and the reason",
     "audit": "find conflicting instructions, by five Claude readings",
     "recall": "find the files that bear on a prompt",
+    "stats": "show what Claude Code loaded and read, from the opt-in log",
     "list": "show triggers, confidence and staleness",
     "scan": "study files or folders and store the results",
     "seed": "study every file whose entry is missing or stale",
@@ -24,7 +25,7 @@ COMMANDS = {
     "record": "score and store samples that were taken elsewhere",
     "hook": "what git runs before a commit",
     "merge-driver": "what git runs to merge the generated files",
-    "claude-hook": "what the Claude Code plugin runs for automatic recall",
+    "claude-hook": "what the Claude Code plugin runs for automatic recall and its log",
 }
 
 

@@ -43,6 +43,7 @@ def test_later_overrides_win_key_by_key():
         ("thresholds: {warn: 0.5}", "thresholds.fail (0.6) is above thresholds.warn (0.5)"),
         ("readers: [sonet]", "Did you mean sonnet?"),
         ("readers: []", "readers names no reader"),
+        ("recall: {holdout: 20%}", "recall.holdout must be a number from 0 to 1"),
         ("store: maybe", "store must be true or false"),
         ("second_opinion: local", "must be a Claude reader"),
         ("overrides: [{kind: rule}]", "overrides[0] has no files"),

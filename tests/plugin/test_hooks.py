@@ -1,56 +1,45 @@
-"""The plugin's hooks, run as Claude Code runs them: through a shell, with the event on standard input."""
+"""Automatic recall, through the plugin's hooks as Claude Code runs them."""
 
 import json
 import os
-import re
 import shutil
 
 import pytest
 
-from tests.recall.support import CACHE, LOGGING_PATH, MIGRATIONS_PATH, PROMPT, seed
-from tests.support import MIGRATIONS, PROJECT, STORE
+from tests.plugin.support import (
+    COMMANDS,
+    CONFIG,
+    LOG,
+    PLUGIN,
+    SCOPED,
+    ask,
+    compact,
+    event,
+    fire,
+    load,
+    named,
+    read,
+    scoped,
+)
+from tests.recall.support import ACCESSIBILITY_PATH, CACHE, LOGGING_PATH, MIGRATIONS_PATH, PROMPT, seed
+from tests.support import LOGGING, MIGRATIONS, STORE
 
-HOOKS = json.loads((PROJECT / "plugin/hooks/hooks.json").read_text())["hooks"]
-COMMANDS = {hook["command"] for groups in HOOKS.values() for group in groups for hook in group["hooks"]}
-CONFIG = ".total-recall.yaml"
+SKILL = ".claude/skills/migrate/SKILL.md"
 
 
 @pytest.fixture
-def project(repo):
+def auto(repo):
     repo.write({CONFIG: "recall: {auto: true}\n"})
-    return seed(repo)
+    return repo
 
 
-def event(repo, name, **fields):
-    common = {"session_id": "one", "transcript_path": "transcript.jsonl", "cwd": str(repo.root)}
-    return json.dumps(common | {"hook_event_name": name} | fields)
-
-
-def fire(repo, name, **fields):
-    """The context that the event's hook adds."""
-    [group] = HOOKS[name]
-    if not re.fullmatch(group.get("matcher", ".*"), fields.get("source") or fields.get("load_reason") or ""):
-        return ""
-    done = repo.spawn("sh", "-c", group["hooks"][0]["command"], stdin=event(repo, name, **fields))
-    assert done.returncode == 0
-    if not done.stdout:
-        return ""
-    [(key, output)] = json.loads(done.stdout).items()
-    assert (key, output["hookEventName"]) == ("hookSpecificOutput", name)
-    return output["additionalContext"]
-
-
-def ask(repo, prompt=PROMPT, **fields):
-    return fire(repo, "UserPromptSubmit", prompt=prompt, **fields)
-
-
-def load(repo, path, reason="path_glob_match"):
-    fields = {"file_path": str(repo.root / path), "memory_type": "Project", "globs": ["src/**"]}
-    assert fire(repo, "InstructionsLoaded", load_reason=reason, **fields) == ""
+@pytest.fixture
+def project(auto):
+    return seed(auto, SCOPED)
 
 
 def test_it_is_off_until_the_config_turns_it_on(repo):
-    seed(repo)
+    seed(repo, SCOPED)
     load(repo, LOGGING_PATH)
     assert ask(repo) == ""
     assert not (repo.root / CACHE).exists()
@@ -62,6 +51,63 @@ def test_a_prompt_gets_the_matching_trigger_and_path_once_a_conversation(project
     assert ask(project) == ""
     assert MIGRATIONS_PATH in ask(project, session_id="../../two", cwd=str(project.root / ".claude"))
     assert not any(b"nullable" in log.read_bytes() for log in (project.root / CACHE).glob("sessions/*"))
+    assert not (project.root / LOG).exists()
+
+
+def test_the_rest_of_the_config_does_not_get_in_the_way(project):
+    project.write({CONFIG: "checks: {repeat: off}\nagents: [codex]\nRecall:\n  AUTO: 'Yes'\n  budget: 900\n"})
+    assert named(ask(project)) == [MIGRATIONS_PATH]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {MIGRATIONS_PATH: MIGRATIONS},
+        {"AGENTS.md": MIGRATIONS},
+        {"CLAUDE.md": "@docs/db.md\n", "docs/db.md": MIGRATIONS},
+        {MIGRATIONS_PATH: MIGRATIONS, ".cursor/rules/db.mdc": f"---\nalwaysApply: true\n---\n{MIGRATIONS}"},
+    ],
+    ids=["rule", "unreported", "import", "copy"],
+)
+def test_what_is_always_loaded_is_not_offered(auto, files):
+    seed(auto, files)
+    assert auto.report("recall", PROMPT)["matches"]
+    assert ask(auto) == ""
+
+
+def test_a_file_that_claude_code_passes_over_is_offered(auto):
+    seed(auto, {"CLAUDE.md": LOGGING, "AGENTS.md": MIGRATIONS})
+    assert named(ask(auto)) == ["AGENTS.md"]
+
+
+def test_the_folder_of_the_launch_decides_what_is_always_loaded(auto):
+    seed(auto, {"src/CLAUDE.md": MIGRATIONS, LOGGING_PATH: scoped(LOGGING)})
+    below = {"session_id": "below", "cwd": str(auto.root / "src")}
+    assert ask(auto, **below) == ""
+    assert named(ask(auto, "which log level should a structured logging call use", **below)) == [LOGGING_PATH]
+    assert ask(auto, "hello") == ""
+    assert named(ask(auto, cwd=below["cwd"])) == ["src/CLAUDE.md"]
+
+
+def test_what_was_loaded_read_or_attached_is_not_offered(project):
+    load(project, MIGRATIONS_PATH, session_id="loaded")
+    read(project, MIGRATIONS_PATH, session_id="read")
+    assert ask(project, f"Look at @{MIGRATIONS_PATH}, please", session_id="attached") == ""
+    assert [ask(project, session_id=name) for name in ("loaded", "read", "attached")] == [""] * 3
+
+
+def test_a_glimpse_or_a_subagents_read_is_not_having_the_file(project):
+    read(project, MIGRATIONS_PATH, limit=4)
+    read(project, MIGRATIONS_PATH, agent_id="a1", agent_type="Explore")
+    assert named(ask(project)) == [MIGRATIONS_PATH]
+
+
+def test_a_skill_that_ran_is_not_offered_and_outlasts_a_compaction(auto):
+    seed(auto, {SKILL: MIGRATIONS})
+    assert named(ask(auto, session_id="unused")) == [SKILL]
+    fire(auto, "PostToolUse", tool_name="Skill", tool_input={"skill": "migrate"}, tool_response={})
+    fire(auto, "UserPromptExpansion", command_name="migrate", command_args="", session_id="typed")
+    assert (compact(auto), ask(auto), ask(auto, session_id="typed")) == ("", "", "")
 
 
 def test_small_talk_and_slash_commands_get_nothing(project):
@@ -69,15 +115,42 @@ def test_small_talk_and_slash_commands_get_nothing(project):
     assert ask(project, f"/total-recall:list {PROMPT}") == ""
 
 
-def test_compaction_brings_back_the_scoped_rules_that_were_loaded(project):
+def test_compaction_names_what_was_lost_and_not_what_comes_back(project):
+    project.write({"CLAUDE.md": "@docs/a.md\n", "docs/a.md": "Be brief.\n", "docs/b.md": "A page.\n"})
+    project.write({"src/CLAUDE.md": "Not scanned yet.\n", "../elsewhere.md": "Not ours.\n"})
     assert ask(project)
+    load(project, "docs/a.md", "include", parent_file_path=str(project.root / "CLAUDE.md"))
     load(project, LOGGING_PATH)
-    load(project, MIGRATIONS_PATH, "session_start")
     load(project, "../elsewhere.md")
-    load(project, "never-scanned/CLAUDE.md", "nested_traversal")
+    load(project, "src/CLAUDE.md", "nested_traversal")
+    for path in ("CLAUDE.md", "docs/b.md", ACCESSIBILITY_PATH):
+        read(project, path)
     assert fire(project, "SessionStart", source="resume") == ""
-    assert re.findall(r"^- (.*):", fire(project, "SessionStart", source="compact"), re.M) == [LOGGING_PATH]
+    assert named(compact(project)) == [ACCESSIBILITY_PATH, "src/CLAUDE.md", LOGGING_PATH]
     assert MIGRATIONS_PATH in ask(project)
+    assert compact(project) == ""
+
+
+def test_a_rule_that_is_reloaded_during_the_compaction_is_not_lost(project):
+    load(project, LOGGING_PATH)
+    load(project, MIGRATIONS_PATH)
+    fire(project, "PreCompact", trigger="manual")
+    load(project, MIGRATIONS_PATH, "compact")
+    assert named(fire(project, "SessionStart", source="compact")) == [LOGGING_PATH]
+    assert ask(project) == ""
+
+
+def test_a_compaction_that_never_happened_loses_nothing(project):
+    load(project, MIGRATIONS_PATH)
+    fire(project, "PreCompact", trigger="manual")
+    assert ask(project) == ""
+
+
+def test_a_lost_page_is_named_if_it_had_been_offered_and_is_offered_again(auto):
+    seed(auto, {"docs/db.md": MIGRATIONS})
+    assert ask(auto)
+    read(auto, "docs/db.md")
+    assert named(compact(auto)) == named(ask(auto)) == ["docs/db.md"]
 
 
 def test_clearing_forgets_what_was_loaded(project):
@@ -89,7 +162,7 @@ def test_clearing_forgets_what_was_loaded(project):
 def test_it_keeps_to_the_budget_in_whole_lines_and_gives_the_rest_later(repo):
     paths = [f"rules/{letter * 40}.md" for letter in "ab"]
     entries = {path: {"models": {"opus": {"phrase": "safe\nmigrations"}}} for path in paths}
-    repo.write(dict.fromkeys(paths, MIGRATIONS))
+    repo.write({paths[0]: MIGRATIONS, paths[1]: MIGRATIONS.replace("\n", " \u200b\n")})
     repo.write(
         {CONFIG: "recall: {auto: true, budget: 120}", STORE: json.dumps({"version": 2, "triggers": entries})}
     )
@@ -109,7 +182,7 @@ def test_out_of_time_a_cold_cache_stays_cold_and_the_triggers_answer(project, mo
 
 def test_a_long_file_is_left_for_recall_to_cache(project, monkeypatch):
     monkeypatch.setattr("total_recall_hook.recall.automatic._PATIENCE_SECONDS", 300)
-    project.write({LOGGING_PATH: MIGRATIONS * 100})
+    project.write({LOGGING_PATH: scoped(MIGRATIONS * 100)})
     done = project.run("claude-hook", stdin=event(project, "UserPromptSubmit", prompt=PROMPT))
     assert MIGRATIONS_PATH in done.stdout
     words = project.root / CACHE / "words"
@@ -126,7 +199,7 @@ def test_a_damaged_log_does_not_silence_it_and_old_logs_are_dropped(project):
     assert LOGGING_PATH in fire(project, "SessionStart", source="compact")
     project.write({f"{CACHE}/sessions/old": ""})
     os.utime(project.root / CACHE / "sessions/old", (0, 0))
-    load(project, LOGGING_PATH)
+    load(project, LOGGING_PATH, session_id="two")
     assert not (project.root / CACHE / "sessions/old").exists()
 
 
@@ -140,6 +213,12 @@ def test_broken_events_add_nothing_and_exit_0(project):
         event(project, "UserPromptSubmit", prompt=PROMPT, cwd=str(project.root / "gone")),
         event(project, "UserPromptSubmit", prompt=PROMPT, cwd=str(project.root.parent)),
         event(project, "InstructionsLoaded", file_path="\0", load_reason="path_glob_match"),
+        event(project, "InstructionsLoaded", file_path="x" * 5000, load_reason=None),
+        event(project, "InstructionsLoaded", file_path="\ud800", load_reason="include"),
+        event(project, "PostToolUse", tool_name="Read", tool_input=[]),
+        event(project, "PostToolUse", tool_name="Read", tool_input={"file_path": LOGGING_PATH, "limit": "x"}),
+        event(project, "PostToolUse", tool_name="Skill", tool_input={"skill": "../\0"}),
+        event(project, "UserPromptSubmit", prompt=PROMPT, cwd="\0"),
         event(project, "SomethingNew"),
     ]
     for payload in broken:
@@ -165,6 +244,16 @@ def test_a_missing_older_or_broken_install_adds_nothing_and_exits_0(folder, scri
     if script:
         folder.write({"total-recall": script})
         (folder.root / "total-recall").chmod(0o755)
+    folder.write({CONFIG: "recall: {auto: true, log: true}"})
+    for tool in ("sh", "cat", "grep"):
+        (folder.root / tool).symlink_to(shutil.which(tool))
+    env = {"PATH": str(folder.root), "CLAUDE_PLUGIN_ROOT": str(PLUGIN)}
     for command in COMMANDS:
-        done = folder.spawn(shutil.which("sh"), "-c", command, env={"PATH": str(folder.root)}, stdin="{}")
+        done = folder.spawn("sh", "-c", command, env=env, stdin='{"file_path": "a.md"}')
+        assert (done.returncode, done.stdout) == (0, "")
+
+
+def test_a_plugin_folder_that_is_gone_does_not_block_the_prompt(folder):
+    for command in COMMANDS:
+        done = folder.spawn("sh", "-c", command, env={"CLAUDE_PLUGIN_ROOT": str(folder.root / "gone")})
         assert (done.returncode, done.stdout) == (0, "")

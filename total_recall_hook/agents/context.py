@@ -24,13 +24,13 @@ class Share:
     """Whether a file above it was cut already."""
 
 
-def context(inventory: Inventory, name: str, working_on: str | None) -> list[Loaded]:
+def context(inventory: Inventory, name: str, working_on: str | None, *, globs: bool = True) -> list[Loaded]:
     agent = inventory.agent(name)
     entries = [entry for entry in inventory.entries(name) if _is_near(entry, working_on)]
     if agent.max_bytes is not None:
         return list(_within_limit(inventory, entries, agent.max_bytes))
     documents = inventory.texts.get(entry.path for entry in entries)
-    targets = _targets(inventory, working_on)
+    targets = _targets(inventory, working_on) if globs else []
     chosen: dict[str, tuple[Why, str]] = {}
     keyed = {entry.path for entry in entries if entry.source.scoping}
     reasons = {e: _why(inventory, e, documents[e.path], targets) for e in entries if e.path in documents}

@@ -79,6 +79,12 @@ class Loading:
         path = posixpath.normpath(working_on or ".")
         return context(self.inventory, agent, None if path == "." else path)
 
+    def at_launch(self, agent: str, folder: str = ".") -> list[Loaded]:
+        """What the agent loads when it is started in `folder`, before it touches a file."""
+        from total_recall_hook.agents.context import context
+
+        return context(self.inventory, agent, None if folder == "." else folder, globs=False)
+
     @cached_property
     def _discovered(self) -> set[str]:
         return {path for path, kind in self._discovery.find().items() if is_instruction(path, kind)}

@@ -31,12 +31,17 @@ _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False,
 _UNSET = ("", "~", "null")
 
 
-def parse_config(data: bytes | None, codes: Collection[str] = (), agents: Collection[str] = ()) -> Config:
-    """`codes` and `agents` are the names that the config may use."""
+def parse_config(
+    data: bytes | None, codes: Collection[str] = (), agents: Collection[str] = (), *, only: str = ""
+) -> Config:
+    """`codes` and `agents` are the names that the config may use. With `only`, other keys are passed over."""
     if data is None:
         return Config()
     try:
-        return _config(safe_yaml.load(data.decode("utf-8-sig")) or {}, codes, agents)
+        value = safe_yaml.load(data.decode("utf-8-sig")) or {}
+        if only and isinstance(value, dict):
+            value = {key: item for key, item in value.items() if key.lower() == only}
+        return _config(value, codes, agents)
     except UnicodeDecodeError:
         problem = "the text is not UTF-8. Save it as UTF-8."
     except safe_yaml.OversizedYamlError as error:
@@ -92,7 +97,9 @@ def _config(value: object, codes: Collection[str], agents: Collection[str]) -> C
             deadline=_number(0.1, 3600),
             concurrency=_whole(1, 128),
         ),
-        "recall": _section(RecallSettings, auto=_boolean, budget=_whole(100, 9000)),
+        "recall": _section(
+            _recall, auto=_boolean, budget=_whole(100, 9000), log=_boolean, holdout=_number(0, 1)
+        ),
     }
     fields = _mapping(value, "", keys)
     if isinstance(value, dict) and "checks" in map(str.lower, value):
@@ -103,6 +110,12 @@ def _config(value: object, codes: Collection[str], agents: Collection[str]) -> C
         levels = vars(config.thresholds) | dict(override.thresholds)
         _check_order(Thresholds(**levels), f"overrides[{number}].thresholds")
     return config
+
+
+def _recall(**fields: Any) -> RecallSettings:
+    """A holdout has no use without the log, so it turns that on unless told otherwise."""
+    fields.setdefault("log", bool(fields.get("holdout")))
+    return RecallSettings(**fields)
 
 
 def _check_order(levels: Thresholds, key: str) -> None:

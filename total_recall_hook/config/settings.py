@@ -91,6 +91,9 @@ class RecallSettings:
     auto: bool = False
     budget: int = 600
     """Characters that automatic recall may add to one turn."""
+    log: bool = False
+    holdout: float = 0.0
+    """The share of offers to withhold while the log is on."""
 
 
 @dataclass(frozen=True)

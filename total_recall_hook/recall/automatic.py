@@ -1,18 +1,20 @@
-"""Automatic recall: the context to add for one of Claude Code's hook events."""
+"""Automatic recall: what the agent lacks for a prompt, and what it lost in a compaction."""
 
 from collections.abc import Mapping
-from pathlib import Path
 
-from total_recall_hook.files import relative_to
-from total_recall_hook.recall.search import Library, recall_folder
-from total_recall_hook.recall.session import PathLog
+from total_recall_hook.agents.kinds import is_instruction
+from total_recall_hook.agents.loading import Loading
+from total_recall_hook.documents.texts import Texts
+from total_recall_hook.recall.events import Event
+from total_recall_hook.recall.memory import AGENT, Known, Memory
+from total_recall_hook.recall.search import Library
+from total_recall_hook.recall.session import Journal, Kind, Record, fingerprint
 from total_recall_hook.recall.triggers import DEFAULT_MODEL
 from total_recall_hook.terminal import printable
 from total_recall_hook.workspace.ledger import Ledger
 from total_recall_hook.workspace.project import Project
 
 _PATIENCE_SECONDS = 0.5
-_SCOPED_REASONS = ("path_glob_match", "nested_traversal")
 
 # Worded as facts, since Claude may take an order from a hook for an injection.
 _ON_PROMPT = "Files that may bear on this prompt:"
@@ -20,57 +22,68 @@ _ON_COMPACTION = "Rules loaded before compaction:"
 
 
 class Conversation:
-    def __init__(self, project: Project, event: Mapping[str, str]) -> None:
-        self._project, self._event = project, event
-        name = f"{event['session_id']} {event.get('agent_id', '')}"
-        self._loaded = PathLog(recall_folder(project), name, "loaded")
-        self._told = PathLog(recall_folder(project), name, "told")
+    """`offer` and `remind` give the context to add, which is empty if there is nothing to say."""
 
-    def respond(self) -> str:
-        """Empty if there is nothing to add."""
-        match self._event:
-            case {"hook_event_name": "UserPromptSubmit", "prompt": prompt} if not _is_slash_command(prompt):
-                return self._on_prompt(prompt)
-            case {"hook_event_name": "InstructionsLoaded", "file_path": file, "load_reason": reason}:
-                path = relative_to(self._project.root, Path(self._event["cwd"], file))
-                if path and reason in _SCOPED_REASONS:
-                    self._loaded.add([path])
-            case {"hook_event_name": "SessionStart", "source": "compact" | "clear" as source}:
-                loaded = self._loaded.read()
-                self._loaded.clear()
-                self._told.clear()
-                if source == "compact":
-                    return self._after_compaction(loaded)
-        return ""
+    def __init__(self, project: Project, journal: Journal, event: Event) -> None:
+        self._project, self._journal, self._event = project, journal, event
+        self._settings = project.config.recall
+        self._texts = Texts(project.tree, project.kind)
+        self._memory = Memory(record for record in journal.read(event.session) if record.agent == event.agent)
 
-    def _on_prompt(self, prompt: str) -> str:
+    def offer(self, prompt: str) -> str:
         library = Library(self._project, Ledger(self._project).store, DEFAULT_MODEL)
-        matches, told = library.search(prompt, _PATIENCE_SECONDS), self._told.read()
-        return self._tell(
-            _ON_PROMPT, {match.path: match.phrase for match in matches if match.path not in told}
-        )
-
-    def _after_compaction(self, loaded: list[str]) -> str:
-        triggers = Library(self._project, Ledger(self._project).store, DEFAULT_MODEL, loaded).triggers
-        return self._tell(
-            _ON_COMPACTION, {path: triggers[path].phrase for path in loaded if path in triggers}
-        )
-
-    def _tell(self, heading: str, phrases: Mapping[str, str]) -> str:
-        """As many whole lines as the budget allows. Those files are not brought up again."""
-        text, told = heading, []
-        for path, phrase in phrases.items():
-            line = printable(f"- {path}: {phrase}")
-            if len(text) + 1 + len(line) <= self._project.config.recall.budget:
-                text += f"\n{line}"
-                told.append(path)
-        if not told:
+        if not (matches := library.search(prompt, _PATIENCE_SECONDS)):
             return ""
-        self._told.add(told)
-        return text
+        known, lines = self._known(), {}
+        for match in matches:
+            if known.learn(match.path, None):
+                lines[Record(Kind.OFFER, match.path)] = f"{match.path}: {match.phrase}"
+        # The draw comes last, so that nothing else differs between the two groups.
+        fitting = self._fitting(_ON_PROMPT, lines)
+        return self._tell(_ON_PROMPT, {self._drawn(record): line for record, line in fitting.items()})
 
+    def remind(self) -> str:
+        """Latest first. A page of the docs counts only if recall had offered it."""
+        project, memory = self._project, self._memory
+        lost = dict.fromkeys(
+            path
+            for kind, path, *_ in reversed(memory.lost)
+            if not project.is_orphan(path)
+            and (kind is Kind.LOAD or path in memory.offered or is_instruction(path, project.kind(path)))
+        )
+        known = self._known()
+        paths = [path for path in lost if known.learn(path, None)]
+        triggers = Library(project, Ledger(project).store, DEFAULT_MODEL, paths).triggers
+        lines = {
+            Record(Kind.REMINDER, path): f"{path}: {triggers[path].phrase}" if path in triggers else path
+            for path in paths
+        }
+        return self._tell(_ON_COMPACTION, self._fitting(_ON_COMPACTION, lines))
 
-def _is_slash_command(prompt: str) -> bool:
-    """`/total-recall:list` is one, and `/api/users gives a 500` is not."""
-    first = "".join(prompt.split(maxsplit=1)[:1])
-    return first.startswith("/") and first.count("/") == 1
+    def _known(self) -> Known:
+        """What loads at launch is worked out, since no event reports an `AGENTS.md`."""
+        project = self._project
+        loading = Loading(project.tree, project.config, project.discovery, self._texts)
+        always = loading.at_launch(AGENT, self._memory.folder or ".")
+        return Known(self._texts, [*(Record(Kind.LAUNCH, file.path) for file in always), *self._memory.held])
+
+    def _drawn(self, offer: Record) -> Record:
+        """By a hash of the session's random id and the path, so a file stays in one group throughout."""
+        share = self._settings.holdout if self._settings.log else 0.0
+        lot = fingerprint(f"{self._event.session} {offer.path}")
+        withheld = int(lot, 16) < share * 16 ** len(lot)
+        return offer._replace(kind=Kind.WITHHELD if withheld else Kind.OFFER, holdout=share)
+
+    def _fitting(self, heading: str, lines: Mapping[Record, str]) -> dict[Record, str]:
+        """As many whole lines as the budget allows."""
+        room, fitting = self._settings.budget - len(heading), {}
+        for record, text in lines.items():
+            if len(line := f"\n- {printable(text)}") <= room:
+                fitting[record] = line
+                room -= len(line)
+        return fitting
+
+    def _tell(self, heading: str, lines: Mapping[Record, str]) -> str:
+        self._journal.add(self._event.session, (record._replace(agent=self._event.agent) for record in lines))
+        shown = "".join(line for record, line in lines.items() if record.kind is not Kind.WITHHELD)
+        return shown and heading + shown

@@ -1,0 +1,77 @@
+"""What came of each file that recall named or withheld."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from total_recall_hook.recall.session import Kind, Record
+from total_recall_hook.stats import intervals
+
+FEWEST = 10
+"""Offers in each group, below which the two are not compared."""
+
+_OUTCOMES = (Kind.READ, Kind.SKILL, Kind.LOAD)
+_ENDS = (Kind.COMPACTED, Kind.CLEARED)
+
+
+class Outcome(NamedTuple):
+    offer: Record
+    read: bool
+    loaded: bool
+    """Claude Code loaded it by its scope, and the agent did not read it."""
+
+
+@dataclass(frozen=True)
+class Group:
+    files: int
+    read: int
+    loaded: int
+
+    @classmethod
+    def of(cls, outcomes: Sequence[Outcome], kind: Kind) -> "Group":
+        among = [outcome for outcome in outcomes if outcome.offer.kind is kind]
+        return cls(len(among), sum(one.read for one in among), sum(one.loaded for one in among))
+
+
+@dataclass(frozen=True)
+class Comparison:
+    share: float
+    offered: Group
+    withheld: Group
+    left_out: int
+    """Offers that were made under another holdout, or none."""
+    difference: float | None
+    interval: intervals.Interval | None
+    """Both are None while a group is too small."""
+
+
+def outcomes(records: Sequence[Record], kinds: Collection[Kind]) -> Iterator[Outcome]:
+    """For one conversation. Only a file's first mention counts, since later ones share its draw."""
+    first: dict[str, Record] = {}
+    waiting: dict[str, Record] = {}
+    seen: set[tuple[str, Kind]] = set()
+    for record in records:
+        if record.kind in kinds and record.path not in first:
+            first[record.path] = waiting[record.path] = record
+        elif record.kind in _OUTCOMES and record.path in waiting:
+            seen.add((record.path, record.kind))
+        elif record.kind in _ENDS:
+            waiting = {path: offer for path, offer in waiting.items() if offer.agent != record.agent}
+    for path, offer in first.items():
+        read = (path, Kind.READ) in seen or (path, Kind.SKILL) in seen
+        yield Outcome(offer, read, not read and (path, Kind.LOAD) in seen)
+
+
+def compare(offers: Sequence[Outcome]) -> Comparison | None:
+    """Under the latest holdout alone: with another, a period would weigh more in one group than the other."""
+    drawn = [outcome.offer for outcome in offers if outcome.offer.holdout]
+    if not drawn:
+        return None
+    share = max(drawn, key=lambda offer: (offer.time, offer.holdout)).holdout
+    among = [outcome for outcome in offers if outcome.offer.holdout == share]
+    shown, withheld = Group.of(among, Kind.OFFER), Group.of(among, Kind.WITHHELD)
+    difference, interval = None, None
+    if min(shown.files, withheld.files) >= FEWEST:
+        difference = shown.read / shown.files - withheld.read / withheld.files
+        interval = intervals.difference(shown.read, shown.files, withheld.read, withheld.files)
+    return Comparison(share, shown, withheld, len(offers) - len(among), difference, interval)
