@@ -14,7 +14,7 @@ from tests.support import GRAB_BAG
 from total_recall_hook.split import writing
 
 PATHS = (".claude/rules/notes.md", "CLAUDE.md", "AGENTS.md", "GEMINI.md", ".claude/skills/a/SKILL.md")
-POINTER = re.compile(r"(When .*, read|See) \[.*\)\.|@\./.*")
+POINTER = re.compile(r"(.*, read|See) \[.*\)\.( It includes .*)?|@\./.*")
 EXISTING = "# Mine\n\nAs it was.\n"
 
 
