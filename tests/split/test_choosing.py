@@ -5,12 +5,14 @@ import pytest
 from tests.checks.project import DEAD, adopt, said
 from tests.split.support import KEPT, MOVED, PART, RULE, apply, mixed, section, steer, store
 from tests.support import ACCESSIBILITY, GRAB_BAG, LOGGING, MIGRATIONS
+from total_recall_hook.checks.finding import Finding, Severity
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.documents.departures import Departures
 from total_recall_hook.documents.document import Document
 from total_recall_hook.documents.layout import Layout
 from total_recall_hook.documents.subjects import Subject
 from total_recall_hook.split.places import file_names
+from total_recall_hook.split.rehearsal import Rehearsal
 
 BODY = "".join(f"- Keep to point {n} of this section, whatever else is going on.\n" for n in range(18))
 
@@ -114,6 +116,7 @@ def test_a_very_long_rule_loses_the_chapters_that_the_reader_passed_over():
         ("Testing", "", "Before you write, change or run tests, read {}."),
         ("Adding a new endpoint", "", "Before adding a new endpoint, read {}."),
         ("Load testing", "", "When a task involves load testing, read {}."),
+        ("Invoices module pattern", "", "When a task involves invoices, read {}."),
         (
             "Releasing",
             "### Notes\n\nA.\n\n### Hotfixes\n\nB.\n\n### Docker images\n\nC.\n",
@@ -237,8 +240,9 @@ def test_a_rule_that_says_some_of_it_already_is_only_offered(repo):
     assert [held["fits"] for held in repo.report("split", RULE)["held"]] == [other]
 
 
-def test_no_pointer_hides_what_holds_for_all_work(repo):
-    text = GRAB_BAG.replace("\n\n## Docker", "\n- Lint the CSS before committing.\n\n## Docker")
+@pytest.mark.parametrize("more", ["- Lint the CSS before committing.", "\n### Critical\n\nNo inline CSS."])
+def test_no_pointer_hides_what_holds_for_all_work_or_must_not_be_missed(repo, more):
+    text = GRAB_BAG.replace("\n\n## Docker", f"\n{more}\n\n## Docker")
     repo.write({"AGENTS.md": f"{text}\n## Overview\n\nA small shop.\n"})
     assert [held["title"] for held in repo.report("split", "AGENTS.md")["held"]] == ["Stylesheets"]
 
@@ -283,3 +287,17 @@ def test_a_part_that_would_have_a_stored_trigger_is_told_of_however_many_files_m
     repo.write({RULE: f"{MIGRATIONS}\n{section(trigger, LOGGING)}"})
     found = repo.report("split", RULE, "--move", trigger, "--to", PART)
     assert "duplicate-trigger" in [finding["code"] for finding in found["findings"]]
+
+
+def test_a_section_stays_if_without_it_the_rest_would_gain_a_finding(repo, monkeypatch):
+    def added(rehearsal):
+        text = rehearsal.after.texts.get(["CLAUDE.md"])["CLAUDE.md"].text
+        return [] if "Docker" in text else [Finding("conflict", Severity.WARNING, "CLAUDE.md", "No.", "")]
+
+    repo.write({"CLAUDE.md": f"{GRAB_BAG}\n## Overview\n\nA small shop.\n"})
+    titles = [part["title"] for part in repo.report("split", "CLAUDE.md")["parts"][1:]]
+    monkeypatch.setattr(Rehearsal, "added", added)
+    found = repo.report("split", "CLAUDE.md")
+    assert "Docker images" in titles
+    assert "Docker images" in [held["title"] for held in found["held"]]
+    assert (found["findings"], found["can_apply"]) == ([], True)

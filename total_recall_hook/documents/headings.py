@@ -56,9 +56,10 @@ _CONCERNS = roots("dependency documentation performance safety security")
 _STANDARDS = frozenset(("philosophy", "principle", "quality", "rule", "standard", "style"))
 _HOW_TO = re.compile(r"(?:adding|creating|how to add|how to create) ", re.IGNORECASE)
 _PLACE = re.compile(r"\(`?[\w.-]++/[\w.*/-]*+`?\)")
+_ALARM = re.compile(r"\b(?:critical|mandatory|non-negotiable)\b|[\u26a0\u26d4\U0001f6a8]", re.IGNORECASE)
 _URGENT = re.compile(
-    r"\b(?:always|never|must|critical|important|mandatory|required|every|essential|forbidden|hard|strict|golden"
-    r"|non-negotiable|first|before|do not|don't|overview|gotchas?|pitfalls?)\b|[\u26a0\u26d4\U0001f6a8]"
+    rf"{_ALARM.pattern}|\b(?:always|never|must|important|required|every|essential|forbidden|hard|strict|golden"
+    r"|first|before|do not|don't|overview|gotchas?|pitfalls?)\b"
     r"|^\W*+(?:prefer|avoid|keep|use(?! cases)) ",
     re.IGNORECASE,
 )
@@ -133,3 +134,8 @@ def sets_standards(heading: str) -> bool:
 
 def is_urgent(heading: str) -> bool:
     return bool(_URGENT.search(heading))
+
+
+def is_alarming(heading: str) -> bool:
+    """Its author has marked it as not to be missed."""
+    return bool(_ALARM.search(heading))

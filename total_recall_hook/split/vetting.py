@@ -7,7 +7,7 @@ from dataclasses import replace
 from total_recall_hook.checks.finding import Finding
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.documents.departures import FOR_ALL_WORK
-from total_recall_hook.documents.headings import name_of, subject_of
+from total_recall_hook.documents.headings import is_alarming, name_of, subject_of
 from total_recall_hook.documents.layout import Layout
 from total_recall_hook.split.moves import Move
 from total_recall_hook.split.proposal import Held, Part, Proposal, Proposer
@@ -27,8 +27,8 @@ def vetted(proposer: Proposer, layout: Layout, moves: Sequence[Move], *, needed:
         is_due = needed or any(move.scope for move in moves)
         findings = [finding for finding in proposal.findings if not (is_due and finding.code == "repeat")]
         flaws = [(part, _flaw(part, findings, proposer, layout)) for part in proposal.parts[1:]]
-        if proposal.parts and proposal.parts[0].is_worse and not any(flaw for _, flaw in flaws):
-            flaws[-1] = flaws[-1][0], "what is left would be unfocused"
+        if flaws and not any(flaw for _, flaw in flaws):
+            flaws[-1] = flaws[-1][0], _flaw_of_rest(proposal.parts[0], findings)
         if not any(flaw for _, flaw in flaws):
             return replace(proposal, held=held)
         revised: list[Move] = []
@@ -60,10 +60,19 @@ def _flaw(part: Part, findings: Sequence[Finding], proposer: Proposer, layout: L
     if part.is_worse:
         return "it would be unfocused"
     is_hidden = layout.document.kind is Kind.OVERVIEW and not proposer.arranger.places.is_loaded(move.path)
-    if is_hidden and part.target.route == "pointer" and FOR_ALL_WORK.search(layout.text(move.lines)):
-        return "some of it holds for all work, and a pointer would hide that"
+    if is_hidden and part.target.route == "pointer":
+        if FOR_ALL_WORK.search(layout.text(move.lines)):
+            return "some of it holds for all work, and a pointer would hide that"
+        if any(is_alarming(s.heading.text) for s in layout.sections if s.heading.start in move.lines):
+            return "some of it is marked as not to be missed, and a pointer would hide that"
     codes = (f.code for f in findings if any(place.path == move.path for place in f.places))
     return next((f"it would bring a {code} finding" for code in codes), None)
+
+
+def _flaw_of_rest(rest: Part, findings: Sequence[Finding]) -> str | None:
+    if rest.is_worse:
+        return "what is left would be unfocused"
+    return next((f"what is left would have a new {finding.code} finding" for finding in findings), None)
 
 
 def _pieces(layout: Layout, move: Move) -> Iterator[Move]:

@@ -92,8 +92,8 @@ def when_to_read(move: Move, topic: str, text: str) -> str:
     if usual := next((when for when, names in _OCCASIONS.items() if wanted and wanted <= roots(names)), None):
         return usual
     words = re.sub(r"-specific\b", "", topic, flags=re.IGNORECASE).split()
-    while len(words) > 1 and not roots(words[-1]):
-        words.pop()  # "Testing guidelines" is for testing.
+    while len(words) > 1 and not (topic_of if wanted else roots)(words[-1]):
+        words.pop()  # "Testing guidelines" is for testing, and "Options module pattern" for options.
     return f"When a task involves {heading_text(_in_sentence(' '.join(words), text))}"
 
 
