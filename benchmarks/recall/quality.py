@@ -1,6 +1,7 @@
 """How often `total-recall recall` finds the right rule, and how often it rightly says nothing.
 
-    python benchmarks/recall/quality.py CORPUS [--prompts held_out] [--rules 10] [--words-only] [--padded]
+    python benchmarks/recall/quality.py CORPUS [--prompts held_out] [--rules 10] [--words-only]
+        [--padded | --paired]
 
 CORPUS is a folder with the rules as files/ID.md. The prompts beside this script are model-written and
 model-labelled, and name their rule by that id. Tune on `tuning` only.
@@ -42,9 +43,17 @@ def seed(corpus, ids):
     total_recall("seed")
 
 
+def load(name):
+    lines = Path(__file__).with_name(f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def matches(prompt):
+    return json.loads(total_recall("recall", "--format", "json", "--", prompt))["matches"]
+
+
 def recalled(prompt):
-    matches = json.loads(total_recall("recall", "--format", "json", "--", prompt))["matches"]
-    return [Path(match["path"]).stem for match in matches]
+    return [Path(match["path"]).stem for match in matches(prompt)]
 
 
 def padded(prompts):
@@ -55,6 +64,15 @@ def padded(prompts):
         before, after = draw.sample(fillers, 2)
         sentences = (text if text[-1] in "?!" else f"{text}." for text in (before, prompt["prompt"], after))
         yield prompt | {"prompt": " ".join(sentences)}
+
+
+def paired(tasks, answer):
+    """Each task with another that has another answer, as one prompt."""
+    draw = random.Random(0)
+    for first in tasks:
+        second = draw.choice([task for task in tasks if task[answer] != first[answer]])
+        joint = " " if first["prompt"][-1] in "?!" else draw.choice((". ", " and ", ", then ", ", and also "))
+        yield first["prompt"] + joint + second["prompt"], (first, second)
 
 
 def show(label, outcomes):
@@ -83,24 +101,32 @@ def run():
     parser.add_argument("--rules", type=int, help="deal the rules into repositories of about this many")
     parser.add_argument("--words-only", action="store_true", help="recall with no model on disk")
     parser.add_argument("--padded", action="store_true", help=padded.__doc__)
+    parser.add_argument("--paired", action="store_true", help=paired.__doc__)
     args = parser.parse_args()
     corpus = args.corpus.resolve()
-    lines = Path(__file__).with_name(f"{args.prompts}.jsonl").read_text(encoding="utf-8").splitlines()
-    prompts = [json.loads(line) for line in lines]
+    prompts = load(args.prompts)
     if args.padded:
         prompts = list(padded(prompts))
     ids = sorted({prompt["rule"] for prompt in prompts if prompt["rule"]})
     random.Random(0).shuffle(ids)
     repositories = math.ceil(len(ids) / (args.rules or len(ids)))
 
-    rows = []
+    rows, both = [], []
     for dealt in (ids[start::repositories] for start in range(repositories)):
         with tempfile.TemporaryDirectory() as root, contextlib.chdir(root):
             seed(corpus, dealt)
             with mock.patch.dict(os.environ, {FOLDER_VARIABLE: root} if args.words_only else {}):
-                rows += [p | {"found": recalled(p["prompt"])} for p in prompts if p["rule"] in (*dealt, None)]
+                asked = [p for p in prompts if p["rule"] in (*dealt, None)]
+                if args.paired:
+                    for prompt, pair in paired([p for p in asked if p["rule"]], "rule"):
+                        both.append({task["rule"] for task in pair} <= set(recalled(prompt)))
+                else:
+                    rows += [p | {"found": recalled(p["prompt"])} for p in asked]
     print(f"{args.prompts}: {len(ids)} rules, repositories: {repositories}")
-    report(rows)
+    if args.paired:
+        show("both rules in the top three", both)
+    else:
+        report(rows)
 
 
 if __name__ == "__main__":
