@@ -9,7 +9,7 @@ from total_recall_hook.setup import hooks, launcher, outputs, seeding
 from total_recall_hook.setup.editor import Editor
 from total_recall_hook.setup.hooks import Runner
 from total_recall_hook.setup.managers import Source
-from total_recall_hook.setup.templates import CHECKS, CONFIG, RULE, RULE_PATH
+from total_recall_hook.setup.templates import CHECKS, CONFIG, FIRST_RULE, RULE, RULE_PATH
 from total_recall_hook.store.baseline import BASELINE_PATH
 from total_recall_hook.store.triggers import STORE_PATH
 from total_recall_hook.terminal import count
@@ -74,7 +74,7 @@ def undo() -> Outcome:
     earlier = len(editor.problems)
     if any(outputs.is_marked(editor, path) for path in OUTPUTS):
         with editor.step():
-            _remove_unedited(editor, RULE_PATH, [RULE], _RECALL)
+            _remove_unedited(editor, RULE_PATH, [RULE, FIRST_RULE], _RECALL)
             seeding.unseed(editor, marked=outputs.is_marked(editor, STORE_PATH))
         with editor.step():
             _remove_unedited(editor, CONFIG_PATH, [CONFIG + CHECKS, CONFIG], _SETTINGS)

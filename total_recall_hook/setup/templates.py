@@ -27,7 +27,8 @@ checks:
 """
 
 RULE_PATH = ".claude/rules/recall-index.md"
-RULE = """\
+# As release 0.1.0 wrote it, which `init --undo` still has to know.
+FIRST_RULE = """\
 # Recall index lookup
 
 The recall index, `.claude/recall-index.json`, maps keywords to this project's rule and doc files.
@@ -41,3 +42,10 @@ The recall index, `.claude/recall-index.json`, maps keywords to this project's r
   then `local`.
 - The recall index is generated on commit, so never edit it.
 """
+RULE = (
+    FIRST_RULE
+    + """\
+- If the index lacks a keyword, look it up in the headings: `git grep -inE '^#+ .*keyword' '*.md' '*.mdc'`.
+  To look it up by meaning, run `total-recall recall "keyword"`. Both give the lines to read.
+"""
+)
