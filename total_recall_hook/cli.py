@@ -27,6 +27,8 @@ COMMANDS = {
     "merge-driver": "what git runs to merge the generated files",
     "claude-hook": "what the Claude Code plugin runs for automatic recall and its log",
 }
+_YOUNG_OBJECTS = 50_000
+"""More than an ordinary commit makes."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -35,6 +37,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     command = arguments[0] if arguments and arguments[0] in COMMANDS else ""
     try:
         try:
+            if argv is None:
+                _collect_less()
             return _run(arguments)
         except KeyboardInterrupt:
             raise
@@ -48,6 +52,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     finally:
         _drop_unwritable_output()
     return 0 if command == "claude-hook" else 2  # On 2, Claude Code would erase the user's prompt.
+
+
+def _collect_less() -> None:
+    """For a process of our own. Imports leave little garbage, and at exit the system frees everything."""
+    import atexit
+    import gc
+
+    gc.set_threshold(_YOUNG_OBJECTS)
+    atexit.register(gc.freeze)
 
 
 def _run(arguments: list[str]) -> int:

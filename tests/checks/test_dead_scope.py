@@ -107,7 +107,7 @@ def test_a_change_that_only_edits_source_reads_nothing(repo):
     repo.commit(CODE | {RULE: rule("paths: gone/**")})
     seen = view(repo)
     seen.change, seen.texts = Changes(changed=set(CODE)), None
-    assert not CHECK.find(seen)
+    assert not CHECK.concerns(seen, seen.change)
 
 
 def test_the_fix_follows_a_folder_through_history(repo):

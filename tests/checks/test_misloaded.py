@@ -181,7 +181,7 @@ def test_a_change_to_source_reads_nothing(box):
     box.write({RULE: rule("globs: src/**")})
     seen = view(box)
     seen.change, seen.texts = Changes(changed={"src/a.ts"}, removed={"src/b.ts"}), None
-    assert not CHECK.find(seen)
+    assert not CHECK.concerns(seen, seen.change)
 
 
 @pytest.mark.parametrize(

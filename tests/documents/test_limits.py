@@ -68,7 +68,7 @@ def test_a_link_definition_has_at_most_100_lines(lines, found):
 def test_within_the_limits_the_tokens_are_those_of_markdown_it():
     text = f"{GRAB_BAG}\n> [![a *b*](c)][d] &amp; <b>`e`</b>\nlazy\n\n[d]: e 'f\ng'\n\n|a|\n|-|\n|\\||\n"
     plain = MarkdownIt("commonmark", {"inline_definitions": True}).enable("table")
-    ours = plain.renderer.render(commonmark.tokens(text), plain.options, {})
+    ours = plain.renderer.render(commonmark.Parsed(text).tokens, plain.options, {})
     assert ours == plain.render(text)
 
 

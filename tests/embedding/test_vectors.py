@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from total_recall_hook.config.settings import LocalSettings
-from total_recall_hook.embedding import records
 from total_recall_hook.embedding.loading import load
 from total_recall_hook.embedding.vectors import VectorCache
 
@@ -74,7 +73,7 @@ def test_runs_at_once_keep_each_others_vectors(cache):
 
 
 def test_the_file_is_bounded_and_keeps_what_is_in_use(cache, file, monkeypatch):
-    monkeypatch.setattr(records, "MOST_RECORDS", 12)
+    monkeypatch.setattr("total_recall_hook.embedding.vectors.MOST_ROUNDED", 12)
     for number in range(30):
         cache().embed([*TEXTS, f"Edit {number}."])
         assert file.stat().st_size <= 16 + 12 * 396

@@ -7,7 +7,6 @@ A file goes by its real path. A link lends its kind to the file behind it, so `C
 import json
 import mimetypes
 import posixpath
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 
@@ -130,14 +129,12 @@ class Discovery:
         return aliases
 
     def _linked(self) -> Iterator[tuple[str, str]]:
-        candidates = None
         for link, target in self.tree.links.items():
             if target in self.tree.paths:
                 yield link, str(target)
             elif target:
-                candidates = candidates or sorted(filter(may_have_kind, self.tree.paths))
-                start, end = (bisect_left(candidates, target + edge) for edge in "/0")  # "0" follows "/".
-                yield from ((link + path[len(target) :], path) for path in candidates[start:end])
+                within = filter(may_have_kind, self.tree.under(target))
+                yield from ((link + path[len(target) :], path) for path in within)
 
 
 def _laxness(kind: Kind | None) -> int:

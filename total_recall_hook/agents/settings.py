@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -47,6 +46,8 @@ def _parse(path: str, content: bytes) -> Mapping[str, object]:
     try:
         text = content.decode("utf-8-sig")
         if path.endswith(".toml"):
+            import tomllib
+
             return tomllib.loads(text)
         settings = json.loads(re.sub(_JSON_EXTRAS, lambda found: found[1] or "", text, flags=re.DOTALL))
     except (ValueError, RecursionError):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from total_recall_hook.agents.kinds import owner_mark
-from total_recall_hook.checks.check import Check
+from total_recall_hook.checks.codes import DUPLICATE_TRIGGER
 from total_recall_hook.checks.comments import ignore_reason
 from total_recall_hook.checks.finding import Finding, Place, Severity
 from total_recall_hook.config.settings import Config
@@ -15,13 +15,6 @@ _NAMED_TWINS = 3
 _MOST_RELATED = 20
 """Each file of a group has a finding, so all its twins in each would grow with the square."""
 
-CHECK = Check(
-    "duplicate-trigger",
-    "Two files have triggers that cannot be told apart",
-    "Merge the files, or say in their titles, or any `trigger_phrase`, how they differ.",
-    acceptable=True,
-)
-
 
 def duplicate_triggers(
     documents: Iterable[Document], results: Mapping[str, Result], config: Config
@@ -32,18 +25,18 @@ def duplicate_triggers(
         path = document.path
         if not pairs.get(path) or results[path].skipped or results[path].digest not in document.digests:
             continue
-        if config.gates(path) and not ignore_reason(document, CHECK.code):
+        if config.gates(path) and not ignore_reason(document, DUPLICATE_TRIGGER.code):
             result, others = results[path], pairs[path]
             more = f" and {len(others) - _NAMED_TWINS} more" if len(others) > _NAMED_TWINS else ""
             named = ", ".join(others[:_NAMED_TWINS])
             problem = f'Its trigger "{result.phrase}" is also that of {named}{more}.'
             advisory = bool(result.advisory) or all(results[other].advisory for other in others)
             yield Finding(
-                CHECK.code,
+                DUPLICATE_TRIGGER.code,
                 Severity.WARNING,
                 path,
                 problem,
-                CHECK.help,
+                DUPLICATE_TRIGGER.help,
                 advisory=advisory and config.checks is None,
                 related=tuple(Place(other, "has the same trigger") for other in others[:_MOST_RELATED]),
                 key=" ".join(sorted(set(terms(result.phrase)))),

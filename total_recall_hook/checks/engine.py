@@ -7,14 +7,13 @@ from dataclasses import replace
 
 from total_recall_hook.agents.kinds import is_prose
 from total_recall_hook.checks.accepted import accepted, as_known
-from total_recall_hook.checks.comments import comments, nearest_code
+from total_recall_hook.checks.comments import nearest_code
 from total_recall_hook.checks.finding import Finding, Place, Severity
 from total_recall_hook.checks.generated import traced
 from total_recall_hook.checks.registry import CHECKS
 from total_recall_hook.checks.view import View
 from total_recall_hook.config.settings import OFF
 from total_recall_hook.documents.directives import Directive
-from total_recall_hook.documents.document import Document
 from total_recall_hook.errors import RecallError
 from total_recall_hook.store.baseline import BASELINE_PATH, Baseline
 from total_recall_hook.terminal import tell
@@ -24,19 +23,15 @@ class Engine:
     def __init__(self, view: View, baseline: Callable[[], Baseline]) -> None:
         """The baseline is asked for only once there is a finding that it could hold."""
         self.view, self._baseline = view, baseline
-        self._comments: dict[str, Sequence[Directive]] = {}
+        self._proofread: set[str] = set()
 
     def find(self, *, quickly: bool = False) -> list[Finding]:
         """Of the checks that need no reader. With a change: what it broke, and all in a branch's files."""
         view = self.view
-        found = _run(
-            view,
-            [
-                code
-                for code, check in CHECKS.items()
-                if view.config.ever_runs(code) and (check.in_check or not quickly)
-            ],
-        )
+        due = [
+            code for code, check in CHECKS.items() if (check.in_check or not quickly) and check.is_due(view)
+        ]
+        found = _run(view, due)
         if view.change is None:
             return found
         rivals = [self._graded(f) for f in self._unsilenced(f for f in found if CHECKS[f.code].supersedes)]
@@ -81,17 +76,17 @@ class Engine:
         config = self.view.config
         live = [f for f in findings if config.level(f.known_as or f.code, f.path) != OFF]
         places = {finding: _places(finding) for finding in live}
-        unread = {place.path for own in places.values() for place in own} - self._comments.keys()
-        documents = self.view.texts.get(unread)
-        for path in sorted(unread):
-            self._comments[path] = _checked_comments(documents[path]) if path in documents else ()
+        unread = {place.path for own in places.values() for place in own} - self._proofread
+        self._proofread |= unread
+        for path in self.view.texts.get(sorted(unread)):
+            _tell_of_unknown_codes(path, self.view.comments(path))
         return [
             finding
             for finding in live
             if not any(
                 comment.silences(finding.known_as or finding.code, place.line)
                 for place in places[finding]
-                for comment in self._comments[place.path]
+                for comment in self.view.comments(place.path)
             )
         ]
 
@@ -130,13 +125,10 @@ def _stood(view: View, findings: Sequence[Finding]) -> set[Finding]:
 
     One that has only moved, with its line, from another file of the change stood too.
     """
-    renamed = view.change.renamed if view.change else {}
     touched = set(filter(is_prose, view.change.paths)) if view.change else set()
     stood: set[Finding] = set()
     for before in view.before if findings else ():
-        was = {
-            f.path: f.path if f.path in before.tree.paths else renamed.get(f.path, f.path) for f in findings
-        }
+        was = {finding.path: view.name_in(before, finding.path) for finding in findings}
         sources = touched if any(finding.path in touched for finding in findings) else set()
         before.paths, before.keys = {*was.values(), *sources}, {finding.key for finding in findings}
         old = _run(before, {finding.code for finding in findings})
@@ -181,10 +173,8 @@ def _places(finding: Finding) -> Sequence[Finding | Place]:
     return finding.places if CHECKS[finding.code].project_wide else (finding,)
 
 
-def _checked_comments(document: Document) -> Sequence[Directive]:
-    found = comments(document)
-    for comment in found:
+def _tell_of_unknown_codes(path: str, comments: Iterable[Directive]) -> None:
+    for comment in comments:
         for code in (code for code in comment.codes or () if code not in CHECKS):
             advice = f"Did you mean {nearest}?" if (nearest := nearest_code(code)) else "Remove it."
-            tell(f"{document.path}:{comment.line}: no check is called {code[:60]}. {advice}")
-    return found
+            tell(f"{path}:{comment.line}: no check is called {code[:60]}. {advice}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from total_recall_hook.checks.check import Check
+from total_recall_hook.checks.codes import INDEX, SEED
 from total_recall_hook.checks.finding import Finding, Severity
 from total_recall_hook.checks.unreadable import severity_for, unreadable
 from total_recall_hook.documents.document import Document
@@ -10,16 +10,6 @@ from total_recall_hook.errors import BadFileError
 from total_recall_hook.store.index import INDEX_PATH
 from total_recall_hook.store.triggers import STORE_PATH, Store
 from total_recall_hook.terminal import shell_paths
-
-_SEED = "Run `total-recall seed`."
-_INDEX = "Run `total-recall index`."
-
-CHECKS = (
-    Check("stale", "The file has changed since its entry was made", _SEED, in_text=False),
-    Check("missing", "The file has no entry", _SEED, in_text=False),
-    Check("orphan", "The entry's file is gone or excluded", _SEED, in_text=False),
-    Check("outdated-index", "The index does not match the store", _INDEX, in_text=False),
-)
 
 
 def outdated_entries(
@@ -38,12 +28,12 @@ def outdated_entries(
             except BadFileError as error:  # `seed` would refuse it.
                 yield unreadable(document.path, document.kind, error)
                 break
-            yield Finding(code, severity_for(document.kind), document.path, problem, _SEED, key=reader)
+            yield Finding(code, severity_for(document.kind), document.path, problem, SEED, key=reader)
 
 
 def orphan(path: str) -> Finding:
     problem = f"Has an entry in {STORE_PATH}, but is deleted, untracked or excluded."
-    return Finding("orphan", Severity.WARNING, path, problem, _SEED)
+    return Finding("orphan", Severity.WARNING, path, problem, SEED)
 
 
 def untracked(path: str) -> Finding:
@@ -54,4 +44,4 @@ def untracked(path: str) -> Finding:
 
 def outdated_index() -> Finding:
     problem = f"Does not match {STORE_PATH}."
-    return Finding("outdated-index", Severity.WARNING, INDEX_PATH, problem, _INDEX)
+    return Finding("outdated-index", Severity.WARNING, INDEX_PATH, problem, INDEX)

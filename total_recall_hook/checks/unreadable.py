@@ -1,15 +1,8 @@
 """Files that are not text, or are past a limit."""
 
-from total_recall_hook.checks.check import Check
 from total_recall_hook.checks.finding import Finding, Severity
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.errors import BadFileError
-
-CHECK = Check(
-    "unreadable",
-    "The file is not readable text, or is past a limit",
-    "Save it as UTF-8, shorten it or exclude it.",
-)
 
 
 def unreadable(path: str, kind: Kind, error: BadFileError) -> Finding:

@@ -5,7 +5,6 @@ Each model gives five samples of its own, with no escalation. The store and the 
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
-from dataclasses import replace
 
 from total_recall_hook.checks.focus.gate import Gate
 from total_recall_hook.commands import options
@@ -57,7 +56,7 @@ def run(args: Namespace) -> int:
     if not kinds:
         raise RecallError(f"Found no Markdown in {args.path} that is not ignored. Name a file.")
     documents, unreadable = project.load(kinds)
-    project.config = replace(project.config, claude=replace(project.config.claude, escalate=None))
+    project.config = project.config._replace(claude=project.config.claude._replace(escalate=None))
     gate = Gate(project.config, Baseline(), args.models or CLAUDE_TIERS)
     with Study(Readers(project)) as study:
         if args.dry_run:

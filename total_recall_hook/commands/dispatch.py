@@ -30,9 +30,10 @@ def dispatch(argv: list[str], summaries: Mapping[str, str]) -> int:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {total_recall_hook.__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name, summary in summaries.items():
-        command = commands.add_parser(name, help=summary, formatter_class=parser.formatter_class)
-        if argv[:1] == [name]:
+    named = summaries.keys() & argv[:1]
+    for name in named or summaries:  # The others are only for the help and for a mistyped name.
+        command = commands.add_parser(name, help=summaries[name], formatter_class=parser.formatter_class)
+        if named:
             module = import_module(f"total_recall_hook.commands.{name.replace('-', '_')}")
             command.description, command.epilog = module.__doc__, _examples(module.EXAMPLES)
             command.set_defaults(run=module.run)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from difflib import get_close_matches
 from typing import Any
 
 import yaml
@@ -125,8 +124,10 @@ def _check_order(levels: Thresholds, key: str) -> None:
         )
 
 
-def _nearest(word: str, valid: Iterable[str]) -> str:
-    return get_close_matches(word[:100], list(valid), n=1, cutoff=0)[0]
+def _nearest(word: str, valid: Iterable[str], cutoff: float = 0) -> str:
+    from difflib import get_close_matches
+
+    return "".join(get_close_matches(word[:100], list(valid), n=1, cutoff=cutoff))
 
 
 def _bad(key: str, value: object, expected: str) -> RecallError:
@@ -143,7 +144,7 @@ def _mapping(value: object, key: str, parsers: Mapping[str, _Parser]) -> dict[st
         spelled = typed.lower().replace("_", "-")
         name = spelled if spelled in parsers else spelled.replace("-", "_")
         if name not in parsers:
-            far = "" if get_close_matches(name[:100], parsers) else " If not, remove it."
+            far = "" if _nearest(name, parsers, cutoff=0.6) else " If not, remove it."
             raise RecallError(
                 f"unknown key {prefix}{typed[:60]}. Did you mean {_nearest(name, parsers)}?{far}"
             )

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -55,8 +55,7 @@ class Thresholds:
     fail: float = 0.6
 
 
-@dataclass(frozen=True)
-class Override:
+class Override(NamedTuple):
     files: tuple[str, ...]
     thresholds: tuple[tuple[str, float], ...] = ()
     kind: Kind | None = None
@@ -64,8 +63,7 @@ class Override:
     checks: tuple[tuple[str, str], ...] = ()
 
 
-@dataclass(frozen=True)
-class LocalSettings:
+class LocalSettings(NamedTuple):
     model: str | None = None
     """A Hugging Face repository in place of the default one."""
     revision: str | None = None
@@ -75,8 +73,7 @@ class LocalSettings:
     """The ONNX file within the model's repository or folder."""
 
 
-@dataclass(frozen=True)
-class ClaudeSettings:
+class ClaudeSettings(NamedTuple):
     escalate: str | None = "opus"
     """The largest tier that escalation may call, or None for no escalation."""
     budget: float = 5.0
@@ -86,8 +83,7 @@ class ClaudeSettings:
     concurrency: int = 16
 
 
-@dataclass(frozen=True)
-class RecallSettings:
+class RecallSettings(NamedTuple):
     auto: bool = False
     budget: int = 600
     """Characters that automatic recall may add to one turn."""
@@ -96,8 +92,7 @@ class RecallSettings:
     """The share of offers to withhold while the log is on."""
 
 
-@dataclass(frozen=True)
-class Config:
+class Config(NamedTuple):
     readers: tuple[str, ...] = (LOCAL,)
     second_opinion: str | None = None
     store: bool = True

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from total_recall_hook.documents.document import Document
 
-_CALL = re.compile(r"(?<![\w./@-])(npm|pnpm|yarn|bun|make|just|composer) ([^`\n|&;#)]{1,300}+)")
+_TOOLS = ("npm", "pnpm", "yarn", "bun", "make", "just", "composer")
+_CALL = re.compile(rf"(?<![\w./@-])({'|'.join(_TOOLS)}) ([^`\n|&;#)]{{1,300}}+)")
 _CD = re.compile(r"(?<![\w-])(?:cd|pushd) ++([^\s`;&|)]++)")
 _NAME = re.compile(r"\w[\w:.-]*+")
 _WORD = re.compile(r"\S++")
@@ -42,12 +43,13 @@ class Command:
 
 def commands(document: Document) -> Iterator[Command]:
     folder = None
-    for number, line in enumerate(document.lines, 1):
+    calling = document.lines_with(f"{tool} " for tool in _TOOLS)
+    for number, line in enumerate(document.lines[: max(calling, default=0)], 1):
         if "`" in line or "~~~" in line:  # A fence or a code span begins somewhere else.
             folder = None
         moves = list(_CD.finditer(line)) if "cd " in line or "pushd " in line else []
         moves.reverse()
-        for call in _CALL.finditer(line):
+        for call in _CALL.finditer(line) if number in calling else ():
             while moves and moves[-1].start() < call.start():
                 folder = posixpath.join(folder or "", moves.pop()[1].strip("\"'"))[:300]
             yield from _scripts(number, call, folder)

@@ -6,19 +6,15 @@ from total_recall_hook.documents.forms import Content, Forms
 from total_recall_hook.documents.tree import StagedTree
 from total_recall_hook.errors import BadFileError
 from total_recall_hook.git import filters
-from total_recall_hook.git.repo import SUBMODULE_MODE, Entry, GitError, Repo
+from total_recall_hook.git.listing import Listing
+from total_recall_hook.git.repo import GitError, Repo
 
 
 class CommitTree(StagedTree):
     def __init__(self, repo: Repo, commit: str) -> None:
         super().__init__(repo)
-        self._repo, self._entries = repo, {}
-        for record in repo.records("ls-tree", "-r", "-z", "--full-tree", commit):
-            details, path = record.split("\t", 1)
-            mode, _, blob = details.split()
-            if mode != SUBMODULE_MODE:
-                self._entries[path] = Entry(mode, blob, sparse=True, watched=False)
-        self.paths = self._entries
+        self._repo = repo
+        self.paths = self._entries = Listing(repo.git("ls-tree", "-r", "-z", "--full-tree", commit))
 
     def read(self, paths: Iterable[str]) -> dict[str, Content]:
         wanted = list(paths)

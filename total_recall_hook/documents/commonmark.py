@@ -9,6 +9,7 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -102,15 +103,20 @@ def _without_collection() -> Iterator[None]:
             gc.enable()
 
 
-@_without_collection()
-def tokens(text: str, breaks: Collection[int] = (), *, inlines: bool = True) -> list[Token]:
-    """A new paragraph starts at each line in `breaks`. Raises BadFileError past the limits on blocks."""
-    env: dict[str, Any] = {"breaks": breaks, "meter": _Meter()}
-    found = _BLOCKS.parse(text, env)
-    env["meter"].read(found, text.count("\n"))
-    if inlines:
-        _add_children([token for token in found if token.type == "inline" and token.content], env)
-    return found
+class Parsed:
+    def __init__(self, text: str, breaks: Collection[int] = ()) -> None:
+        """A new paragraph starts at each line in `breaks`. Raises BadFileError past the limits on blocks."""
+        self._env: dict[str, Any] = {"breaks": breaks, "meter": _Meter()}
+        with _without_collection():
+            self.blocks = _BLOCKS.parse(text, self._env)
+            """The tokens, which may lack their children."""
+        self._env["meter"].read(self.blocks, text.count("\n"))
+
+    @cached_property
+    def tokens(self) -> list[Token]:
+        with _without_collection():
+            _add_children([t for t in self.blocks if t.type == "inline" and t.content], self._env)
+        return self.blocks
 
 
 def _add_children(paragraphs: list[Token], env: dict[str, Any]) -> None:

@@ -39,10 +39,10 @@ def directives(document: Document) -> tuple[Directive, ...]:
 
 @lru_cache(maxsize=8)
 def _directives(document: Document) -> tuple[Directive, ...]:
-    from total_recall_hook.documents.commonmark import tokens
+    from total_recall_hook.documents.commonmark import Parsed
 
     try:
-        blocks = [token for token in tokens(document.text) if token.map]
+        blocks = [token for token in Parsed(document.text).tokens if token.map]
     except BadFileError:
         return ()
     real = set(_comments(blocks))

@@ -1,7 +1,7 @@
 """A file's text, in the one form that everything downstream sees."""
 
 import codecs
-import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -35,6 +35,8 @@ class Document:
 
     @cached_property
     def digest(self) -> str:
+        import hashlib  # It loads OpenSSL, which most commits can do without.
+
         return "sha256:" + hashlib.sha256(self.text.encode()).hexdigest()
 
     @cached_property
@@ -45,6 +47,17 @@ class Document:
     @cached_property
     def lines(self) -> list[str]:
         return self.text.removesuffix("\n").split("\n") if self.text else []
+
+    def lines_with(self, strings: Iterable[str]) -> set[int]:
+        """The numbers of the lines on which one of them starts. Far quicker than to search each line."""
+        text, found = self.text, set()
+        for string in strings:
+            number, start = 1, 0
+            while (position := text.find(string, start)) >= 0:
+                number += text.count("\n", start, position)
+                found.add(number)
+                number, start = number + 1, text.find("\n", position) + 1 or len(text) + 1
+        return found
 
     @cached_property
     def outline(self) -> "Outline":

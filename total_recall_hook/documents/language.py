@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from functools import lru_cache
 
 from total_recall_hook.documents.document import Document
 from total_recall_hook.documents.words import STOP_WORDS
@@ -31,6 +32,7 @@ _TECHNICAL = re.compile(
 """A path, an address or an identifier, where the author left out the backticks, or one Greek letter."""
 
 
+@lru_cache(maxsize=8)
 def is_english(document: Document) -> bool:
     prose = (piece.prose for block in document.outline.blocks for piece in block.pieces)
     tokens = [token for text in prose for token in text.split() if not _TECHNICAL.fullmatch(token[:200])]

@@ -12,7 +12,7 @@ from total_recall_hook.documents.document import Document
 from total_recall_hook.documents.markup import CONTAINERS, marks
 
 _TARGET = r"[ \t]*+(?:\n[ \t>]*+)?(?:<([^<>\n]+)>|((?:\\\S|[^\s()\\]|\([^\s()]*\))++))"
-_INLINE = re.compile(rf"(?<!\\)\]\({_TARGET}(?=\s*\)|\s+[\"'(])")
+_INLINE = re.compile(rf"\](?<!\\\])\({_TARGET}(?=\s*\)|\s+[\"'(])")
 _DEFINITION = re.compile(rf"\]:{_TARGET}")
 _DEFINING_LINE = re.compile(
     rf"""^{CONTAINERS}\[(?!\^)[^\[\]\n]++\]:{_TARGET}(?=[ \t]*+$|[ \t]++["'(])""", re.MULTILINE
@@ -20,7 +20,7 @@ _DEFINING_LINE = re.compile(
 _ATTRIBUTE = re.compile(
     r"""<[a-z][^<>]*?\s(?:href|src)\s*=\s*(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"'<>]+))""", re.IGNORECASE
 )
-_IMPORT = re.compile(r"(?<![^\s(*_])@((?:\\ |[^\s\\#])*[^\s\\#.,;:!?)*_])")
+_IMPORT = re.compile(r"@(?<![^\s(*_]@)((?:\\ |[^\s\\#])*[^\s\\#.,;:!?)*_])")
 _LABEL = re.compile(r"(?<!\\)(?:\\\\)*+\[((?:\\.|[^\[\]\\]){1,999}+)\](?!\()")
 _FOOTNOTE = re.compile(r"^\[(\^[^\]\s]+)\]:", re.MULTILINE)
 _ID = re.compile(r"""<[a-z][^<>]*?\s(?:id|name)\s*=\s*["']([^"'\n]+)["']""", re.IGNORECASE)
@@ -94,15 +94,16 @@ class Links:
 
         from total_recall_hook.documents.markdown import tokenize
 
-        text, skipped = self._document.text, self._document.outline.front_matter.end
-        body = self._starts[skipped]
+        text = self._document.text
+        front_matter, _, tokens = tokenize(text, inlines=False)
+        body = self._starts[front_matter.end]
         text = blank(text[:body]) + text[body:]
         prose = list(text)
-        for mark in marks(text):
+        for mark in marks(text) if "<!--" in text else ():
             if text.startswith("<!--", mark.start):
                 prose[mark.start : mark.end] = blank(text[mark.start : mark.end])
         text, seen, footnote_end = "".join(prose), set(), 0
-        for token in tokenize(self._document.text, inlines=False)[2]:
+        for token in tokens:
             if token.type not in ("inline", "definition", "fence", "code_block") or not token.map:
                 continue
             first, last = token.map[0] + 1, token.map[1]
@@ -142,7 +143,8 @@ class Links:
 def possible_links(document: Document) -> Iterator[Link]:
     """What looks like a link without parsing, and so in code and comments too. No imports."""
     text = document.text
-    found = [*_INLINE.finditer(text), *_ATTRIBUTE.finditer(text), *_DEFINING_LINE.finditer(text)]
+    patterns = (("](", _INLINE), ("<", _ATTRIBUTE), ("]:", _DEFINING_LINE))
+    found = [match for sign, pattern in patterns if sign in text for match in pattern.finditer(text)]
     starts = list(accumulate((len(line) + 1 for line in document.lines), initial=0)) if found else []
     for match in found:
         start, end = match.span(match.lastindex or 0)

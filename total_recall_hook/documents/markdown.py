@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from markdown_it.token import Token
 
@@ -15,6 +15,8 @@ from total_recall_hook.documents.unwrapping import Element, Unwrapped, unwrap
 
 __all__ = ["Block", "Outline", "Piece", "is_label", "parse", "tokenize"]
 
+_LONGEST_KEPT = 200_000
+"""Characters. Their tokens take some fifty times the room."""
 _LABEL = re.compile(r"(\*\*|__)[^*_.:!]{1,60}\1")
 _BREAK = re.compile(r"<br\b", re.IGNORECASE)
 _KINDS = {
@@ -42,10 +44,20 @@ class Outline:
 
 
 def tokenize(text: str, *, inlines: bool = True) -> tuple[FrontMatter, Unwrapped, list[Token]]:
+    """The tokens are shared, so leave them as they are."""
+    front_matter, body, parsed = (_recently_parsed if len(text) <= _LONGEST_KEPT else _parsed)(text)
+    return front_matter, body, parsed.tokens if inlines else parsed.blocks
+
+
+def _parsed(text: str) -> tuple[FrontMatter, Unwrapped, commonmark.Parsed]:
     lines = text.replace("\xa0", " ").split("\n")  # Pasted from a web page, "##" can have a no-break space.
     front_matter = read_front_matter(lines)
     body = unwrap([""] * front_matter.end + lines[front_matter.end :])
-    return front_matter, body, commonmark.tokens("\n".join(body.lines), body.breaks, inlines=inlines)
+    return front_matter, body, commonmark.Parsed("\n".join(body.lines), body.breaks)
+
+
+_recently_parsed = lru_cache(maxsize=4)(_parsed)
+"""A file's outline, statements and links are asked for in turn, for its text and the one before."""
 
 
 def parse(text: str) -> Outline:

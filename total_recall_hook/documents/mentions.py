@@ -1,7 +1,7 @@
 """What looks like a path in a text. Nothing is parsed, so most of it is no path at all."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from total_recall_hook.documents.document import Document
@@ -11,6 +11,8 @@ _SPAN = re.compile(r"`([^`\n]{1,300}+)`")
 _NAME = re.compile(r"[^/]*\.[A-Za-z][\w-]*+|[A-Z][a-z]+file")
 _LINE_NUMBER = re.compile(r"(?::|#L)\d[\dL:,-]{0,20}$")
 _BRANCH = re.compile(r"[\u2502| \t\xa0]*+(?:[\u251c\u2514]\u2500++|[|`+\\]--++) ++([^\s#]++)")
+_STEMS = ("\u251c\u2500", "\u2514\u2500", "|--", "`--", "+--", "\\--")
+"""A branch has one of these."""
 _ROOT = re.compile(r"\s*+([^\s#`]++)(?:\s++[#(<\u2190/-].*)?\s*+")
 _PAIRS = {"(": ")", "[": "]", "<": ">", "*": "*", "_": "_", "~": "~"}
 _LONGEST = 300
@@ -30,12 +32,17 @@ class Mention:
         return self.column + len(self.target)
 
 
-def mentions(document: Document) -> Iterator[Mention]:
-    """A code span is given whole as well as word by word, since a name may have a space in it."""
+def mentions(document: Document, names: Iterable[str] | None = None) -> Iterator[Mention]:
+    """A code span is given whole as well as word by word, since a name may have a space in it.
+
+    Outside drawings of trees, a line with none of the `names` is passed over.
+    """
+    wanted = range(1, len(document.lines) + 1) if names is None else document.lines_with(names)
+    drawn = document.lines_with(_STEMS)
     branches: list[tuple[int, str]] = []
     above = ""
-    for number, line in enumerate(document.lines, 1):
-        if branch := _BRANCH.match(line):
+    for number, line in enumerate(document.lines if wanted or drawn else (), 1):
+        if number in drawn and (branch := _BRANCH.match(line)):
             if not branches:
                 root = _ROOT.fullmatch(above)
                 branches = [(-1, root[1] if root else ".")]
@@ -47,7 +54,7 @@ def mentions(document: Document) -> Iterator[Mention]:
             continue
         if line.strip("\u2502| \t\xa0"):
             branches, above = [], line
-        if "/" in line or "." in line or "file" in line:
+        if number in wanted and ("/" in line or "." in line or "file" in line):
             yield from _in_line(number, line)
 
 

@@ -2,17 +2,21 @@
 
 import os
 import posixpath
-from collections.abc import Collection, Iterable, Mapping
+from bisect import bisect_left
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from total_recall_hook.documents.document import MAX_BYTES, TOO_LARGE
 from total_recall_hook.documents.forms import Content, Forms
-from total_recall_hook.errors import BadFileError
+from total_recall_hook.errors import BadFileError, RecallError
 from total_recall_hook.files import leads_outside, lineage, read_optional, real_path, relative_to
 from total_recall_hook.git import filters
 from total_recall_hook.git.frameworks import restaged_later
-from total_recall_hook.git.repo import LINK_MODE, Repo
+from total_recall_hook.git.listing import LINK_MODE, Listing
+from total_recall_hook.git.process import Arguments
+from total_recall_hook.git.repo import Repo
 
 VENDORED = frozenset({"node_modules", "vendor", "third_party", "site-packages", ".venv"})
 _MAX_LINK_HOPS = 40
@@ -23,7 +27,7 @@ class Tree:
 
     def __init__(self, root: Path, repo: Repo | None, paths: Collection[str]) -> None:
         self.root, self.repo, self.paths = root, repo, paths
-        self._entries = repo.entries if repo else {}
+        self._entries = repo.entries if repo else Listing()
 
     @cached_property
     def links(self) -> dict[str, str | None]:
@@ -36,6 +40,10 @@ class Tree:
 
     def exists(self, path: str) -> bool:
         return path in self.paths or (self.root / path).exists()
+
+    def under(self, folder: str) -> list[str]:
+        start, end = (bisect_left(self._sorted, folder + edge) for edge in "/0")  # "0" follows "/".
+        return self._sorted[start:end]
 
     def read(self, paths: Iterable[str]) -> dict[str, Content]:
         """The bytes as they are, with no filter run."""
@@ -79,6 +87,10 @@ class Tree:
             return filters.plain(self.repo, self._entries[path].blob, path)
         return content
 
+    @cached_property
+    def _sorted(self) -> list[str]:
+        return sorted(self.paths)
+
     def _from_index(self, disk: Mapping[str, Content | None]) -> list[str]:
         return [path for path, content in disk.items() if content is None]
 
@@ -97,8 +109,17 @@ class Tree:
 
     @cached_property
     def _link_texts(self) -> dict[str, str]:
-        texts = self._read_staged([path for path in self._entries if self._is_link(path)])
+        disk = {path: self._link_on_disk(path) for path in self._entries.links}
+        texts = _overlay(disk, self._read_staged([path for path, text in disk.items() if text is None]))
         return {path: os.fsdecode(text) if isinstance(text, bytes) else "" for path, text in texts.items()}
+
+    def _link_on_disk(self, path: str) -> bytes | None:
+        """Its text if that is as staged, which spares asking git."""
+        try:
+            text = os.readlink(os.fsencode(self.root / path))  # noqa: PTH115 (a Path would tidy the text)
+        except OSError:
+            return None
+        return text if self._is_as_staged(path, text) else None
 
     def _staged_links(self) -> dict[str, str | None]:
         return {path: self._follow(path) for path in self._link_texts}
@@ -146,12 +167,22 @@ class StagedTree(Tree):
     def exists(self, path: str) -> bool:
         return path in self.paths
 
+    def under(self, folder: str) -> list[str]:
+        return self._entries.under(folder)
+
     def read_own(self, path: str) -> bytes | None:
         """As staged; from disk if git does not track it."""
         path = self.real(path)
         entry = self._entries.get(path)
         staged = filters.plain(self.repo, entry.blob, path) if self.repo and entry else None
         return staged or read_optional(self.root, path)  # `git add -N` stages an empty blob.
+
+    def own_queries(self, *paths: str) -> Iterator[Arguments]:
+        """What `read_own` will ask git about these."""
+        for path in paths:
+            with suppress(RecallError):  # It is for `read_own` to complain.
+                if entry := self._entries.get(real := self.real(path)):
+                    yield filters.checkout_query(entry.blob, real)
 
     def _from_index(self, disk: Mapping[str, Content | None]) -> list[str]:
         return [path for path, content in disk.items() if content is None or path not in self._restaged]

@@ -20,6 +20,7 @@ NOT_PLURALS = frozenset(
 )
 _ENDS_IN_E = ("cache", "cookie", "movie", "niche")
 _WORD = re.compile(r"\w+(?:-\w+)*(?:\+\+|#(?!\w))?")
+_UNSPOKEN = re.compile(r"'(?:s\b)?|\u2019(?:s\b)?|\.(?<=\w\.)(?=js\b)")
 _NORMALIZED_AT_ONCE = re.compile(r".?[^\0-\x7f]{1,1000}", re.DOTALL)
 """Normalizing takes quadratic time on a run of combining marks."""
 _EMOJI = re.compile("[0-9#*]\ufe0f?\u20e3|\u2139")
@@ -51,9 +52,11 @@ def _visible(text: str) -> str:
 
 def split_words(text: str) -> list[str]:
     """As `words`, for text that is taken as it is."""
-    text = _NORMALIZED_AT_ONCE.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text).lower()
-    text = re.sub(r"['\u2019]s\b|['\u2019]|(?<=\w)\.(?=js\b)", "", text).replace("_", " ")
-    marks = {character for character in text if unicodedata.category(character).startswith("M")}
+    is_ascii = text.isascii()
+    if not is_ascii:
+        text = _NORMALIZED_AT_ONCE.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
+    text = _UNSPOKEN.sub("", text.lower()).replace("_", " ")
+    marks = () if is_ascii else {mark for mark in set(text) if unicodedata.category(mark).startswith("M")}
     if marks:  # Vowel signs, as in Hindi or Thai, belong to their word although `\w` leaves them out.
         return re.findall(_WORD.pattern.replace(r"\w", rf"[\w{''.join(sorted(marks))}]"), text)
     return _WORD.findall(text)

@@ -1,13 +1,14 @@
 """Text to unit vectors."""
 
 import os
+import zlib
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from numpy.typing import NDArray
 
-from total_recall_hook.embedding.model import ModelFiles, unusable
+from total_recall_hook.embedding.model import ModelFiles, stamp, unusable
 
 Vectors = NDArray[np.float32]
 _Feed = dict[str, NDArray[np.int64]]
@@ -44,6 +45,9 @@ class Embedder:
             raise unusable(suspect) from error
         if trial.ndim != 2 or not np.isfinite(trial).all():
             raise unusable(files.onnx)
+        versions = f"{onnxruntime.__version__} {tokenizers.__version__}"
+        self.identity = f"{stamp(files)} {versions} {MAX_TOKENS} {zlib.crc32(trial.tobytes())}"
+        """Changes with all that a vector depends on. The trial run stands for the processor."""
         self.multilingual: bool = self._tokenizer.get_vocab_size() > _MULTILINGUAL_VOCABULARY
         self._pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
 

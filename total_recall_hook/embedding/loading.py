@@ -5,7 +5,7 @@ from pathlib import Path
 
 from total_recall_hook.config.settings import LocalSettings
 from total_recall_hook.embedding.embedder import Embedder
-from total_recall_hook.embedding.model import ModelFiles, locate, unusable
+from total_recall_hook.embedding.model import ModelFiles, locate, stamp
 from total_recall_hook.errors import ReaderError
 
 loaded: dict[tuple[ModelFiles, str], Embedder] = {}
@@ -21,12 +21,3 @@ def load(settings: LocalSettings, root: Path, *, download: bool = True) -> Embed
     loaded.clear()
     loaded[files, stamp(files)] = embedder
     return embedder
-
-
-def stamp(files: ModelFiles) -> str:
-    """Changes when either file does."""
-    try:
-        stats = files.onnx.stat(), files.tokenizer.stat()
-    except OSError as error:
-        raise unusable(files.onnx) from error
-    return repr([(stat.st_size, stat.st_mtime_ns) for stat in stats])

@@ -47,6 +47,15 @@ def locate(settings: LocalSettings, root: Path, *, download: bool = True, verify
     )
 
 
+def stamp(files: ModelFiles) -> str:
+    """Changes when either file does."""
+    try:
+        stats = files.onnx.stat(), files.tokenizer.stat()
+    except OSError as error:
+        raise unusable(files.onnx) from error
+    return repr([(stat.st_size, stat.st_mtime_ns) for stat in stats])
+
+
 def unusable(file: Path) -> ReaderError:
     """In the hub's cache a file is a link, which a download would only point at the same bytes again."""
     if not any(folder.name.startswith("models--") for folder in file.parents):

@@ -11,8 +11,6 @@ from numpy.typing import NDArray
 Keys = NDArray[np.uint64]
 Rows = NDArray[np.int8]
 
-MOST_RECORDS = 120_000
-"""47 MB with the default model, and room for some 2,000 rules."""
 _HEAD = 16
 
 
@@ -22,9 +20,9 @@ class Records:
     Damage, a lost race or a read-only disk costs only the work of making some rows again.
     """
 
-    def __init__(self, file: Path | None, recipe: str) -> None:
-        """A file that was made by another `recipe` is replaced."""
-        self._file, self._recipe = file, recipe
+    def __init__(self, file: Path | None, recipe: str, most: int) -> None:
+        """A file that was made by another `recipe` is replaced. It holds at `most` so many records."""
+        self._file, self._recipe, self._most = file, recipe, most
         self._table = np.zeros(0, _record(0))
         self._appendable = False
         with suppress(OSError):
@@ -75,16 +73,16 @@ class Records:
         with suppress(FileNotFoundError), file.open("rb") as stream:
             held, torn = divmod(os.fstat(stream.fileno()).st_size - _HEAD, records.itemsize)
             is_ours = stream.read(_HEAD) == self._head(records["row"].shape[1])
-            return is_ours and not torn and held + len(records) <= MOST_RECORDS
+            return is_ours and not torn and held + len(records) <= self._most
         return False
 
     def _replace(self, file: Path) -> None:
         """With the sound records. Of too many, those that this run used come first, and then the newest."""
         table = np.frombuffer(b"".join((self._table.tobytes(), *self._added.values())), self._table.dtype)
         table = table[table["check"] == _checks(table)]
-        if len(table) > MOST_RECORDS * 3 // 4:
+        if len(table) > self._most * 3 // 4:
             used = np.isin(table["key"], np.concatenate([table["key"][:0], *self._used]))
-            table = table[np.argsort(used, kind="stable")[-(MOST_RECORDS * 3 // 4) :]]
+            table = table[np.argsort(used, kind="stable")[-(self._most * 3 // 4) :]]
         aside = file.with_name(f"{file.name}.{os.getpid()}")
         file.parent.mkdir(exist_ok=True)
         try:

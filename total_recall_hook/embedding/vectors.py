@@ -5,17 +5,22 @@ from functools import cached_property
 from hashlib import blake2b
 from itertools import compress
 from pathlib import Path
+from threading import Lock
 
 import numpy as np
 
 from total_recall_hook.config.settings import LocalSettings
 from total_recall_hook.embedding.embedder import Embedder, Vectors
-from total_recall_hook.embedding.loading import load, stamp
-from total_recall_hook.embedding.model import locate
+from total_recall_hook.embedding.loading import load
+from total_recall_hook.embedding.model import locate, stamp
 from total_recall_hook.embedding.records import Keys, Records, Rows
 from total_recall_hook.errors import ReaderError
 from total_recall_hook.terminal import progress
 
+MOST_ROUNDED = 120_000
+"""47 MB with the default model, and room for the statements of some 2,000 rules."""
+MOST_EXACT = 10_000
+"""15 MB, and room for the passages of ten files of 60 KB."""
 _AT_ONCE = 64
 """About a rule's worth, since progress counts in files."""
 
@@ -31,7 +36,7 @@ class VectorCache:
         self._settings, self._root = settings, root
         self.stamp = stamp(locate(settings, root, download=False))
         """Names the model, for caches of what is made from its vectors."""
-        self._records = Records(folder and folder / "vectors", self.stamp)
+        self._records = Records(folder and folder / "vectors", self.stamp, MOST_ROUNDED)
 
     def cached(self, texts: Sequence[str]) -> dict[str, Vectors]:
         """Those that need no run of the model."""
@@ -60,6 +65,26 @@ class VectorCache:
             return load(self._settings, self._root, download=False)
         except ReaderError:  # The reader says what is wrong with the model.
             return None
+
+
+class ExactVectors:
+    """What the model gives, to the last bit, for scores that must not depend on what is cached."""
+
+    def __init__(self, embedder: Embedder, folder: Path) -> None:
+        self._embedder, self._lock = embedder, Lock()
+        self._records = Records(folder / "exact-vectors", embedder.identity, MOST_EXACT)
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """As `Embedder.embed`. Several threads may call it at once."""
+        keys = _keys(texts)
+        with self._lock:
+            found, rows = self._records.get(keys)
+        if missing := list(dict.fromkeys(compress(texts, (~found).tolist()))):
+            made = self._embedder.embed(missing).astype(np.float32)
+            with self._lock:
+                self._records.add(_keys(missing), made.view(np.int8))
+                rows = self._records.get(keys)[1]
+        return np.ascontiguousarray(rows).view(np.float32)
 
 
 def rounded(vectors: Vectors) -> Rows:

@@ -7,9 +7,12 @@ from dataclasses import dataclass, field
 
 from total_recall_hook.errors import RecallError
 from total_recall_hook.git.filters import plain
+from total_recall_hook.git.process import Arguments
 from total_recall_hook.git.repo import GitError, Repo
 
 _CONFLICTS = ("--unmerged", "--resolve-undo")
+_HEAD = ("rev-parse", "--verify", "--quiet", "HEAD")
+_STAGED = ("diff-index", "--cached", "--ita-invisible-in-index")
 RAW = ("--raw", "--no-abbrev", "-z")
 RENAMES, EXACT_RENAMES = "--find-renames", "--find-renames=100%"
 """The second needs no file's content, which a partial clone may lack."""
@@ -38,19 +41,25 @@ class Changes:
         return self.changed | self.merged | self.removed
 
 
+def staged_queries() -> tuple[Arguments, ...]:
+    """All that `staged_changes` asks git, but for a merge or a first commit."""
+    return _HEAD, _query(*_STAGED, "HEAD")
+
+
 def staged_changes(repo: Repo) -> Changes:
     """What the commit in progress changes. Files that were only announced by `git add -N` are not in it."""
     merge_head = repo.git_dir / "MERGE_HEAD"
     others = merge_head.read_text(encoding="ascii").split() if merge_head.exists() else []
-    head = repo.ask("rev-parse", "--verify", "--quiet", "HEAD") or repo.ask("mktree", stdin=b"") or "HEAD"
-    diffs = [_diff(repo, "diff-index", "--cached", "--ita-invisible-in-index", p) for p in (head, *others)]
+    head = repo.ask(*_HEAD)
+    first = "HEAD" if head else repo.ask("mktree", stdin=b"") or "HEAD"
+    diffs = [_diff(repo, *_STAGED, parent) for parent in (first, *others)]
     changed = set.intersection(*(diff.changed for diff in diffs))
     return Changes(
         changed=changed,
         merged=set.union(*(diff.changed for diff in diffs)) - changed,
         removed=set.union(*(diff.removed for diff in diffs)),
         renamed={new: old for diff in diffs for new, old in diff.renamed.items()},
-        parents=(head, *others),
+        parents=(head or first, *others),
         doubtful=set.union(*(diff.doubtful for diff in diffs)),
     )
 
@@ -146,6 +155,10 @@ def _stem(path: str) -> str:
 
 def _diff(repo: Repo, *command: str) -> Changes:
     try:
-        return read_diff(repo.records(*command, *RAW, RENAMES, "--"))
+        return read_diff(repo.records(*_query(*command)))
     except GitError:
-        return read_diff(repo.records(*command, *RAW, EXACT_RENAMES, "--"))
+        return read_diff(repo.records(*_query(*command, renames=EXACT_RENAMES)))
+
+
+def _query(*command: str, renames: str = RENAMES) -> Arguments:
+    return *command, *RAW, renames, "--"

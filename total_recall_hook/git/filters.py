@@ -3,12 +3,12 @@
 Line endings are left out, since every text is read with LF anyway.
 """
 
-import hashlib
 import os
 import tempfile
 from collections.abc import Collection
 from contextlib import suppress
 
+from total_recall_hook.git.process import Arguments
 from total_recall_hook.git.repo import GitError, Repo
 
 _ATTRIBUTES = ("filter", "ident", "working-tree-encoding")
@@ -17,6 +17,8 @@ _SHA1_DIGITS = 40
 
 def is_blob(content: bytes, blob: str) -> bool:
     """Whether `content` is that blob but for line endings, which spares asking git about most files."""
+    import hashlib
+
     algorithm = "sha1" if len(blob) == _SHA1_DIGITS else "sha256"
     return any(
         hashlib.new(algorithm, b"blob %d\0%b" % (len(form), form), usedforsecurity=False).hexdigest() == blob
@@ -39,10 +41,14 @@ def unedited(repo: Repo, paths: Collection[str]) -> set[str]:
     return watched.difference(repo.records("diff-files", "--name-only", "-z")) if watched else set()
 
 
+def checkout_query(name: str, path: str) -> Arguments:
+    return "cat-file", "--filters", f"--path={path}", name
+
+
 def checked_out(repo: Repo, name: str, path: str) -> bytes | None:
     """The blob `name` as a checkout would write it to `path`. None if a filter fails."""
     with suppress(GitError):
-        return repo.git("cat-file", "--filters", f"--path={path}", name)
+        return repo.git(*checkout_query(name, path))
     return None
 
 

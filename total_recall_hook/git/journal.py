@@ -1,6 +1,5 @@
 """What the hook wrote from what, so that an aborted commit's leftovers are not taken for somebody's edits."""
 
-import hashlib
 import json
 from collections.abc import Mapping
 from contextlib import suppress
@@ -68,4 +67,6 @@ def is_same(one: bytes | None, other: bytes | None) -> bool:
 
 
 def _digest(content: bytes | None) -> bytes:
+    import hashlib
+
     return hashlib.sha256((content or b"").replace(b"\r\n", b"\n")).hexdigest().encode()

@@ -5,26 +5,21 @@ and sparse indexes, SHA-256 and reftable.
 """
 
 import os
-import tempfile
 from collections.abc import Iterable, Mapping
-from contextlib import ExitStack
+from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
-from typing import IO, NamedTuple
 
 from total_recall_hook.errors import RecallError
 from total_recall_hook.files import lineage
 from total_recall_hook.git.environment import DIR, INDEX, WORK_TREE, hook_folder, inherited, without
-
-# Or the import fails without git, which `lint` can do without.
-os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
-
-from git import Git, GitCommandNotFound
+from total_recall_hook.git.listing import LIST_INDEX, Listing
+from total_recall_hook.git.process import Answer, Arguments, ahead, execute
 
 STATE_FOLDER = "total-recall"
 """Ours, under the git directory."""
-LINK_MODE = "120000"
-SUBMODULE_MODE = "160000"
+_ABSOLUTE = ("rev-parse", "--path-format=absolute")
+_PLACES = ("--show-toplevel", "--git-dir", "--git-common-dir")
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 """The second stops the fetch of a git that is too old to know the first."""
 
@@ -33,21 +28,20 @@ class GitError(RecallError):
     pass
 
 
-class Entry(NamedTuple):
-    mode: str
-    blob: str
-    sparse: bool
-    """Outside the sparse checkout, so not expected on disk."""
-    watched: bool
-    """Git notices edits to it: it is not sparse, assumed unchanged or in conflict."""
-
-
 class Repo:
     def __init__(self, root: Path, git_dir: Path, common_dir: Path) -> None:
         self.root, self.git_dir, self.common_dir = root, git_dir, common_dir
         self.commit_index: Path | None = None
         """The index that git is about to commit. Set only while git runs a hook."""
-        self._submodules: set[str] = set()
+
+    @classmethod
+    def current(cls, *, committing: bool = False) -> "Repo":
+        """As `find` from the current folder, for a command that needs a repository and its index."""
+        repo = cls.find(Path.cwd(), committing=committing)
+        if repo is None:
+            raise no_repo()
+        repo._require_index()
+        return repo
 
     @classmethod
     def find(cls, start: Path, *, committing: bool = False) -> "Repo | None":
@@ -90,11 +84,9 @@ class Repo:
 
     @classmethod
     def _locate(cls, start: Path, variables: Mapping[str, str]) -> "Repo | None":
-        query = ("rev-parse", "--path-format=absolute")
-        places = ("--show-toplevel", "--git-dir", "--git-common-dir")
         try:
-            status, out, err = _execute(start, (*query, *places), env=variables)
-        except GitCommandNotFound:
+            status, out, err = execute(start, (*_ABSOLUTE, *_PLACES), variables)
+        except FileNotFoundError:  # `lint` can do without git.
             return None
         if status and "not a git repository" in err:
             return None
@@ -103,8 +95,8 @@ class Repo:
         if out.startswith(b"--path-format"):  # Older git echoes an option that it does not know.
             raise GitError("This needs git 2.31 or later. Upgrade git.")
         answers = out.split(b"\n")[:-1]
-        if len(answers) != len(places):  # A name has a newline, and `rev-parse` has no -z.
-            answers = [_execute(start, (*query, place), env=variables)[1][:-1] for place in places]
+        if len(answers) != len(_PLACES):  # A name has a newline, and `rev-parse` has no -z.
+            answers = [execute(start, (*_ABSOLUTE, place), variables).out[:-1] for place in _PLACES]
         return cls(*(Path(os.fsdecode(answer)).resolve() for answer in answers))
 
     def git(
@@ -124,14 +116,21 @@ class Repo:
         status, out, _ = self._run(arguments, stdin, None, _OFFLINE)
         return out, not status
 
+    def ahead(self, *queries: Arguments) -> AbstractContextManager[None]:
+        """Git works on these while the block runs, which must not change their answers."""
+        return ahead(self.root, self._variables(), *queries)
+
     def _run(
-        self, arguments: Iterable[str], stdin: bytes | None, index: Path | None, env: Mapping[str, str] | None
-    ) -> tuple[int, bytes, str]:
+        self, arguments: Arguments, stdin: bytes | None, index: Path | None, env: Mapping[str, str] | None
+    ) -> Answer:
+        return execute(self.root, arguments, self._variables(index) | dict(env or {}), stdin)
+
+    def _variables(self, index: Path | None = None) -> dict[str, str]:
         index = index or self.commit_index
-        env = ({INDEX: str(index)} if index else {}) | dict(env or {})
+        env = {INDEX: str(index)} if index else {}
         if inherited():  # They may be partial, relative or about another repository.
             env = {DIR: str(self.git_dir), WORK_TREE: str(self.root), INDEX: str(self._index)} | env
-        return _execute(self.root, arguments, stdin, env)
+        return env
 
     def ask(self, *arguments: str, stdin: bytes | None = None) -> str | None:
         """The trimmed output of a command whose failure only means "no"."""
@@ -148,7 +147,7 @@ class Repo:
     def _index(self) -> Path:
         return self.commit_index or self.git_dir / "index"
 
-    def require_index(self) -> None:
+    def _require_index(self) -> None:
         """Git takes a missing index for an empty one, in which every file looks deleted."""
         if self._index.exists():
             return
@@ -158,24 +157,11 @@ class Repo:
             raise GitError(f"Git's index, {self._index}, is missing. Run `git reset` to rebuild it.")
 
     @cached_property
-    def entries(self) -> dict[str, Entry]:
+    def entries(self) -> Listing:
         return self.read_index()
 
-    def read_index(self, index: Path | None = None) -> dict[str, Entry]:
-        entries = {}
-        for record in self.records("ls-files", "--stage", "-v", "-z", index=index):
-            details, path = record.split("\t", 1)
-            tag, mode, blob, _ = details.split()
-            if mode != SUBMODULE_MODE:
-                entries[path] = Entry(mode, blob, tag in "Ss", tag == "H")
-            elif index is None:
-                self._submodules.add(path)
-        return entries
-
-    @property
-    def submodules(self) -> set[str]:
-        _ = self.entries
-        return self._submodules
+    def read_index(self, index: Path | None = None) -> Listing:
+        return Listing(self.git(*LIST_INDEX, index=index))
 
     @cached_property
     def is_shallow(self) -> bool:
@@ -239,35 +225,15 @@ class Repo:
         return found
 
 
-def _execute(
-    folder: Path, arguments: Iterable[str], stdin: bytes | None = None, env: Mapping[str, str] | None = None
-) -> tuple[int, bytes, str]:
-    with ExitStack() as stack:
-        stream = None
-        if stdin is not None:
-            stream = stack.enter_context(tempfile.TemporaryFile(buffering=0))
-            _fill(stream, stdin)
-        result: tuple[int, bytes, str] = Git(folder).execute(
-            ["git", *arguments],
-            istream=stream,
-            env=env,
-            with_extended_output=True,
-            with_exceptions=False,
-            stdout_as_string=False,
-            strip_newline_in_stdout=False,
-        )
-    return result
+def locating() -> AbstractContextManager[None]:
+    """Git works on what `Repo.current` asks first, while the block runs."""
+    return ahead(Path.cwd(), {}, (*_ABSOLUTE, *_PLACES))
 
 
-def _fill(stream: IO[bytes], data: bytes) -> None:
-    try:
-        with open(stream.fileno(), "wb", closefd=False) as writer:
-            writer.write(data)
-    except OSError as error:
-        raise RecallError(
-            f"Could not write to {tempfile.gettempdir()} ({error.strerror}). Fix that and run again."
-        ) from error
-    stream.seek(0)
+def no_repo() -> RecallError:
+    return RecallError(
+        "This is not a git repository. Run `git init`, or `total-recall lint`, which needs none."
+    )
 
 
 def _failure(command: str, stderr: str) -> GitError:

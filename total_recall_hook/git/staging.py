@@ -5,8 +5,8 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from total_recall_hook.errors import RecallError
 from total_recall_hook.files import read_optional, write_atomic
@@ -14,6 +14,7 @@ from total_recall_hook.git.changes import Changes
 from total_recall_hook.git.filters import checked_out, plain
 from total_recall_hook.git.frameworks import hidden_edits
 from total_recall_hook.git.journal import Journal, LastWrite, is_same
+from total_recall_hook.git.listing import Listing
 from total_recall_hook.git.repo import GitError, Repo
 from total_recall_hook.terminal import shell_paths
 
@@ -22,8 +23,7 @@ class UnstagedWorkError(RecallError):
     """Staging would endanger work that is not in this commit. Nothing was touched."""
 
 
-@dataclass(frozen=True)
-class Update:
+class Update(NamedTuple):
     path: str
     base: bytes | None
     """What the new content was derived from."""
@@ -85,7 +85,7 @@ class _Copies:
     def __init__(self, repo: Repo) -> None:
         self._repo, self.journal, self.patches = repo, Journal(repo), hidden_edits(repo)
         self.real_index = _index_behind_path_commit(repo)
-        self._staged = repo.read_index(self.real_index) if self.real_index else {}
+        self._staged = repo.read_index(self.real_index) if self.real_index else Listing()
 
     def are_expendable(self, update: Update) -> bool:
         return all(self._is_ours(update, copy) for copy in self._others(update))

@@ -68,21 +68,24 @@ class News:
         verdict = gate.ruling(document, self._store)
         if verdict is None or verdict.known:
             return []
-        findings = list(focus_findings(gate, document, verdict))
-        if not findings or verdict.added or verdict.status is Status.FAIL:
-            return findings
+        findings, faults = focus_findings(gate, document, verdict), self._faults(document, verdict)
+        if not faults or verdict.added or verdict.status is Status.FAIL:
+            return list(findings)
         before = list(self._before(document, verdict))
         earlier = self._past.earlier(document)
         if verdict.status.flagged and (added := new_subjects(document, verdict.result, earlier)):
             if not any(old.status.flagged for _, old in before):
-                return findings
+                return list(findings)
             if is_newly_flagged(gate, document, self._store):  # An innocent edit would have had it listed.
                 return list(focus_findings(gate, document, gate.blame(document, verdict, added)))
             return list(focus_findings(gate, document, replace(verdict, added=added)))
-        stood = {_fault(finding) for text, old in before for finding in focus_findings(gate, text, old)}
+        stood = {fault for text, old in before for fault in self._faults(text, old)}
         if any(_drifted(old, verdict) for _, old in before):
             stood.add("unfocused")
-        return [finding for finding in findings if _fault(finding) not in stood]
+        return [] if faults <= stood else [finding for finding in findings if _fault(finding) not in stood]
+
+    def _faults(self, document: Document, verdict: Verdict) -> set[str]:
+        return set(map(_fault, focus_findings(self._gate, document, verdict, brief=True)))
 
     def _duplicates(self, documents: Sequence[Document]) -> Iterator[Finding]:
         now = triggers(self._project, self._gate, self._store)

@@ -1,6 +1,5 @@
 """Bring the generated files up to date for the commit in progress, in memory, and judge that commit."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from total_recall_hook.checks.engine import Engine
@@ -13,16 +12,16 @@ from total_recall_hook.config.settings import CONFIG_PATH
 from total_recall_hook.documents.document import Document
 from total_recall_hook.errors import RecallError
 from total_recall_hook.git.changes import Changes
-from total_recall_hook.git.staging import Update, leftovers
+from total_recall_hook.git.staging import Update
 from total_recall_hook.hook.conflicts import follow_resolutions
 from total_recall_hook.hook.news import News
+from total_recall_hook.hook.triage import needs_study, tidying
 from total_recall_hook.hook.unstaged import forget_unstaged
 from total_recall_hook.store.baseline import Baseline
-from total_recall_hook.store.encoding import ForeignFileError
 from total_recall_hook.store.index import INDEX_PATH
 from total_recall_hook.store.triggers import STORE_PATH
 from total_recall_hook.study.study import Study
-from total_recall_hook.workspace.ledger import OUTPUTS, Ledger
+from total_recall_hook.workspace.ledger import Ledger
 from total_recall_hook.workspace.past import Past, store_at
 from total_recall_hook.workspace.project import Project
 
@@ -40,17 +39,13 @@ class Outcome:
     judged: list[Document] = field(default_factory=list)
 
 
-def plan_commit(project: Project, changes: Changes, study: Study) -> Outcome:
-    ledger = Ledger(project, resolve_conflicts=True)
-    concerned = _concerns_us(project, ledger, changes)
+def plan_commit(project: Project, ledger: Ledger, changes: Changes, study: Study) -> Outcome:
+    concerned = needs_study(project, ledger, changes)
     outcome = _study(project, ledger, changes, study) if concerned else Outcome()
     engine = Engine(View(project.discovery, changes, outcome.judged), lambda: _baseline(ledger))
     engine.view.committing = True
     outcome.report.findings = engine.news([*outcome.report.findings, *engine.find()])
-    # With nothing else in the commit, an update would be announced as a rebuilt index.
-    if not outcome.updates and changes.paths - {INDEX_PATH}:
-        with suppress(RecallError):  # Tidying up is no reason to stop a commit.
-            outcome.updates = leftovers(project.repo, changes, lambda: ledger.unchanged([]))
+    outcome.updates = outcome.updates or tidying(project, ledger, changes)
     return outcome
 
 
@@ -104,22 +99,6 @@ def _baseline(ledger: Ledger) -> Baseline:
         return ledger.baseline
     except RecallError:
         return Baseline()
-
-
-def _concerns_us(project: Project, ledger: Ledger, changes: Changes) -> bool:
-    if project.discovery.find(changes.paths):
-        return True
-    staged_outputs = False
-    try:
-        staged_outputs = not changes.changed.isdisjoint(map(ledger.real_path, OUTPUTS))
-        listed = ledger.store.entries.keys() | ledger.baseline.entries.keys()
-        if staged_outputs or not changes.paths.isdisjoint({*listed, CONFIG_PATH}):
-            return True
-        return not changes.paths and not ledger.index_is_current()
-    except ForeignFileError:
-        return False
-    except RecallError:
-        return staged_outputs  # A damaged store stops only the commit that would record the damage.
 
 
 def _follow_renames(project: Project, ledger: Ledger, changes: Changes) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from total_recall_hook.config.settings import CONFIG_PATH
 from total_recall_hook.errors import RecallError
 from total_recall_hook.files import is_within, write_atomic
-from total_recall_hook.git.repo import LINK_MODE
+from total_recall_hook.git.listing import LINK_MODE
 from total_recall_hook.setup import blocks, calls
 from total_recall_hook.setup.editor import Editor
 from total_recall_hook.setup.launcher import COMMAND_KEY, NAME, RUN_HOOK

@@ -5,15 +5,15 @@ The parsed JSON is edited in place, so that fields and readers that we don't kno
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from total_recall_hook.config.settings import LOCAL
 from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.subjects import Subject
-from total_recall_hook.readers.protocol import READINGS
-from total_recall_hook.resonance.convergence import shared_terms
-from total_recall_hook.resonance.scoring import Result
 from total_recall_hook.store.encoding import Json, damaged, decode
+
+if TYPE_CHECKING:  # Every commit parses the store, and few ask it for a result.
+    from total_recall_hook.documents.subjects import Subject
+    from total_recall_hook.resonance.scoring import Result
 
 STORE_PATH = ".claude/triggers.json"
 VERSION = 2
@@ -42,11 +42,11 @@ class Store:
         models = self.entries.get(path, {}).get("models", {})
         return sorted(name for name, raw in models.items() if _has_phrase(raw))
 
-    def get(self, path: str, reader: str) -> Result | None:
+    def get(self, path: str, reader: str) -> "Result | None":
         raw = self.entries.get(path, {}).get("models", {}).get(reader)
         return _result(raw) if _has_phrase(raw) else None
 
-    def current(self, document: Document, reader: str) -> Result | None:
+    def current(self, document: Document, reader: str) -> "Result | None":
         """The result for this text, whichever of the file's forms it was made from."""
         result = self.get(document.path, reader)
         if not (result and result.digest):
@@ -55,7 +55,7 @@ class Store:
         same = any(digest in made_from for digest in document.digests)
         return replace(result, digest=document.digest) if same else None
 
-    def put(self, path: str, reader: str, result: Result, blob_digest: str | None = None) -> None:
+    def put(self, path: str, reader: str, result: "Result", blob_digest: str | None = None) -> None:
         """`blob_digest` keeps the entry current in a clone that has only the file's pointer or cipher."""
         models = self.entries.setdefault(path, {}).setdefault("models", {})
         raw = models[reader] = dict(models[reader]) if isinstance(models.get(reader), dict) else {}
@@ -89,6 +89,8 @@ class Store:
 
     def update_cross_model_terms(self, path: str) -> None:
         """The terms that converge for every model. `local` is left out, since no agent runs on it."""
+        from total_recall_hook.resonance.convergence import shared_terms
+
         models = self.entries[path]["models"]
         found = [strings(models[name].get("convergence")) for name in self.readers(path) if name != LOCAL]
         self.entries[path].pop("crossModelTerms", None)
@@ -96,7 +98,7 @@ class Store:
             self.entries[path]["crossModelTerms"] = shared_terms(found)
 
 
-def subject_json(subject: Subject) -> Json:
+def subject_json(subject: "Subject") -> Json:
     return {"phrase": subject.phrase, "lines": [list(span) for span in subject.lines]}
 
 
@@ -112,6 +114,8 @@ def fraction(value: object) -> float | None:
 def _upgrade(entry: Json) -> None:
     """Version 1 entries are flat. The plugin converts only those it rescans, so each is looked at."""
     if "phrase" in entry and _VERSION_1_READER not in entry.get("models", {}):
+        from total_recall_hook.readers.protocol import READINGS
+
         flat = {field: entry.pop(field) for field in _VERSION_1_FIELDS if field in entry}
         flat.setdefault("phases", 2 if len(strings(flat.get("samples"))) > READINGS else 1)
         entry.setdefault("models", {})[_VERSION_1_READER] = flat
@@ -121,7 +125,9 @@ def _has_phrase(raw: object) -> bool:
     return isinstance(raw, dict) and isinstance(raw.get("phrase"), str)
 
 
-def _result(raw: Json) -> Result:
+def _result(raw: Json) -> "Result":
+    from total_recall_hook.resonance.scoring import Result
+
     texts = {
         field: raw[field]
         for field in ("digest", "skipped", "scorer", "advisory")
@@ -145,7 +151,9 @@ def _result(raw: Json) -> Result:
     )
 
 
-def _subjects(raw: Any) -> tuple[Subject, ...]:
+def _subjects(raw: Any) -> tuple["Subject", ...]:
+    from total_recall_hook.documents.subjects import Subject
+
     try:
         return tuple(
             Subject(str(item["phrase"]), tuple((int(start), int(end)) for start, end in item["lines"]))

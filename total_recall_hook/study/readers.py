@@ -42,7 +42,7 @@ class Readers:
     def _local(self) -> Reader:
         from total_recall_hook.readers.local.reader import LocalReader
 
-        return LocalReader(self._project.config.local, self._project.root)
+        return LocalReader(self._project.config.local, self._project.root, self._project.state_dir)
 
     def _claude(self) -> "Session":
         from total_recall_hook.readers.claude.session import Session

@@ -5,13 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from total_recall_hook.agents.discovery import Discovery
 from total_recall_hook.agents.kinds import MARKDOWN, TOOL_ROOTS, is_left_out
 from total_recall_hook.agents.known import NAMES
-from total_recall_hook.checks.finding import Finding
 from total_recall_hook.checks.registry import CHECKS
-from total_recall_hook.checks.unreadable import unreadable
 from total_recall_hook.config.parsing import parse_config
 from total_recall_hook.config.settings import CONFIG_PATH, Config, Kind
 from total_recall_hook.documents.document import Document
@@ -19,8 +18,11 @@ from total_recall_hook.documents.forms import to_document
 from total_recall_hook.documents.tree import StagedTree, Tree, walk
 from total_recall_hook.errors import BadFileError, RecallError
 from total_recall_hook.files import is_within, relative_to
-from total_recall_hook.git.repo import STATE_FOLDER, Repo
+from total_recall_hook.git.repo import STATE_FOLDER, Repo, no_repo
 from total_recall_hook.store.triggers import Store
+
+if TYPE_CHECKING:
+    from total_recall_hook.checks.finding import Finding
 
 
 class Project:
@@ -30,17 +32,17 @@ class Project:
     @classmethod
     def tracked(cls) -> "Project":
         """The files in git's index, as they are on disk."""
-        repo = _current_repo()
+        repo = Repo.current()
         return cls(Tree(repo.root, repo, repo.entries))
 
     @classmethod
-    def staged(cls, *, committing: bool = False) -> "Project":
-        return cls(StagedTree(_current_repo(committing=committing)))
+    def staged(cls) -> "Project":
+        return cls(StagedTree(Repo.current()))
 
     @classmethod
     def with_untracked(cls) -> "Project":
         """Every file of the repository that is on disk and not ignored."""
-        return cls(_disk_tree(_current_repo()))
+        return cls(_disk_tree(Repo.current()))
 
     @classmethod
     def on_disk(cls, arguments: Sequence[str] = ()) -> "Project":
@@ -65,7 +67,7 @@ class Project:
     @property
     def repo(self) -> Repo:
         if self.tree.repo is None:
-            raise _no_repo()
+            raise no_repo()
         return self.tree.repo
 
     @property
@@ -138,8 +140,10 @@ class Project:
             }
         return dict(sorted(kinds.items()))
 
-    def load(self, kinds: Mapping[str, Kind]) -> tuple[list[Document], list[Finding]]:
+    def load(self, kinds: Mapping[str, Kind]) -> tuple[list[Document], list["Finding"]]:
         """The files that can be read, and a finding for each that cannot."""
+        from total_recall_hook.checks.unreadable import unreadable  # Most commits load no file.
+
         documents, findings = [], []
         for path, forms in self.tree.read_forms(kinds).items():
             try:
@@ -155,23 +159,9 @@ class Project:
         return {document.path: document for document in documents}
 
 
-def _current_repo(*, committing: bool = False) -> Repo:
-    repo = Repo.find(Path.cwd(), committing=committing)
-    if repo is None:
-        raise _no_repo()
-    repo.require_index()
-    return repo
-
-
 def _disk_tree(repo: Repo) -> Tree:
     deleted = repo.records("ls-files", "--deleted", "-z")
     return Tree(repo.root, repo, {*repo.entries, *repo.untracked()}.difference(deleted))
-
-
-def _no_repo() -> RecallError:
-    return RecallError(
-        "This is not a git repository. Run `git init`, or `total-recall lint`, which needs none."
-    )
 
 
 def _project_within(root: Path, start: Path, *, in_git: bool) -> Path | None:

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from hashlib import blake2b
 from itertools import zip_longest
+from typing import NamedTuple
 
 from total_recall_hook.checks.conflict.amounts import amounts, counts
 from total_recall_hook.checks.conflict.choices import choices, command_choice
@@ -21,8 +23,22 @@ _OVERRIDE = re.compile(r"(?i)\b(?:overrides?|supersedes?|takes? precedence over)
 _STRUCK = re.compile(r"(?i)~~|</?(?:del|s|strike)>")
 
 
-def claims(statements: Sequence[Statement], lines: Sequence[str]) -> Iterator[tuple[int, str, Claim]]:
-    """Each with the index of its statement, and its setting."""
+class Saying(NamedTuple):
+    """All that a statement's claims depend on."""
+
+    statement: Statement
+    """With no line numbers, so that it is the same after an edit elsewhere."""
+    opens_block: bool
+    is_mixed: bool
+    """Whether it is among commands of which some are warned against."""
+
+    @property
+    def digest(self) -> bytes:
+        return blake2b(ascii((*self.statement, *self[1:])).encode(), digest_size=12).digest()
+
+
+def sayings(statements: Sequence[Statement], lines: Sequence[str]) -> Iterator[tuple[int, str, Saying]]:
+    """The statements that may claim something, each with its index and its setting."""
     statements = list(introduced(statements, lines))
     setting = list(settings(statements))
     struck = {s.block for s in statements if any(map(_STRUCK.search, lines[s.line - 1 : s.last_line]))}
@@ -36,9 +52,14 @@ def claims(statements: Sequence[Statement], lines: Sequence[str]) -> Iterator[tu
         if following and following.section == statement.section and _EXCEPTION.match(following.text):
             continue
         opens_block = not index or statements[index - 1].block != statement.block
-        for clause in clauses(statement, opens_block=opens_block):
-            if statement.kind != "command":
-                for read in (amounts, counts, choices, names, stances, needs):
-                    yield from ((index, setting[index], claim) for claim in read(clause))
-            elif clause.mood == "fact" and statement.block not in mixed:
-                yield from ((index, setting[index], claim) for claim in command_choice(clause.text))
+        unplaced = Statement(statement.text, statement.kind, 0, 0, 0, 0, statement.headings, statement.lead)
+        yield index, setting[index], Saying(unplaced, opens_block, statement.block in mixed)
+
+
+def claims(saying: Saying) -> Iterator[Claim]:
+    for clause in clauses(saying.statement, opens_block=saying.opens_block):
+        if saying.statement.kind != "command":
+            for read in (amounts, counts, choices, names, stances, needs):
+                yield from read(clause)
+        elif clause.mood == "fact" and not saying.is_mixed:
+            yield from command_choice(clause.text)

@@ -38,7 +38,10 @@ def _changed(view: View) -> Iterator[tuple[list[Pair], bool]]:
     """Those with a side in a changed or merged file, and whether the change brought them about."""
     changed = view.change.changed | view.change.merged if view.change else ()
     ledger, documents = Ledger(view), _documents(view)
-    own = ledger.by_key(document for document in documents if document.path in changed)
+    edited = [document for document in documents if document.path in changed]
+    for parent in view.before if edited else ():
+        ledger.learn(parent.texts.get(view.name_in(parent, document.path) for document in edited).values())
+    own = ledger.by_key(edited)
     if not own:
         return
     if view.committing:

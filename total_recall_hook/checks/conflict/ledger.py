@@ -10,10 +10,12 @@ from total_recall_hook.checks.conflict.claim import Claim
 from total_recall_hook.checks.view import View
 from total_recall_hook.documents.document import Document
 
-_RECIPE = "3"
+_RECIPE = "4"
 """To be raised whenever `claims` gives something else for the same statements."""
 
 _Rows = dict[str, list[tuple[int, str, str, str, frozenset[str], str, str]]]
+_Sayings = dict[bytes, list[tuple[str, str, frozenset[str], str, str]]]
+"""The claims of each, by its digest."""
 
 
 class Held(NamedTuple):
@@ -30,6 +32,14 @@ class Ledger:
     def __init__(self, view: View) -> None:
         self._said, self._shelf = view.said, view.said.shelf("claims", _RECIPE)
         self._rows: dict[str, _Rows] = {}
+        self._packed: dict[str, bytes] = {}
+        """Each text's sayings, which only an edit of it needs unpacked."""
+        self._known: _Sayings = {}
+
+    def learn(self, earlier: Iterable[Document]) -> None:
+        """What these texts say, as far as it is cached, is not worked out again for their successors."""
+        for document in filter(self._recall, earlier):
+            self._known |= marshal.loads(self._packed[document.digest])
 
     def by_key(
         self, documents: Iterable[Document], keys: Collection[str] | None = None
@@ -58,15 +68,20 @@ class Ledger:
     def _recall(self, document: Document) -> bool:
         if document.digest not in self._rows and self._shelf and (value := self._shelf.read(document)):
             with suppress(EOFError, ValueError, TypeError):
-                self._rows[document.digest] = marshal.loads(value)
+                self._rows[document.digest], self._packed[document.digest] = marshal.loads(value)
         return document.digest in self._rows
 
     def _read(self, document: Document) -> _Rows:
         if not self._recall(document):
-            from total_recall_hook.checks.conflict.claims import claims
+            from total_recall_hook.checks.conflict.claims import claims, sayings
 
             rows = self._rows[document.digest] = {}
-            for number, setting, claim in claims(self._said.statements(document), document.lines):
-                rows.setdefault(claim.key, []).append((number, setting, *claim))
-            self._said.keep(self._shelf, document, marshal.dumps(rows))
+            own: _Sayings = {}
+            for number, setting, saying in sayings(self._said.statements(document), document.lines):
+                known = self._known.get(digest := saying.digest)
+                own[digest] = [(*claim,) for claim in claims(saying)] if known is None else known
+                for claim in own[digest]:
+                    rows.setdefault(Claim(*claim).key, []).append((number, setting, *claim))
+            packed = self._packed[document.digest] = marshal.dumps(own)
+            self._said.keep(self._shelf, document, marshal.dumps((rows, packed)))
         return self._rows[document.digest]

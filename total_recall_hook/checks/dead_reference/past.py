@@ -15,6 +15,7 @@ from total_recall_hook.git.history import Commit, History, changes_in, files_und
 from total_recall_hook.git.repo import GitError, Repo
 
 _MOST_MOVES = 20
+_ALPHANUMERIC = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
 _searched: WeakKeyDictionary[Repo, dict[str, History]] = WeakKeyDictionary()
 """By tip. The project before a commit has the same history as the commit."""
 
@@ -108,6 +109,12 @@ class Past:
         """The latest first."""
         named = self._removals.get(posixpath.basename(tail), {})
         return [Removal(path, step) for path, step in named.items() if f"/{path}".endswith(f"/{tail}")]
+
+    def names_in(self, text: str) -> list[str]:
+        """The names of removed files and folders that the text has, whole or as part of something else."""
+        by_word = self._names_by_word
+        words = by_word.keys() & [b"", *_words(text)] if by_word else ()
+        return [name for word in words for name in by_word[word] if name in text]
 
     def destination(self, removal: Removal) -> str | None:
         """What it is called now, after any number of moves."""
@@ -206,6 +213,19 @@ class Past:
     @cached_property
     def _removals(self) -> dict[str, dict[str, Step]]:
         return _by_name(self._steps)
+
+    @cached_property
+    def _names_by_word(self) -> dict[bytes, list[str]]:
+        """By the longest of each, so that a text need not be searched for every name of a long history."""
+        names: dict[bytes, list[str]] = {}
+        for name in self._removals:
+            names.setdefault(max(_words(name), key=len, default=b""), []).append(name)
+        return names
+
+
+def _words(text: str) -> list[bytes]:
+    """The runs of ASCII letters and digits."""
+    return text.encode(errors="replace").translate(_ALPHANUMERIC).split()
 
 
 def _by_name(steps: Iterable[Step]) -> dict[str, dict[str, Step]]:

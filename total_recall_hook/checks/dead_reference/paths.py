@@ -24,10 +24,12 @@ _PATTERN = re.compile(r"[{}<>*$]")
 _LABEL_END = re.compile(r"[^\[\]]{0,40}\][(\[]")
 
 
-def dead_paths(page: Page) -> Iterator[Dead]:
+def dead_paths(page: Page, *, unproven_too: bool) -> Iterator[Dead]:
+    """Only `unproven_too` looks at paths whose names history has never lost, for `page.lacks_proof`."""
+    found = mentions(page.document, None if unproven_too else page.past.names_in(page.document.text))
     covered = (0, 0)
     dead_branches: set[tuple[str, ...]] = set()
-    for mention in sorted(mentions(page.document), key=lambda m: (m.line, m.column, -len(m.target))):
+    for mention in sorted(found, key=lambda m: (m.line, m.column, -len(m.target))):
         if (mention.line, mention.column) < covered:
             continue
         if mention.parents is not None:

@@ -55,7 +55,7 @@ class Places:
     def _links(self) -> dict[str, str | None]:
         """Git lists an untracked repository with a slash."""
         nested = (path[:-1] for path in self._view.files if path.endswith("/"))
-        submodules = self._view.repo.submodules if self._view.repo else ()
+        submodules = self._view.repo.entries.submodules if self._view.repo else ()
         return {**self._view.tree.links, **dict.fromkeys((*nested, *submodules))}
 
     @cached_property

@@ -2,6 +2,7 @@
 
 from total_recall_hook.agents.kinds import MARKDOWN
 from total_recall_hook.checks.view import View
+from total_recall_hook.git.changes import Changes
 
 MANIFESTS = {
     "npm": ("package.json",),
@@ -14,9 +15,8 @@ _FAMILIES = {name: family for family, names in MANIFESTS.items() for name in nam
 _INCLUDED = {"mk": "make", "make": "make", "mak": "make", "just": "just"}
 
 
-def may_break(view: View) -> bool:
-    change = view.change
-    if change is None or change.removed:
+def may_break(view: View, change: Changes) -> bool:
+    if change.removed:
         return True
     paths = change.paths
     return any(family_of(path) or is_markdown(path) for path in paths) or bool(view.discovery.find(paths))

@@ -36,6 +36,7 @@ def search(view: View, code: str) -> Iterator[Finding]:
     history, recent = Past(view, places, whole=True), Past(view, places, whole=False)
     damage = _Damage(view, view.change, places) if view.change else None
     found: dict[str, list[Dead]] = {}
+    is_shallow = bool(not view.committing and not view.commit and view.repo and view.repo.is_shallow)
     lacks_proof = False
     for path, document in view.loading.instructions.items():
         if not view.wants(path) or cues.is_record(path):
@@ -48,10 +49,12 @@ def search(view: View, code: str) -> Iterator[Finding]:
         page = Page(view, document, places, history if whole else recent)
         with suppress(BadFileError):
             dead = [*dead_links(page, anchors), *dead_imports(page)] if paths else []
-            dead += dead_paths(page) if paths and view.repo else ()
+            dead += (
+                dead_paths(page, unproven_too=is_shallow and not lacks_proof) if paths and view.repo else ()
+            )
             found[path] = [*dead, *(scripts.dead(page) if commands else ())]
         lacks_proof |= whole and page.lacks_proof
-    if lacks_proof and not view.committing and not view.commit and view.repo and view.repo.is_shallow:
+    if lacks_proof and is_shallow:
         tell(_SHALLOW)
     ignored = places.ignored({path for deads in found.values() for dead in deads for path in dead.paths})
     for path, deads in found.items():

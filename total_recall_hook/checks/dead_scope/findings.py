@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import chain, compress
 
 from total_recall_hook.agents.agent import Dialect
 from total_recall_hook.checks.dead_scope.fates import Fate, Fates
@@ -34,20 +35,29 @@ def dead_scopes(view: View, code: str) -> list[Finding]:
         for readings in scoped_rules(view, paths if change and change.removed else touched)
         if readings[0].entry.path in touched or any(map(losses.concern, readings))
     ]
-    unseen = Unseen(view, files)
     dead = [
         found
-        for readings in rules
-        if (found := _dead(readings, files, unseen)) and view.discovery.kind(found[0].entry.path)
+        for found in _dead(rules, files, Unseen(view, files))
+        if view.discovery.kind(found[0].entry.path)
     ]
     fates = Fates(view, files, (rule for readings in dead for rule in readings))
     return [_finding(code, readings, files, fates) for readings in dead]
 
 
-def _dead(readings: Sequence[Scoped], files: Collection[str], unseen: Unseen) -> list[Scoped]:
-    """One for each key. Where two agents read the same key, it is dead only if it is for both."""
-    alive = {rule.scoping.globs for rule in readings if rule.matches_any(files) or unseen.may_match(rule)}
-    return list({rule.scoping.globs: rule for rule in readings if rule.scoping.globs not in alive}.values())
+def _dead(
+    rules: Sequence[Sequence[Scoped]], files: Collection[str], unseen: Unseen
+) -> Iterator[list[Scoped]]:
+    """A file's dead readings, one for each key. A key that two agents read has to be dead for both."""
+    alive, unmatched = set(), []
+    for rule in chain.from_iterable(rules):
+        if rule.matches_any(files):
+            alive.add(rule.key)
+        else:
+            unmatched.append(rule)
+    alive.update(rule.key for rule in compress(unmatched, unseen.may_match(unmatched)))
+    for readings in rules:
+        if dead := {rule.key: rule for rule in readings if rule.key not in alive}:
+            yield list(dead.values())
 
 
 def _finding(code: str, readings: Sequence[Scoped], files: Collection[str], fates: Fates) -> Finding:

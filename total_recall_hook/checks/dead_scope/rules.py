@@ -22,6 +22,11 @@ class Scoped:
     """Less those that take matches back."""
 
     @property
+    def key(self) -> tuple[str, str]:
+        """The file, and the key of its front matter that holds the patterns."""
+        return self.entry.path, self.scoping.globs
+
+    @property
     def anchors(self) -> list[str]:
         """The folders from which the agent may read the patterns, each with its slash."""
         folder = self.entry.at.folder

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from itertools import takewhile
 
@@ -12,7 +12,6 @@ from total_recall_hook.checks.dead_scope.rules import Scoped
 from total_recall_hook.checks.view import View
 from total_recall_hook.documents.tree import VENDORED
 from total_recall_hook.files import lineage
-from total_recall_hook.git.repo import SUBMODULE_MODE
 
 _ELSEWHERE = re.compile(r"^~|^[A-Za-z]:|(?:^|/)\.(?:\.|git)/|\$[{(A-Z]|\{\{|<[^<>]*>")
 """Outside the project, or a blank to be filled in."""
@@ -22,24 +21,32 @@ _MOST_EXAMPLES = 200
 class Unseen:
     def __init__(self, view: View, files: Collection[str]) -> None:
         self._view, self._files = view, files
+        self._submodules = view.repo.entries.submodules if view.repo else set()
 
-    def may_match(self, rule: Scoped) -> bool:
+    def may_match(self, rules: Sequence[Scoped]) -> list[bool]:
+        """For each. Git is asked once for all of them."""
+        examples, repo = list(map(self._examples, rules)), self._view.repo
+        asked = {path for paths in examples for path in paths or ()}
+        ignored = repo.ignored(filter(self._can_be_asked, asked)) if repo else set()
+        return [paths is None or not ignored.isdisjoint(paths) for paths in examples]
+
+    def _examples(self, rule: Scoped) -> set[str] | None:
+        """Paths that it would match, for git to say if they are ignored. None if it may match anyway."""
         if self._governs_only_prose(rule):
-            return True
+            return None
         examples: set[str] = set()
         for pattern in rule.patterns:
             expansions = Glob(pattern, rule.scoping.dialect).expansions
             if not expansions or _ELSEWHERE.search(pattern):
-                return True
+                return None
             for anchor in rule.anchors:
                 for expansion in expansions[:_MOST_EXAMPLES]:
                     floats = expansion.startswith("**") or "/" not in expansion.rstrip("/")
                     if self._is_opaque(anchor + fixed_part(expansion), floats or "**" in expansion):
-                        return True
+                        return None
                     folders = [f for f in self._ignoring if floats and f.startswith(anchor)] or [anchor]
                     examples.update(f + path for f in {anchor, *folders} for path in _examples(expansion))
-        repo = self._view.repo
-        return bool(repo and repo.ignored(filter(self._can_be_asked, examples)))
+        return examples
 
     def _governs_only_prose(self, rule: Scoped) -> bool:
         """A folder with rules and no code is a kit to be copied elsewhere."""
@@ -67,14 +74,6 @@ class Unseen:
     @cached_property
     def _closed(self) -> set[str]:
         return {*self._submodules, *self._view.tree.links}
-
-    @cached_property
-    def _submodules(self) -> list[str]:
-        repo = self._view.repo
-        if repo is None or ".gitmodules" not in self._files:
-            return []
-        records = repo.records("ls-files", "--stage", "-z")
-        return [record.split("\t", 1)[1] for record in records if record.startswith(SUBMODULE_MODE)]
 
     @cached_property
     def _ignoring(self) -> list[str]:

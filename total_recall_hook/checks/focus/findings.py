@@ -32,11 +32,15 @@ def judge(gate: Gate, documents: Iterable[Document], store: Store) -> Report:
     return report
 
 
-def focus_findings(gate: Gate, document: Document, verdict: Verdict) -> Iterator[Finding]:
+def focus_findings(
+    gate: Gate, document: Document, verdict: Verdict, *, brief: bool = False
+) -> Iterator[Finding]:
     path = verdict.path
     if verdict.status.flagged:
         known_at = gate.baseline.entries.get(path, {}).get(verdict.reader)
-        finding = low_confidence(document, verdict, gate.config, known_at, arguments(gate, verdict))
+        finding = low_confidence(
+            document, verdict, gate.config, known_at, arguments(gate, verdict), brief=brief
+        )
         on_trust = verdict.known and path in gate.rescaled and not gate.rescaled[path].result
         yield replace(finding, fix=f"{finding.fix} {upgrade.UNRECORDED}") if on_trust else finding
     elif path in gate.baseline.entries and gate.is_fixed(verdict):

@@ -10,9 +10,12 @@ from total_recall_hook.documents.document import Document
 
 
 def low_confidence(
-    document: Document, verdict: Verdict, config: Config, known_at: float | None, typed: str
+    document: Document, verdict: Verdict, config: Config, known_at: float | None, typed: str, *, brief: bool
 ) -> Finding:
-    """`known_at` is the file's figure in the baseline, and `typed` is what a command needs to see it."""
+    """`known_at` is the file's figure in the baseline, and `typed` is what a command needs to see it.
+
+    A `brief` one is only for comparing. It lacks how to part the file, which it takes parsing to tell.
+    """
     result, thresholds = verdict.result, config.thresholds_for(verdict.path)
     confidence = result.confidence or 0
     limit = thresholds.fail if confidence < thresholds.fail else thresholds.warn
@@ -20,7 +23,7 @@ def low_confidence(
     if known_at is not None and not verdict.known:
         score += f", down from {known_at:.2f} in the baseline"
     if len(result.subjects) > 1:
-        finding = _several(verdict, score, _how_to_part(document, verdict, config, typed))
+        finding = _several(verdict, score, "" if brief else _how_to_part(document, verdict, config, typed))
     else:
         finding = _unclear(verdict, score, typed)
     if result.advisory:

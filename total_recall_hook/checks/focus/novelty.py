@@ -7,7 +7,7 @@ subject's wording is looked for in the earlier text instead.
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from total_recall_hook.checks.focus.parts import parts
 from total_recall_hook.documents.document import Document
@@ -58,13 +58,8 @@ class _Section:
 class _Edit:
     def __init__(self, before: Document, after: Document) -> None:
         self._after = after
-        old, new = _sections(before), _sections(after)
-        self._headings = {section.headings for section in old if section.headings}
-        self._shingles = {shingle for section in old for shingle in _shingles(section.words)}
-        self._terms = {term for section in old for term in section.terms}
-        names = {(), *(section.headings[-1:] for section in new)}
-        wording = {shingle for section in new for shingle in _shingles(section.words)}
-        self._gone = [s for s in old if s.headings[-1:] not in names or not s.is_in(wording)]
+        self._old = _sections(before)
+        self._headings = {section.headings for section in self._old if section.headings}
 
     def adds(self, part: Subject) -> bool:
         """Whether most of the part is new sections. What grows under an old heading is that old subject."""
@@ -78,14 +73,37 @@ class _Edit:
         return 2 * sum(len(s.words) for s in new) > sum(len(s.words) for s in sections)
 
     def _is_new(self, section: _Section) -> bool:
+        if not section.headings and len(section.words) < _LEAST_WORDS:
+            return False
         if section.is_in(self._shingles) or any(map(section.rewords, self._gone)):
             return False
         familiar = len(section.terms & self._terms) >= _FAMILIAR * len(section.terms)
-        return bool(section.headings) or (len(section.words) >= _LEAST_WORDS and not familiar)
+        return bool(section.headings) or not familiar
+
+    @cached_property
+    def _shingles(self) -> _Shingles:
+        return {shingle for section in self._old for shingle in _shingles(section.words)}
+
+    @cached_property
+    def _terms(self) -> set[str]:
+        return {term for section in self._old for term in section.terms}
+
+    @cached_property
+    def _gone(self) -> list[_Section]:
+        new = _sections(self._after)
+        names = {(), *(section.headings[-1:] for section in new)}
+        wording = {shingle for section in new for shingle in _shingles(section.words)}
+        return [s for s in self._old if s.headings[-1:] not in names or not s.is_in(wording)]
 
 
 def new_subjects(document: Document, result: Result, earlier: Sequence[Document]) -> tuple[Subject, ...]:
     """The parts of the file that were in none of its `earlier` texts. With no earlier text, none."""
+    return _new_subjects(document, result, tuple(earlier))
+
+
+@lru_cache(maxsize=8)
+def _new_subjects(document: Document, result: Result, earlier: tuple[Document, ...]) -> tuple[Subject, ...]:
+    """A commit asks for each file's verdict several times."""
     if earlier and all(text.digest != document.digest for text in earlier):
         with suppress(BadFileError):
             found = parts(document, result)
@@ -115,9 +133,10 @@ def _sections(document: Document, within: Collection[int] | None = None) -> list
     return [section for section in sections if section.words]
 
 
-def _wording(text: str) -> list[str]:
+@lru_cache(maxsize=5000)
+def _wording(text: str) -> tuple[str, ...]:
     """Without numbers, which change when a list or the headings are put in another order."""
-    return [word for word in words(text) if not word.isdigit()]
+    return tuple(word for word in words(text) if not word.isdigit())
 
 
 def _key_terms(text: str) -> set[str]:
@@ -125,4 +144,4 @@ def _key_terms(text: str) -> set[str]:
 
 
 def _shingles(wording: Sequence[str]) -> Iterator[tuple[str, ...]]:
-    return (tuple(wording[start : start + _SHINGLE]) for start in range(len(wording) - _SHINGLE + 1))
+    return zip(*(wording[start:] for start in range(_SHINGLE)), strict=False)

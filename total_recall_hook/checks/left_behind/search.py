@@ -141,7 +141,7 @@ class Search:
         """Each changed file as the parents have it."""
         earlier: dict[str, list[Document]] = {path: [] for path in sorted(self._changed & self._files.keys())}
         for parent in self._view.before if earlier else ():
-            was = {p: p if p in parent.tree.paths else self._renamed.get(p, p) for p in earlier}
+            was = {p: self._view.name_in(parent, p) for p in earlier}
             texts = parent.texts.get(was.values())
             for path, old in was.items():
                 earlier[path] += [texts[old]] if old in texts else []

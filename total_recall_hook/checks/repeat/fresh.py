@@ -23,7 +23,7 @@ def fresh_points(view: View, change: Changes, library: Library) -> Fresh:
     now = {path: _texts(view, known[path]) for path in sorted(change.changed & known.keys())}
     fresh = {path: set(texts) for path, texts in now.items()}
     for parent in view.before:
-        was = {path: path if path in parent.tree.paths else change.renamed.get(path, path) for path in now}
+        was = {path: view.name_in(parent, path) for path in now}
         kinds = parent.discovery.find(set(filter(may_have_kind, change.removed)))
         gone = (path for path, kind in kinds.items() if is_instruction(path, kind))
         documents = parent.texts.get({*was.values(), *gone})

@@ -22,9 +22,9 @@ class Meetings:
         changed = sorted(view.change.changed & known.keys()) if view.change else []
         found: set[str] = set()
         for parent in view.before:
-            documents = parent.texts.get(self._was(parent, path) for path in changed)
+            documents = parent.texts.get(view.name_in(parent, path) for path in changed)
             for path in changed:
-                old = documents.get(self._was(parent, path))
+                old = documents.get(view.name_in(parent, path))
                 if old and (old.path != path or self._is_rescoped(old, known[path])):
                     found |= {path, *self._imported(known[path], None)}
                 else:
@@ -35,13 +35,10 @@ class Meetings:
         """Of two files that load together: whether both were there, and no parent had them so."""
         if self.newcomers.isdisjoint((one, other)):
             return False
-        pairs = [(parent, self._was(parent, one), self._was(parent, other)) for parent in self._view.before]
+        view = self._view
+        pairs = [(parent, view.name_in(parent, one), view.name_in(parent, other)) for parent in view.before]
         both = [(parent, a, b) for parent, a, b in pairs if a in parent.tree.paths and b in parent.tree.paths]
         return bool(both) and not any(parent.company.together(a, b) for parent, a, b in both)
-
-    def _was(self, parent: View, path: str) -> str:
-        change = self._view.change
-        return change.renamed.get(path, path) if change and path not in parent.tree.paths else path
 
     def _is_rescoped(self, old: Document, new: Document) -> bool:
         scopings = [entry.source.scoping for entry in self._inventory.by_path.get(new.path, ())]

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from total_recall_hook.documents.document import Document
@@ -116,10 +116,13 @@ def name_in(heading: str) -> Phrase:
     return name if len(name) <= MAX_PHRASE_WORDS else name[:NAME_WORDS]  # Cut short, it may be a fragment.
 
 
-def as_written(name: Phrase, headings: Iterable[str]) -> str:
+def written_words(heading: str) -> list[str]:
+    return words(heading[:_LONGEST_HEADING].replace(" & ", " and "))
+
+
+def as_written(name: Phrase, headings: Iterable[Sequence[str]]) -> str:
     """`name` with the small words that a heading has within it: "single source of truth"."""
-    for heading in headings:
-        found = words(heading[:_LONGEST_HEADING].replace(" & ", " and "))
+    for found in headings:
         if name[0] in found and name[-1] in found:
             span = found[found.index(name[0]) : found.index(name[-1]) + 1]
             if len(span) <= MAX_PHRASE_WORDS and tuple(filter(_says_something, span)) == name:
@@ -137,11 +140,8 @@ def noun_runs(text: str, *, heading: bool = False) -> Iterator[list[str]]:
     run: list[str] = []
     before = ""
     for token in text.split():
-        bare = token.strip("\"'()[].,:;!?*")
-        word = "".join(words(bare)) if len(bare) <= _LONGEST_NOUN and _PLAIN_WORD.fullmatch(bare) else ""
-        verb = before in _VERB_FOLLOWS or word.endswith(("ly", "ed")) or (not before and not heading)
-        short = len(word) < 2 or (len(word) == 2 and not bare.isupper())
-        noun = (word in TECHNOLOGIES and bare != "go") or not (verb or short or is_vague(word))
+        word, is_name, may_be_noun = _as_word(token.strip("\"'()[].,:;!?*"))
+        noun = is_name or (may_be_noun and before not in _VERB_FOLLOWS and (before or heading))
         if not noun or token[0] in "([":
             yield run
             run = []
@@ -152,6 +152,18 @@ def noun_runs(text: str, *, heading: bool = False) -> Iterator[list[str]]:
             run = []
         before = "" if token[-1] in ".!?" else word or "-"
     yield run
+
+
+@lru_cache(20_000)
+def _as_word(bare: str) -> tuple[str, bool, bool]:
+    """The word, whether it is a noun in any place, and whether it is one where no verb is due."""
+    word = "".join(words(bare)) if len(bare) <= _LONGEST_NOUN and _PLAIN_WORD.fullmatch(bare) else ""
+    short = len(word) < 2 or (len(word) == 2 and not bare.isupper())
+    return (
+        word,
+        word in TECHNOLOGIES and bare != "go",
+        not (short or word.endswith(("ly", "ed")) or is_vague(word)),
+    )
 
 
 @lru_cache(4096)

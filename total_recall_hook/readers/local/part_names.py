@@ -8,7 +8,14 @@ from itertools import count, pairwise
 from total_recall_hook.documents.markdown import Block
 from total_recall_hook.documents.passages import title
 from total_recall_hook.documents.words import MAX_PHRASE_WORDS, words
-from total_recall_hook.readers.local.keyphrases import Phrase, as_written, name_in, noun_runs, root
+from total_recall_hook.readers.local.keyphrases import (
+    Phrase,
+    as_written,
+    name_in,
+    noun_runs,
+    root,
+    written_words,
+)
 from total_recall_hook.readers.local.space import unit
 from total_recall_hook.readers.local.survey import MAX_PASSAGES, Survey
 from total_recall_hook.readers.local.topics import TOPICS
@@ -27,7 +34,7 @@ _POOR = 0.25
 
 
 def name_parts(survey: Survey, groups: Sequence[Sequence[int]], *, english: bool) -> list[str]:
-    headings = [block.text for block in survey.document.outline.headings[:MAX_PASSAGES]]
+    headings = [written_words(block.text) for block in survey.document.outline.headings[:MAX_PASSAGES]]
     names: list[str] = []
     for group in groups:
         claims = _heading_claims(

@@ -11,8 +11,8 @@ from total_recall_hook.documents.vocabulary import FILLER
 from total_recall_hook.documents.words import terms
 from total_recall_hook.embedding.embedder import Vectors
 from total_recall_hook.readers.local.keyphrases import name_in
-from total_recall_hook.readers.local.space import unit
-from total_recall_hook.readers.local.stretches import Stretch, likeness, overall_likeness, pairs
+from total_recall_hook.readers.local.space import likeness, unit
+from total_recall_hook.readers.local.stretches import Stretch, pairs
 from total_recall_hook.readers.local.survey import Survey
 from total_recall_hook.readers.local.wording import stems
 
@@ -63,14 +63,14 @@ def sprawl(survey: Survey) -> float:
 def chapters_across(survey: Survey) -> float:
     """The mean likeness of passages that are in different chapters."""
     members = survey.members(survey.chapter_starts)
-    return float(np.average(overall_likeness(survey), weights=pairs(survey) * (members.T @ members == 0)))
+    return float(np.average(survey.likeness, weights=pairs(survey) * (members.T @ members == 0)))
 
 
 def kinship(survey: Survey) -> Vectors:
     """For each section, its mean likeness to the other section that is most like it."""
     members = survey.members(survey.section_starts)
     shares = members / members.sum(1, keepdims=True)
-    alike = shares @ overall_likeness(survey) @ shares.T
+    alike = shares @ survey.likeness @ shares.T
     np.fill_diagonal(alike, -1)
     nearest: Vectors = alike.max(1)
     return nearest

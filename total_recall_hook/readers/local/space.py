@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
+from copy import copy
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,12 @@ class Space:
         self.topics, self.generic = np.split(unit(landmarks - self.centre), [len(TOPICS)])
         self._excerpt_centre = _excerpt_centre(self.centre)
 
+    def through(self, embed: Callable[[Sequence[str]], Vectors]) -> "Space":
+        """The same space, with another way to the same model."""
+        space = copy(self)
+        space._embed = embed
+        return space
+
     def embed(self, texts: Sequence[str]) -> Vectors:
         """For prose."""
         return self._around(self.centre, texts)
@@ -39,6 +46,12 @@ class Space:
 def unit(vectors: Vectors) -> Vectors:
     scaled: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
     return scaled
+
+
+def likeness(*kinds: Vectors) -> Vectors:
+    """For each two passages, the mean of their cosines."""
+    mean: Vectors = np.mean([vectors @ vectors.T for vectors in kinds], 0)
+    return mean
 
 
 def _excerpt_centre(topics: Vectors) -> Vectors:

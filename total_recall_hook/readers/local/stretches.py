@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from total_recall_hook.embedding.embedder import Vectors
+from total_recall_hook.readers.local.space import likeness
 from total_recall_hook.readers.local.survey import Survey
 
 _LEAST_SIDE = 0.15
@@ -25,16 +26,6 @@ class Stretch(NamedTuple):
     """How much more alike the passages are within it and within the rest than across."""
 
 
-def likeness(*kinds: Vectors) -> Vectors:
-    """For each two passages, the mean of their cosines."""
-    mean: Vectors = np.mean([vectors @ vectors.T for vectors in kinds], 0)
-    return mean
-
-
-def overall_likeness(survey: Survey) -> Vectors:
-    return likeness(survey.vectors, survey.bags, survey.excerpts, survey.excerpt_bags)
-
-
 def pairs(survey: Survey) -> Vectors:
     """What each two different passages count for."""
     weights = survey.weights
@@ -52,7 +43,7 @@ def stretches(survey: Survey) -> list[Stretch]:
         _find(survey, likeness(survey.bags), apart),
         _find(survey, likeness(survey.headings, survey.vectors), apart),
         _find(survey, likeness(survey.excerpts), excerpted),
-        _find(survey, overall_likeness(survey), excerpted, ending=True),
+        _find(survey, survey.likeness, excerpted, ending=True),
     ]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from total_recall_hook.embedding.embedder import Vectors
 from total_recall_hook.readers.local.signals import kinship
-from total_recall_hook.readers.local.stretches import likeness, overall_likeness
+from total_recall_hook.readers.local.space import likeness
 from total_recall_hook.readers.local.survey import Survey
 
 Group = tuple[int, ...]
@@ -34,7 +34,7 @@ def divide(survey: Survey, stray: tuple[int, int] | None) -> list[Group]:
 def _by_chapter(survey: Survey, stray: tuple[int, int] | None) -> list[Group]:
     """A `stray` stretch and the rest are divided further only where that is plain."""
     alike, starts = (
-        overall_likeness(survey),
+        survey.likeness,
         {*survey.chapter_starts, *(stray or ())} - {len(survey.passages)},
     )
     chapters = [tuple(run) for run in survey.runs(sorted(starts))]

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from total_recall_hook.documents.document import Document
 from total_recall_hook.documents.passages import Passage, passages, title
 from total_recall_hook.embedding.embedder import Vectors
-from total_recall_hook.readers.local.space import Space, unit
+from total_recall_hook.readers.local.space import Space, likeness, unit
 from total_recall_hook.readers.local.wording import bags, stems
 
 MIN_PASSAGES = 3
@@ -100,6 +100,11 @@ class Survey:
     @cached_property
     def excerpt_bags(self) -> Vectors:
         return bags([stems(text) for text in self._excerpt_texts])[self.excerpt_numbers]
+
+    @cached_property
+    def likeness(self) -> Vectors:
+        """Of each two passages, by meaning and by words, with and without their code."""
+        return likeness(self.vectors, self.bags, self.excerpts, self.excerpt_bags)
 
     @cached_property
     def excerpt_numbers(self) -> NDArray[np.int64]:

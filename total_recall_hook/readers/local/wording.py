@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -19,6 +20,7 @@ _PAIR = re.compile(rf"(?=([{_UNSPACED}]{{2}}))")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
+@lru_cache(maxsize=1000)
 def stems(text: str) -> frozenset[str]:
     found = set(_WORD.findall(_CAMEL_HUMP.sub(" ", text).lower())) - STOP_WORDS
     return frozenset({singular(word)[:_STEM] for word in found}.union(_PAIR.findall(text)))

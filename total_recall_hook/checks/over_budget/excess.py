@@ -1,13 +1,12 @@
-"""Text that an agent loads into every conversation, past the budget."""
+"""Weigh what each agent always loads, before and after a change."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from total_recall_hook.agents.kinds import is_prose, may_have_kind
+from total_recall_hook.agents.kinds import may_have_kind
 from total_recall_hook.agents.known import AGENTS
 from total_recall_hook.agents.loading import Loaded
-from total_recall_hook.checks.check import Check
 from total_recall_hook.checks.finding import Finding, Place, Severity
 from total_recall_hook.checks.view import View
 from total_recall_hook.errors import BadFileError
@@ -32,10 +31,8 @@ class _Excess:
         return "" if self.before is None else f", up from {self.before:,}"
 
 
-def _find(view: View) -> Iterator[Finding]:
+def excesses(view: View, code: str) -> Iterator[Finding]:
     """Agents that one file weighs down share a finding."""
-    if view.change and view.committing and not any(map(is_prose, view.change.paths)):
-        return  # Code can be imported too, but to learn that would cost every commit.
     by_file: dict[str, list[_Excess]] = {}
     for excess in filter(None, (_excess(view, agent) for agent in view.loading.agents)):
         by_file.setdefault(excess.at.path, []).append(excess)
@@ -49,7 +46,7 @@ def _find(view: View) -> Iterator[Finding]:
         )
         heaviest = (file for file in first.files[:_HEAVIEST] if file is not first.at)
         yield Finding(
-            CHECK.code,
+            code,
             Severity.WARNING,
             first.at.path,
             f"{problem} Also over: {also}." if also else problem,
@@ -94,14 +91,3 @@ def _by_scope(view: View, path: str) -> str:
         if document and heaviest(Layout(document), Scopes(view.files, view.loading.folder(path))):
             return f", and `total-recall split {shell_paths(path)} --by-scope` moves some of it"
     return ""
-
-
-CHECK = Check(
-    "over-budget",
-    "An agent's always-loaded text is past the budget",
-    "Scope or shorten the heaviest files, which `total-recall context` shows, or raise `budget`.",
-    _find,
-    acceptable=True,
-    opt_in=True,
-    project_wide=True,
-)
