@@ -64,4 +64,14 @@ run git mv src/api/logger.ts src/net/logger.ts
 run git commit --quiet --message "Move the logger"
 run total-recall lint --fix
 run git commit --quiet --all --message "Follow the logger"
+
+step "A commit that changes an instruction is told of the copy that it missed."
+twin='- Keep production logs for 30 days, and then delete them.'
+printf '# Shop\n\n## Logging\n\n%s\n' "$twin" >AGENTS.md
+echo "$twin" >>.claude/rules/logging.md
+git add .
+git commit --quiet --message "Say how long logs are kept" 2>/dev/null
+edited=$(sed 's/30 days/90 days/' .claude/rules/logging.md)
+echo "$edited" >.claude/rules/logging.md
+run git commit --quiet --all --message "Keep logs longer"
 run total-recall check --strict

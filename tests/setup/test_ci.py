@@ -112,11 +112,12 @@ def test_the_refresh_recipe_pushes_the_missing_entries_once(project, tmp_path):
     assert (project.status(), project.report("check")["findings"]) == ("", [])
 
 
-def test_the_demo_stops_a_commit_splits_a_rule_and_catches_a_move(folder):
+def test_the_demo_stops_a_commit_splits_a_rule_and_prints_what_the_readme_shows(folder):
     done = folder.spawn("sh", str(PROJECT / "docs/examples/demo.sh"))
     assert done.returncode == 0, output(done)
     assert done.stdout.count("Commit stopped.") == 1
-    assert "`src/api/logger.ts` is moved by this commit to `src/net/logger.ts`." in done.stdout
+    shown = (PROJECT / "README.md").read_text("utf-8").split("```console\n")[1].split("```")[0]
+    assert set(shown.splitlines()) - set(done.stdout.splitlines()) == set()
 
 
 def test_the_manifest_installs_no_bytecode_to_stay_within_the_size_limit_of_pre_commit_ci():
