@@ -2,8 +2,9 @@
 
     python benchmarks/recall/sections.py CLONES [--prompts held_out] [--words-only] [--paired]
 
-CLONES holds a clone of each repository that the prompts name, as OWNER+NAME/repo. Each is searched alone, with
-all its instruction files and no docs. The prompts are model-written and model-labelled. Tune on `tuning` only.
+CLONES holds a clone of each repository that the prompts name, as OWNER+NAME/repo. Each is searched alone,
+with all its instruction files and no docs. The prompts are model-written and model-labelled. Tune on `tuning`
+only.
 """
 
 import argparse

@@ -47,11 +47,18 @@ def test_it_is_off_until_the_config_turns_it_on(repo):
 
 def test_a_prompt_gets_the_matching_trigger_and_path_once_a_conversation(project):
     phrase = project.json()["triggers"][MIGRATIONS_PATH]["models"]["local"]["phrase"]
-    assert ask(project).split("\n")[1:] == [f"- {MIGRATIONS_PATH}: {phrase}"]
+    [line] = ask(project).split("\n")[1:]
+    assert line.startswith(f"- {MIGRATIONS_PATH}: {phrase}, lines 8-12 (Writing a migration)")
     assert ask(project) == ""
     assert MIGRATIONS_PATH in ask(project, session_id="../../two", cwd=str(project.root / ".claude"))
     assert not any(b"nullable" in log.read_bytes() for log in (project.root / CACHE).glob("sessions/*"))
     assert not (project.root / LOG).exists()
+
+
+def test_a_section_is_offered_unless_the_agent_has_read_its_lines(project):
+    read(project, MIGRATIONS_PATH, offset=1, limit=12)
+    assert "(Writing a migration)" not in ask(project)
+    assert "(Before merging a migration)" in ask(project, "what lock_timeout should this migration set?")
 
 
 def test_the_rest_of_the_config_does_not_get_in_the_way(project):

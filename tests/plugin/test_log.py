@@ -3,6 +3,7 @@
 import os
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import groupby
 
 import pytest
 
@@ -57,7 +58,7 @@ def test_a_conversation_leaves_paths_and_times_and_stats_sums_them_up(project):
     for name, fields in DOCUMENTED:
         fire(project, name, session_id=SECRET, **fields)
     records = logged(project)
-    assert [(record["kind"], record.get("path")) for record in records] == [
+    assert [key for key, _ in groupby((record["kind"], record.get("path")) for record in records)] == [
         ("launch", "CLAUDE.md"),
         ("prompt", "."),
         ("offer", MIGRATIONS_PATH),
@@ -69,7 +70,8 @@ def test_a_conversation_leaves_paths_and_times_and_stats_sums_them_up(project):
         ("reminder", LOGGING_PATH),
         ("reminder", MIGRATIONS_PATH),
     ]
-    assert records[3]["lines"] == [3, 7]
+    lines = {record["kind"]: record.get("lines") for record in reversed(records)}
+    assert (lines["offer"], lines["read"]) == ([8, 12], [3, 7])
     assert {key for record in records for key in record} == {"kind", "path", "lines", "time"}
     kept = [path for path in (project.root / ".git/total-recall").rglob("*") if path.is_file()]
     assert not any(SECRET in path.name or SECRET.encode() in path.read_bytes() for path in kept)

@@ -31,11 +31,11 @@ def test_each_task_finds_its_own_rule(seeded):
     assert recalled(seeded, "make the dialog work with a screen reader") == [ACCESSIBILITY_PATH]
 
 
-def test_a_prompt_that_needs_no_rule_prints_nothing(seeded):
+def test_a_prompt_that_needs_no_rule_is_told_so_on_standard_error_only(seeded):
     for prompt in ("thanks, that worked", "what is the capital of Peru?", "", "?!", "\udcff a"):
-        for flags in ((), ("--inject",)):
+        for flags, said in ((), "total-recall: Nothing matches in 3 files.\n"), (("--inject",), ""):
             done = seeded.run("recall", prompt, *flags)
-            assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+            assert (done.returncode, done.stdout, done.stderr) == (0, "", said)
 
 
 def test_meaning_finds_what_words_alone_miss(repo, monkeypatch):
@@ -58,7 +58,7 @@ def test_with_no_model_on_disk_it_uses_the_words_says_so_and_downloads_nothing(s
 def test_it_gives_at_most_three_best_first(repo):
     seed(repo, {f"rules/{n}.md": MIGRATIONS + "\n- Water the plants.\n" * n for n in range(5)})
     matches = repo.report("recall", PROMPT)["matches"]
-    assert [set(match) for match in matches] == [{"path", "phrase", "score"}] * 3
+    assert [set(match) for match in matches] == [{"path", "phrase", "score", "lines", "heading", "also"}] * 3
     assert matches == sorted(matches, key=lambda match: -match["score"])
 
 

@@ -1,4 +1,4 @@
-"""Find the stored files that bear on a prompt: at most three, best first, and none if none does.
+"""Find the sections that bear on a prompt: in at most three stored files, best first.
 
 It never downloads the model. With none on disk it matches on words alone, and says so.
 """
@@ -8,9 +8,9 @@ from argparse import ArgumentParser, Namespace
 from total_recall_hook.commands import options
 from total_recall_hook.config.parsing import parse_reader
 from total_recall_hook.errors import RecallError
-from total_recall_hook.recall.search import Library
+from total_recall_hook.recall.search import Library, Match
 from total_recall_hook.recall.triggers import DEFAULT_MODEL
-from total_recall_hook.terminal import Styled, say, say_json, say_table, tell
+from total_recall_hook.terminal import Styled, count, say, say_json, say_table, tell
 from total_recall_hook.workspace.ledger import Ledger
 from total_recall_hook.workspace.project import Project
 
@@ -46,9 +46,22 @@ def run(args: Namespace) -> int:
         tell("No entries. Run `total-recall seed`, after `git add` for any new rule.")
     matches = library.search(" ".join(args.text))
     if args.format == "json":
-        say_json({"matches": [match._asdict() for match in matches]})
-    elif not args.inject:
-        say_table([(match.path, Styled(f"{match.score:.2f}", dim=True), match.phrase) for match in matches])
+        say_json({"matches": list(map(_as_json, matches))})
+    elif args.inject:
+        if matches:
+            say(f"Don't forget: {'; '.join(dict.fromkeys(match.phrase for match in matches))}.")
     elif matches:
-        say(f"Don't forget: {'; '.join(dict.fromkeys(match.phrase for match in matches))}.")
+        say_table(list(map(_as_row, matches)))
+    elif library.triggers:
+        tell(f"Nothing matches in {count(len(library.triggers), 'file')}.")
     return 0
+
+
+def _as_json(match: Match) -> dict[str, object]:
+    best, *others = (place._asdict() for place in match.places)
+    return {"path": match.path, "phrase": match.phrase, **best, "also": others}
+
+
+def _as_row(match: Match) -> tuple[str, Styled, str, str]:
+    score = Styled(f"{match.places[0].score:.2f}", dim=True)
+    return match.path, score, match.phrase, ", ".join(map(str, match.places))

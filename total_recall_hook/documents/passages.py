@@ -43,12 +43,12 @@ def passages(document: Document, size: int = CHARACTERS, longest: int = _LONG_PA
     """
     return [
         found
-        for heading, section in _sections(document)
+        for heading, section in by_heading(document)
         for found in _section_passages(heading, section, size, longest)
     ]
 
 
-def _sections(document: Document) -> list[tuple[str, list[Block]]]:
+def by_heading(document: Document) -> list[tuple[str, list[Block]]]:
     """The blocks and their heading, in a new group at each heading and after each tagged section."""
     groups: list[tuple[str, list[Block]]] = []
     above: list[Block] = []

@@ -2,7 +2,7 @@
 
 import os
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -53,8 +53,12 @@ class Embedder:
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """One row for each of at least one text."""
-        means = [tokens.mean(0) for tokens in self._pool.map(self._run, map(self._feed, texts))]
+        means = [tokens.mean(0) for tokens in self.tokens(texts)]
         return np.stack([mean / np.linalg.norm(mean) for mean in means])
+
+    def tokens(self, texts: Sequence[str]) -> Iterator[Vectors]:
+        """For each text, a row for each of its tokens, with the model's two markers first and last."""
+        return self._pool.map(self._run, map(self._feed, texts))
 
     def _feed(self, text: str) -> _Feed:
         ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)

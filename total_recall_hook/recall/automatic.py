@@ -1,6 +1,6 @@
 """Automatic recall: what the agent lacks for a prompt, and what it lost in a compaction."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from total_recall_hook.agents.kinds import is_instruction
 from total_recall_hook.agents.loading import Loading
@@ -34,13 +34,15 @@ class Conversation:
         library = Library(self._project, Ledger(self._project).store, DEFAULT_MODEL)
         if not (matches := library.search(prompt, _PATIENCE_SECONDS)):
             return ""
-        known, lines = self._known(), {}
-        for match in matches:
-            if known.learn(match.path, None):
-                lines[Record(Kind.OFFER, match.path)] = f"{match.path}: {match.phrase}"
+        known, news, wordings = self._known(), {}, {}
+        for path, phrase, places in matches:
+            news[path] = [place for place in places if known.learn(path, place.lines)]
+            if news[path]:
+                wordings[path] = ", ".join((f"{path}: {phrase}", *map(str, news[path]))), f"{path}: {phrase}"
         # The draw comes last, so that nothing else differs between the two groups.
-        fitting = self._fitting(_ON_PROMPT, lines)
-        return self._tell(_ON_PROMPT, {self._drawn(record): line for record, line in fitting.items()})
+        lines = self._fitting(_ON_PROMPT, wordings)
+        offers = [self._drawn(Record(Kind.OFFER, path, new.lines)) for path in lines for new in news[path]]
+        return self._tell(_ON_PROMPT, lines, offers)
 
     def remind(self) -> str:
         """Latest first. A page of the docs counts only if recall had offered it."""
@@ -54,11 +56,11 @@ class Conversation:
         known = self._known()
         paths = [path for path in lost if known.learn(path, None)]
         triggers = Library(project, Ledger(project).store, DEFAULT_MODEL, paths).triggers
-        lines = {
-            Record(Kind.REMINDER, path): f"{path}: {triggers[path].phrase}" if path in triggers else path
-            for path in paths
+        wordings = {
+            path: [f"{path}: {triggers[path].phrase}" if path in triggers else path] for path in paths
         }
-        return self._tell(_ON_COMPACTION, self._fitting(_ON_COMPACTION, lines))
+        lines = self._fitting(_ON_COMPACTION, wordings)
+        return self._tell(_ON_COMPACTION, lines, [Record(Kind.REMINDER, path) for path in lines])
 
     def _known(self) -> Known:
         """What loads at launch is worked out, since no event reports an `AGENTS.md`."""
@@ -74,16 +76,18 @@ class Conversation:
         withheld = int(lot, 16) < share * 16 ** len(lot)
         return offer._replace(kind=Kind.WITHHELD if withheld else Kind.OFFER, holdout=share)
 
-    def _fitting(self, heading: str, lines: Mapping[Record, str]) -> dict[Record, str]:
-        """As many whole lines as the budget allows."""
+    def _fitting(self, heading: str, wordings: Mapping[str, Sequence[str]]) -> dict[str, str]:
+        """A line for as many paths as the budget allows, each in the first of its wordings that fits."""
         room, fitting = self._settings.budget - len(heading), {}
-        for record, text in lines.items():
-            if len(line := f"\n- {printable(text)}") <= room:
-                fitting[record] = line
+        for path, texts in wordings.items():
+            lines = (f"\n- {printable(text)}" for text in texts)
+            if line := next((line for line in lines if len(line) <= room), ""):
+                fitting[path] = line
                 room -= len(line)
         return fitting
 
-    def _tell(self, heading: str, lines: Mapping[Record, str]) -> str:
-        self._journal.add(self._event.session, (record._replace(agent=self._event.agent) for record in lines))
-        shown = "".join(line for record, line in lines.items() if record.kind is not Kind.WITHHELD)
+    def _tell(self, heading: str, lines: Mapping[str, str], records: Sequence[Record]) -> str:
+        self._journal.add(self._event.session, (one._replace(agent=self._event.agent) for one in records))
+        withheld = {record.path for record in records if record.kind is Kind.WITHHELD}
+        shown = "".join(line for path, line in lines.items() if path not in withheld)
         return shown and heading + shown

@@ -1,42 +1,42 @@
-"""The few files that bear on a prompt, by its words and its meaning together."""
+"""The few files that bear on a prompt, and where in them."""
 
-import re
-import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from total_recall_hook.documents.cache import Cache
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.words import terms
-from total_recall_hook.embedding.model import locate
-from total_recall_hook.errors import ReaderError
+from total_recall_hook.recall.prompts import queries
+from total_recall_hook.recall.scores import CUT_OFF, Scorer
+from total_recall_hook.recall.sections import Section
 from total_recall_hook.recall.triggers import nearest_trigger
-from total_recall_hook.recall.wording import Wording
 from total_recall_hook.resonance.scoring import Result
 from total_recall_hook.store.triggers import Store
-from total_recall_hook.terminal import tell
 from total_recall_hook.workspace.project import Project
 
-if TYPE_CHECKING:
-    from total_recall_hook.recall.meaning import Meaning
-
 MAX_MATCHES = 3
-_MAX_PROMPT = 1000
-_SENTENCES_AT_EACH_END = 3
-_SENTENCE_END = re.compile(r"\n|(?<=[.?!])\s")
+_SHORTLIST, _SHORTLIST_OF_A_PART = 10, 4
+_RUNNER_UP = CUT_OFF - 0.06
+"""Enough, once another section has shown that the prompt needs a rule."""
+_SHARE_OF_BEST = 0.75
+_SHOWN_HEADING = 80
 
-# Tuned on benchmarks/recall/tuning.jsonl.
-_CUT_OFF = 0.36
-_SHARE_OF_BEST = 0.7
-_WORDING_WEIGHT = 0.8
-_WORDING_ALONE = 2.8
+
+class Place(NamedTuple):
+    lines: tuple[int, int]
+    heading: str
+    score: float
+
+    def __str__(self) -> str:
+        first, last = self.lines
+        span = f"line {first}" if first == last else f"lines {first}-{last}"
+        return f"{span} ({self.heading[:_SHOWN_HEADING]})" if self.heading else span
 
 
 class Match(NamedTuple):
     path: str
     phrase: str
-    score: float
+    places: list[Place]
+    """At least one, best first."""
 
 
 class Library:
@@ -56,47 +56,19 @@ class Library:
 
     def search(self, prompt: str, patience: float | None = None) -> list[Match]:
         """Best first. A file that the cache has no `patience` for is judged on its words or its trigger."""
-        queries = _queries(prompt)
-        if not (self.triggers and queries):
+        asked = queries(prompt)
+        if not (self.triggers and asked):
             return []
-        scores = self._scores(queries, Cache(recall_folder(self._project), patience))
-        typed = set(terms(queries[0]))
-        for path, trigger in self.triggers.items():
-            if len(terms(trigger.phrase)) > 1 and typed.issuperset(terms(trigger.phrase)):
-                scores[path] = max(scores[path], _CUT_OFF)
-        best = sorted(scores, key=lambda path: (-scores[path], path))[:MAX_MATCHES]
-        least = max(_CUT_OFF, _SHARE_OF_BEST * scores[best[0]])
-        return [
-            Match(path, self.triggers[path].phrase, round(min(scores[path], 1.0), 3))
-            for path in best
-            if scores[path] >= least
-        ]
-
-    def _scores(self, queries: Sequence[str], cache: Cache) -> dict[str, float]:
-        """Each file's best over the prompt and its sentences."""
         documents = [self._documents[path] for path in self.triggers]
-        named = {path: " ".join((t.phrase, *t.convergence)) for path, t in self.triggers.items()}
-        wording, meaning = Wording(documents, named, cache), self._meaning(documents, cache)
-        settings = self._project.config.local
-        scores = dict.fromkeys(self.triggers, 0.0)
-        for query in queries:
-            # To the default model, any two texts in another script look alike.
-            readable = settings.model or settings.folder or _is_latin(query)
-            close = meaning.scores(query) if meaning and readable else {}
-            for path, share in wording.scores(query).items():
-                score = close[path] + _WORDING_WEIGHT * share if path in close else _WORDING_ALONE * share
-                scores[path] = max(scores[path], score)
-        return scores
-
-    def _meaning(self, documents: Sequence[Document], cache: Cache) -> "Meaning | None":
-        try:
-            model = locate(self._project.config.local, self._project.root, download=False, verify=True)
-            from total_recall_hook.recall.meaning import Meaning
-
-            return Meaning(documents, model, cache)
-        except ReaderError as error:
-            tell(f"Matching on words alone. {error}")
-            return None
+        cache = Cache(recall_folder(self._project), patience)
+        scorer = Scorer(self._project, documents, self.triggers, cache)
+        whole, *parts = asked
+        answers = [scorer.scores(whole, _SHORTLIST), *(scorer.scores(p, _SHORTLIST_OF_A_PART) for p in parts)]
+        matches: dict[str, Match] = {}
+        for (path, first, last, trail), score in _chosen(list(map(_best, answers))):
+            place = Place((first, last), "".join(trail[-1:]), round(min(score, 1.0), 3))
+            matches.setdefault(path, Match(path, self.triggers[path].phrase, [])).places.append(place)
+        return list(matches.values())
 
 
 def recall_folder(project: Project) -> Path:
@@ -104,16 +76,28 @@ def recall_folder(project: Project) -> Path:
     return project.state_dir / "recall"
 
 
-def _queries(prompt: str) -> list[str]:
-    """The prompt, then its first and last sentences: a request comes before or after what was pasted."""
-    prompt = prompt.strip().encode(errors="replace").decode()
-    if not any(map(str.isalpha, prompt)):
-        return []
-    head, tail = prompt[:_MAX_PROMPT], prompt[-_MAX_PROMPT:]
-    first, last = ([s for s in _SENTENCE_END.split(end) if len(s.split()) > 2] for end in (head, tail))
-    return list(dict.fromkeys((head, *first[:_SENTENCES_AT_EACH_END], *last[-_SENTENCES_AT_EACH_END:])))
+def _best(scores: Mapping[Section, float]) -> list[tuple[Section, float]]:
+    """Those near the best, if that is good enough."""
+    top = max(scores.values())
+    least = max(_RUNNER_UP, _SHARE_OF_BEST * top) if top >= CUT_OFF else CUT_OFF
+    return sorted((pair for pair in scores.items() if pair[1] >= least), key=_by_score)
 
 
-def _is_latin(text: str) -> bool:
-    letters = [unicodedata.name(character, "") for character in text if character.isalpha()]
-    return 4 * sum("LATIN" in name for name in letters) >= 3 * len(letters)
+def _chosen(answers: Sequence[Sequence[tuple[Section, float]]]) -> list[tuple[Section, float]]:
+    """The first sections, and the best of each of the first files.
+
+    Each request's best comes before any second best, so that a strong topic does not crowd out a weak one.
+    """
+    firsts = sorted((answer[0] for answer in answers if answer), key=_by_score)
+    ranked = sorted((pair for answer in answers for pair in answer), key=_by_score)
+    scores = dict(reversed(ranked))
+    chosen: list[Section] = []
+    for section in dict.fromkeys(section for section, _ in (*firsts, *ranked)):
+        paths = {other.path for other in chosen}
+        if len(chosen) < MAX_MATCHES or (section.path not in paths and len(paths) < MAX_MATCHES):
+            chosen.append(section)
+    return sorted(((section, scores[section]) for section in chosen), key=_by_score)
+
+
+def _by_score(pair: tuple[Section, float]) -> tuple[float, Section]:
+    return -pair[1], pair[0]

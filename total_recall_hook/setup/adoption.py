@@ -50,6 +50,10 @@ def set_up(source: Source | None) -> Outcome:
     if project.config.store and not outputs.is_marked(editor, STORE_PATH):
         with editor.step():  # Only the first time: the team may since have deleted it.
             _create(editor, RULE_PATH, RULE, _RECALL)
+    elif project.config.store:
+        with editor.step():
+            if _is_unedited(editor, RULE_PATH, [FIRST_RULE]):
+                editor.edit(RULE_PATH, lambda _: RULE, _RECALL)
     installed = False
     with editor.step():
         hooks.install(editor, runner, source)
@@ -116,11 +120,15 @@ def _create(editor: Editor, path: str, text: str, purpose: str) -> None:
         editor.edit(path, lambda _: text, purpose)
 
 
+def _is_unedited(editor: Editor, path: str, templates: list[str]) -> bool:
+    is_ours = editor.read(path).split() in map(str.split, templates)
+    return is_ours and not editor.has_unstaged_edits(editor.real(path))
+
+
 def _remove_unedited(editor: Editor, path: str, templates: list[str], purpose: str) -> None:
-    text = editor.read(path)
-    if text.split() in map(str.split, templates) and not editor.has_unstaged_edits(editor.real(path)):
+    if _is_unedited(editor, path, templates):
         editor.edit(path, lambda _: "", purpose)
-    elif text:
+    elif editor.read(path):
         editor.notes.append(f"Kept {path}: it is not as init wrote it.")
 
 

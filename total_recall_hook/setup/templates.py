@@ -27,7 +27,7 @@ checks:
 """
 
 RULE_PATH = ".claude/rules/recall-index.md"
-# As release 0.1.0 wrote it, which `init --undo` still has to know.
+# As release 0.1.0 wrote it, which `init` updates and `init --undo` removes.
 FIRST_RULE = """\
 # Recall index lookup
 
