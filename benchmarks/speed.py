@@ -1,6 +1,6 @@
-"""Time whole processes, side by side, on repositories of 10, 100 and 1,000 rules.
+"""Time whole processes side by side, and hold each against its target.
 
-The rules are the corpus's English files, repeated. `skillsaw` and `agnix` are timed if they are on PATH.
+The rules are the corpus's English files, repeated. Every check is on. `skillsaw` has to be on PATH.
 """
 
 import argparse
@@ -11,17 +11,21 @@ import subprocess
 import sys
 import tempfile
 import time
-from itertools import cycle, islice
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import count, cycle, islice
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
-SIZES = (10, 100, 1000)
-PEERS = (("skillsaw", "lint"), ("agnix", "."))
-EDITED = Path(__file__).parent.parent / "docs/examples/migrations.md"
+EXAMPLE = Path(__file__).parent.parent / "docs/examples/migrations.md"
+EDITED = ".claude/rules/edited.md"
+SOURCE = "src/0/module_0.py"
 
-# `seed`, with a clock around the model and around each of its single-threaded runs.
+# `seed`, with a clock around each of the model's single-threaded runs.
 SEED = """
 import sys, time
+from pathlib import Path
 from total_recall_hook import main
 from total_recall_hook.embedding.embedder import Embedder
 runs, inner = [], Embedder._run
@@ -31,102 +35,228 @@ def timed(self, feed):
     runs.append(time.thread_time() - start)
     return tokens
 Embedder._run = timed
-main(["seed", "--force"])
-print(sum(runs) / time.process_time())
+status = main(["seed"])
+Path(sys.argv[1]).write_text(str(sum(runs) / time.process_time()))
+sys.exit(status)
 """
 
-
-def run(folder: Path, *command: str) -> tuple[float, float, float]:
-    """Seconds, the peak megabytes of the largest process, and the cores kept busy."""
-    start = time.perf_counter()
-    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
-    if status and command[0] == "git":
-        raise SystemExit(f"{' '.join(command)} failed")
-    return seconds, usage.ru_maxrss * 1024 / 1e6, (usage.ru_utime + usage.ru_stime) / seconds
+_edits = count(1)
 
 
-def commit(folder: Path, path: str):
-    with (folder / path).open("a") as file:
-        file.write(f"- Test the migration on table {time.monotonic_ns()} first.\n")
+class Cost(NamedTuple):
+    seconds: float
+    processor: float
+    megabytes: float
+    """The peak of the largest process."""
+
+
+class Line(NamedTuple):
+    work: str
+    measured: str
+    figure: float
+    target: float
+    unit: str = "x"
+    at_least: bool = False
+
+    def __str__(self) -> str:
+        met = self.figure >= self.target if self.at_least else self.figure <= self.target
+        figure = f"{self.figure:.{2 if self.target < 10 else 0}f}{self.unit}"
+        target = f"{'>=' if self.at_least else '<='} {self.target:g}{self.unit}"
+        return f"{self.work:66} {self.measured:28} {figure:>10}  {target:12} {'met' if met else 'MISSED'}"
+
+
+def run(folder: Path, *command: str) -> Cost:
+    """A linter may exit with 1, for its findings. Any other failure would make the time meaningless."""
+    with tempfile.TemporaryFile() as output:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode not in ((0, 1) if command[1] in ("lint", "check") else (0,)):
+            output.seek(0)
+            raise SystemExit(f"{' '.join(command)} failed:\n{output.read().decode()[-2000:]}")
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6)
+
+
+def commit(folder: Path, path: str, *options: str) -> Cost:
+    """Of one more word, at the end of a line of prose or code from the middle of the file on."""
+    lines, edit = (folder / path).read_text("utf-8").split("\n"), next(_edits)
+    middle = len(lines) // 2
+    long = [n for n in (*range(middle, len(lines)), *range(middle)) if lines[n].endswith(".")]
+    number = long[edit % len(long)]
+    lines[number] = f"{lines[number][:-1]} in v{edit}."
+    (folder / path).write_text("\n".join(lines), "utf-8")
     run(folder, "git", "add", path)
-    return run(folder, "git", "commit", "-m", "Edit")
+    return run(folder, "git", "commit", "-qm", "Edit", *options)
 
 
-def unchecked(folder: Path):
-    """The same edit in a twin of the repository, which has the checks that compare files off."""
-    return commit(folder.with_name("unchecked"), ".claude/rules/edited.md")
-
-
-def cold_lint(folder: Path):
-    shutil.rmtree(folder / ".git/total-recall")
-    return run(folder, "total-recall", "lint")
-
-
-def deletion(folder: Path):
-    run(folder, "git", "rm", str(min((folder / "src").iterdir())))
-    return run(folder, "git", "commit", "-m", "Delete")
-
-
-def make_repository(folder: Path, texts: list[str], size: int):
-    rules = folder / ".claude/rules"
-    rules.mkdir(parents=True)
-    shutil.copy(EDITED, rules / "edited.md")
-    for number, text in enumerate(islice(cycle(texts), size - 1)):
-        (rules / f"rule-{number}.md").write_text(f"{text}\nApplies to service {number}.\n", encoding="utf-8")
-    (folder / "src").mkdir()
-    for number in range(100):
-        (folder / f"src/module_{number}.py").write_text(f"NUMBER = {number}\n")
-    for arguments in ("init", "config user.name Benchmark", "config user.email b@example.com", "add ."):
-        run(folder, "git", *arguments.split())
-    seed = run(folder, "total-recall", "seed")
-    run(folder, "total-recall", "init")
+def commit_all(folder: Path) -> None:
     run(folder, "git", "add", ".")
-    run(folder, "git", "commit", "--no-verify", "-m", "Start")
-    return seed
+    run(folder, "git", "commit", "--no-verify", "-qm", "Prepare")
 
 
-def measure(folder: Path, texts: list[str], size: int, rounds: int) -> dict[str, list]:
-    samples = {"seed": [make_repository(folder, texts, size)]}
-    twin = shutil.copytree(folder, folder.with_name("unchecked"))
-    config = twin / ".total-recall.yaml"
-    config.write_text("checks: {repeat: off, conflict: off, left-behind: off}\n")
-    run(twin, "git", "commit", "--no-verify", "-am", "Turn off")
-    work = {
-        'python -c "import git, yaml"': lambda: run(folder, sys.executable, "-c", "import git, yaml"),
-        "commit, no rule": lambda: commit(folder, "notes.txt"),
-        "commit, a deletion": lambda: deletion(folder),
-        "commit, one rule": lambda: commit(folder, ".claude/rules/edited.md"),
-        "the same, comparing nothing": lambda: unchecked(folder),
-        "check": lambda: run(folder, "total-recall", "check"),
-        "recall": lambda: run(folder, "total-recall", "recall", "add a nullable phone column"),
-    }
-    work |= {" ".join(peer): lambda peer=peer: run(folder, *peer) for peer in PEERS if shutil.which(peer[0])}
-    for _ in range(rounds + 1):
-        for name, step in work.items():
-            samples.setdefault(name, []).append(step())
-    samples["first lint"] = [cold_lint(folder)]
-    return {name: found[-rounds:] for name, found in samples.items()}  # The first round warms the caches.
+def add_sources(folder: Path, files: int) -> None:
+    for number in range(files):
+        file = folder / f"src/{number // 100}/module_{number}.py"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text("# A module.\n")
+
+
+class Bench:
+    """The repositories, each made when a row first needs it."""
+
+    def __init__(self, scratch: Path, texts: list[str], rounds: int, clock: str) -> None:
+        self.scratch, self.texts, self._rounds, self._clock = scratch, texts, rounds, clock
+        self.seeds: dict[Path, tuple[Cost, float]] = {}
+        """What each first `seed` cost, and the model's share of its processor time."""
+
+    @cached_property
+    def hundred(self) -> Path:
+        """After a first `lint`, which fills the caches that the hook compares files by."""
+        folder = self._repository(100)
+        run(folder, "total-recall", "lint")
+        return folder
+
+    @cached_property
+    def thousand(self) -> Path:
+        return self._repository(1000)
+
+    def copy(self, name: str) -> Path:
+        return shutil.copytree(self.hundred, self.scratch / name, symlinks=True)
+
+    def medians(self, *steps: Callable[[], Cost], most: int | None = None) -> list[Cost]:
+        """The steps take turns, so that a drift in the machine's speed hits all. The first round warms up."""
+        rounds = [[step() for step in steps] for _ in range(min(self._rounds, most or self._rounds) + 1)]
+        columns = zip(*rounds[1:], strict=True)
+        return [Cost(*map(median, zip(*costs, strict=True))) for costs in columns]
+
+    def time(self, cost: Cost) -> float:
+        return getattr(cost, self._clock)
+
+    def ratio(self, work: str, ours: float, other: float, target: float) -> Line:
+        return Line(work, f"{ours:.2f} s against {other:.2f} s", ours / other, target)
+
+    def _repository(self, size: int) -> Path:
+        folder, share = self.scratch / str(size), self.scratch / "share"
+        (folder / EDITED).parent.mkdir(parents=True)
+        shutil.copy(EXAMPLE, folder / EDITED)
+        for number, text in enumerate(islice(cycle(self.texts), size - 1)):
+            rule = folder / f".claude/rules/rule-{number}.md"
+            rule.write_text(f"{text}\nApplies to service {number}.\n", "utf-8")
+        add_sources(folder, 100)
+        settings = ("user.name Benchmark", "user.email b@example.com", "gc.auto 0", "maintenance.auto false")
+        for arguments in ("init", *(f"config {setting}" for setting in settings), "add ."):
+            run(folder, "git", *arguments.split())
+        self.seeds[folder] = run(folder, sys.executable, "-c", SEED, str(share)), float(share.read_text())
+        run(folder, "total-recall", "init")
+        commit_all(folder)
+        for number in range(90, 100):  # So that history has something to hold the rules' paths against.
+            (folder / f"src/0/module_{number}.py").unlink()
+            commit_all(folder)
+        return folder
+
+
+def source(bench: Bench) -> Iterator[Line]:
+    folder = bench.hundred
+    costs = bench.medians(
+        lambda: commit(folder, SOURCE), lambda: run(folder, sys.executable, "-c", "import git, yaml")
+    )
+    yield bench.ratio("commit of source, 100 rules / `import git, yaml`", *map(bench.time, costs), 1)
+
+
+def files(bench: Bench) -> Iterator[Line]:
+    """Git's own time is that of the same commit with `--no-verify`."""
+    steps = []
+    for size in (100_000, 10_000):
+        folder = bench.copy(f"files-{size}")
+        add_sources(folder, size)
+        commit_all(folder)
+        steps += [lambda f=folder: commit(f, SOURCE), lambda f=folder: commit(f, SOURCE, "--no-verify")]
+    many, many_git, few, few_git = map(bench.time, bench.medians(*steps))
+    yield bench.ratio("the same less git's time, 100,000 files / 10,000", many - many_git, few - few_git, 1.3)
+
+
+def rule(bench: Bench) -> Iterator[Line]:
+    folder = bench.hundred
+    ours, peer = bench.medians(lambda: commit(folder, EDITED), lambda: run(folder, "skillsaw", "lint"))
+    yield bench.ratio("commit of one rule, 100 rules / skillsaw", bench.time(ours), bench.time(peer), 0.5)
+    yield Line("  its memory", "", ours.megabytes, 200, " MB")
+
+
+def long(bench: Bench) -> Iterator[Line]:
+    """Both rules are the start of one text: the corpus's files that are no other rule here, in a row."""
+    text = "\n".join(bench.texts[99:]).encode()
+    steps = []
+    for size in (60_000, 6_000):
+        folder = bench.copy(f"long-{size}")
+        (folder / EDITED).write_bytes(text[: text.index(b"\n", size) + 1])
+        run(folder, "git", "add", EDITED)
+        run(folder, "total-recall", "seed")
+        run(folder, "total-recall", "baseline", "--reset")
+        commit_all(folder)
+        steps.append(lambda f=folder: commit(f, EDITED))
+    costs = bench.medians(*steps)
+    yield bench.ratio("commit of one line, in a rule of 60 KB / 6 KB", *map(bench.time, costs), 1.3)
+
+
+def check(bench: Bench) -> Iterator[Line]:
+    """CI starts with no cache."""
+    folder = bench.thousand
+
+    def afresh() -> Cost:
+        shutil.rmtree(folder / ".git/total-recall", ignore_errors=True)
+        return run(folder, "total-recall", "check")
+
+    costs = bench.medians(
+        afresh, lambda: run(folder, "total-recall", "check"), lambda: run(folder, "skillsaw", "lint"), most=3
+    )
+    cold, warm, peer = map(bench.time, costs)
+    yield bench.ratio("`check`, 1,000 rules / skillsaw", warm, peer, 0.15)
+    yield bench.ratio("  with no cache, as in a fresh clone", cold, peer, 0.15)
+
+
+def lint(bench: Bench) -> Iterator[Line]:
+    folder = bench.hundred
+    costs = bench.medians(
+        lambda: run(folder, "total-recall", "lint"), lambda: run(folder, "skillsaw", "lint")
+    )
+    yield bench.ratio("`lint` with nothing changed, 100 rules / skillsaw", *map(bench.time, costs), 1)
+
+
+def seed(bench: Bench) -> Iterator[Line]:
+    cost, share = bench.seeds[bench.thousand]
+    measured = f"{cost.seconds:.0f} s, {cost.megabytes:.0f} MB"
+    yield Line("first `seed`, 1,000 rules", measured, cost.processor / cost.seconds, 1.9, " cores", True)
+    yield Line("  its processor time in the model", "", 100 * share, 80, "%", True)
+
+
+ROWS = {row.__name__: row for row in (source, files, rule, long, check, lint, seed)}
+
+
+def english_texts(corpus: Path) -> list[str]:
+    rows = map(json.loads, (corpus / "manifest.jsonl").read_text("utf-8").splitlines())
+    return [(corpus / f"files/{row['id']}.md").read_text("utf-8-sig") for row in rows if row["lang"] == "en"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="the folder with manifest.jsonl and files/")
-    parser.add_argument("--rounds", type=int, default=7)
-    parser.add_argument("--sizes", type=int, nargs="+", default=SIZES)
+    parser.add_argument("--rows", nargs="+", choices=ROWS, default=ROWS, help="default: all")
+    parser.add_argument("--rounds", type=int, default=7, help="runs to take the median of")
+    parser.add_argument("--processor", action="store_true", help="compare processor time, on a busy machine")
     args = parser.parse_args()
-    rows = map(json.loads, (args.corpus / "manifest.jsonl").read_text(encoding="utf-8").splitlines())
-    texts = [(args.corpus / f"files/{r['id']}.md").read_text("utf-8-sig") for r in rows if r["lang"] == "en"]
-    for size in args.sizes:
-        with tempfile.TemporaryDirectory() as scratch:
-            folder = Path(scratch, "checked")
-            print(f"{size} rules")
-            for name, samples in measure(folder, texts, size, args.rounds).items():
-                seconds, megabytes, cores = (median(column) for column in zip(*samples, strict=True))
-                print(f"  {name:30} {seconds:7.2f} s {megabytes:5.0f} MB {cores:5.1f} cores")
-            output = subprocess.run([sys.executable, "-c", SEED], cwd=folder, capture_output=True, check=True)
-            print(f"  seed's CPU time in the model   {float(output.stdout.split()[-1]):7.0%}", flush=True)
+    for program in ("total-recall", "skillsaw"):
+        if not shutil.which(program):
+            parser.error(f"{program} is not on PATH. Run `pip install -e '.[dev]'` and activate it.")
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Every program gets its bytecode, as installed.
+        os.environ["PYTHONPYCACHEPREFIX"] = f"{scratch}/bytecode"
+        clock = "processor" if args.processor else "seconds"
+        bench = Bench(Path(scratch), english_texts(args.corpus), args.rounds, clock)
+        for name in args.rows:
+            for line in ROWS[name](bench):
+                print(line, flush=True)
 
 
 if __name__ == "__main__":
