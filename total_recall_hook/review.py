@@ -51,9 +51,11 @@ def findings_of_readers(
     documents: Sequence[Document],
     unreadable: Iterable[Finding],
     named: Collection[str] = (),
+    *,
+    quickly: bool = False,
 ) -> Report:
     """A file that was `named` and cannot be read is an error, whatever its kind."""
-    report = replace(judge(gate, documents, store), root=project.root)
+    report = replace(judge(gate, documents, store, quickly=quickly), root=project.root)
     report.findings += duplicates(project, gate, store, documents)
     report.findings += [replace(f, severity=Severity.ERROR) if f.path in named else f for f in unreadable]
     return report
@@ -97,7 +99,7 @@ def check(project: Project, since: str | None = None) -> Report:
     past = Past(project, ledger, changes) if changes else None
     store, gate = ledger.store, Gate(project.config, ledger.baseline, history=past)
     documents, unreadable = project.load(project.kept(store, changed))
-    report = findings_of_readers(project, gate, store, documents, unreadable)
+    report = findings_of_readers(project, gate, store, documents, unreadable, quickly=True)
     report.findings += store_state.outdated_entries(documents, store, gate.readers)
     in_scope = (path for path in store.entries if changed is None or path in changed)
     for path in filter(project.is_orphan, in_scope):

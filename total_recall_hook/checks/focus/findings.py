@@ -16,15 +16,18 @@ from total_recall_hook.store.triggers import Store
 from total_recall_hook.terminal import shell_paths
 
 
-def judge(gate: Gate, documents: Iterable[Document], store: Store) -> Report:
-    """A row for each file and reader, and findings for the verdicts that count."""
+def judge(gate: Gate, documents: Iterable[Document], store: Store, *, quickly: bool = False) -> Report:
+    """A row for each file and reader, and findings for the verdicts that count.
+
+    `quickly` parses no file that the baseline forgives.
+    """
     report = Report()
     for document in documents:
         upgrade.rescale(gate, document, store)
         ruling = gate.ruling(document, store)
         if ruling:
             report.files.append(ruling)
-            report.findings += focus_findings(gate, document, ruling)
+            report.findings += focus_findings(gate, document, ruling, brief=quickly and ruling.known)
         for reader in gate.readers[1:] if ruling else gate.readers:
             result = store.current(document, reader) or store.get(document.path, reader)
             if result and not (ruling and ruling.reader == reader):

@@ -14,7 +14,7 @@ def low_confidence(
 ) -> Finding:
     """`known_at` is the file's figure in the baseline, and `typed` is what a command needs to see it.
 
-    A `brief` one is only for comparing. It lacks how to part the file, which it takes parsing to tell.
+    A `brief` one does not say whether the file can be parted, which it takes parsing to tell.
     """
     result, thresholds = verdict.result, config.thresholds_for(verdict.path)
     confidence = result.confidence or 0
@@ -23,7 +23,10 @@ def low_confidence(
     if known_at is not None and not verdict.known:
         score += f", down from {known_at:.2f} in the baseline"
     if len(result.subjects) > 1:
-        finding = _several(verdict, score, "" if brief else _how_to_part(document, verdict, config, typed))
+        unsure = f"`total-recall split {typed}` shows whether any can leave."
+        finding = _several(
+            verdict, score, unsure if brief else _how_to_part(document, verdict, config, typed)
+        )
     else:
         finding = _unclear(verdict, score, typed)
     if result.advisory:
