@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from dataclasses import fields
 
 import pytest
 
@@ -40,7 +39,7 @@ def test_the_readme_leads_to_every_page():
 
 def test_every_config_key_is_in_the_table():
     cells = re.findall(r"^\| (.*?) \|", (PROJECT / "docs/config.md").read_text("utf-8"), re.MULTILINE)
-    assert set(re.findall("`(.*?)`", " ".join(cells))) == {field.name for field in fields(Config)}
+    assert set(re.findall("`(.*?)`", " ".join(cells))) == set(Config._fields)
 
 
 def test_the_drawing_has_the_layers_of_the_import_contract():
