@@ -1,4 +1,4 @@
-"""The manual against the repository. `check` reads only instruction files for links, so it proves none of these."""
+"""The manual against the repository. `check` reads only instruction files for links, so proves none."""
 
 import re
 import tomllib
