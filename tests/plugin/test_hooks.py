@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import time
 
 import pytest
 
@@ -59,6 +60,17 @@ def test_a_section_is_offered_unless_the_agent_has_read_its_lines(project):
     read(project, MIGRATIONS_PATH, offset=1, limit=12)
     assert "(Writing a migration)" not in ask(project)
     assert "(Before merging a migration)" in ask(project, "what lock_timeout should this migration set?")
+
+
+def test_a_section_that_moves_into_offered_lines_is_still_news(project):
+    assert "lines 8-12 (Writing a migration)" in ask(project)
+    seeds = "## Seeds\n\n- Seed fixtures use Faker.\n- Fix its random seed.\n- Keep fixtures small.\n\n"
+    project.write(
+        {MIGRATIONS_PATH: project.read(MIGRATIONS_PATH).replace("## Writing", f"{seeds}## Writing")}
+    )
+    later = time.time() + 2  # Records are timed to the second.
+    os.utime(project.root / MIGRATIONS_PATH, (later, later))
+    assert "lines 8-12 (Seeds)" in ask(project, "generate the seed fixtures with Faker")
 
 
 def test_the_rest_of_the_config_does_not_get_in_the_way(project):

@@ -34,7 +34,7 @@ DOCUMENTED = [
     ("UserPromptSubmit", {"prompt": f"{PROMPT} for @{SECRET}.md", "prompt_id": SECRET}),
     (
         "PostToolUse",
-        {"tool_name": "Read", "tool_input": {"file_path": MIGRATIONS_PATH, "offset": 3, "limit": 5}},
+        {"tool_name": "Read", "tool_input": {"file_path": MIGRATIONS_PATH, "offset": 6, "limit": 5}},
     ),
     ("PostToolUse", {"tool_name": "Edit", "tool_input": {"file_path": "CLAUDE.md", "new_string": SECRET}}),
     ("InstructionsLoaded", {"file_path": LOGGING_PATH, "load_reason": "path_glob_match", "globs": [SECRET]}),
@@ -71,7 +71,7 @@ def test_a_conversation_leaves_paths_and_times_and_stats_sums_them_up(project):
         ("reminder", MIGRATIONS_PATH),
     ]
     lines = {record["kind"]: record.get("lines") for record in reversed(records)}
-    assert (lines["offer"], lines["read"]) == ([8, 12], [3, 7])
+    assert (lines["offer"], lines["read"]) == ([8, 12], [6, 10])
     assert {key for record in records for key in record} == {"kind", "path", "lines", "time"}
     kept = [path for path in (project.root / ".git/total-recall").rglob("*") if path.is_file()]
     assert not any(SECRET in path.name or SECRET.encode() in path.read_bytes() for path in kept)

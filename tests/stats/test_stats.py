@@ -56,7 +56,7 @@ def test_the_cost_counts_what_was_seen_and_what_cannot_be(project):
         {"path": ".claude/rules/all.md", "tokens": 500, "conversations": 2},
     ]
     text = project.run("stats").stdout
-    assert "about 1,500 tokens a conversation, and 4,000 in all" in text
+    assert "about 1,500 tokens a conversation. The log accounts for 4,000." in text
     assert "seen in 2 of 3" in text
 
 
@@ -142,3 +142,13 @@ def test_the_interval_holds_although_conversations_differ_widely(effect):
 
     covered = sum(low <= effect <= high for low, high in (trial() for _ in range(1000)))
     assert 930 <= covered <= 980
+
+
+@pytest.mark.parametrize("kind", [Kind.OFFER, Kind.WITHHELD])
+@pytest.mark.parametrize(
+    ("lines", "read"),
+    [(None, True), ((9, 12), True), ((15, 20), True), ((1, 6), False), ((10, 19), False)],
+)
+def test_only_a_read_of_an_offered_section_follows_the_offer(kind, lines, read):
+    records = [Record(kind, RULE, (7, 9)), Record(kind, RULE, (20, 25)), Record(Kind.READ, RULE, lines)]
+    assert [outcome.read for outcome in outcomes(records, [kind])] == [read]

@@ -1,6 +1,7 @@
 """Automatic recall: what the agent lacks for a prompt, and what it lost in a compaction."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from total_recall_hook.agents.kinds import is_instruction
 from total_recall_hook.agents.loading import Loading
@@ -67,7 +68,14 @@ class Conversation:
         project = self._project
         loading = Loading(project.tree, project.config, project.discovery, self._texts)
         always = loading.at_launch(AGENT, self._memory.folder or ".")
-        return Known(self._texts, [*(Record(Kind.LAUNCH, file.path) for file in always), *self._memory.held])
+        held = filter(self._still_fits, self._memory.held)
+        return Known(self._texts, [*(Record(Kind.LAUNCH, file.path) for file in always), *held])
+
+    def _still_fits(self, record: Record) -> bool:
+        """Once a file is edited, the lines of an earlier record may hold other text."""
+        with suppress(OSError):
+            return not record.lines or int((self._project.root / record.path).stat().st_mtime) <= record.time
+        return False
 
     def _drawn(self, offer: Record) -> Record:
         """By a hash of the session's random id and the path, so a file stays in one group throughout."""

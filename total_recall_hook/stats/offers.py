@@ -46,20 +46,29 @@ class Comparison:
 
 
 def outcomes(records: Sequence[Record], kinds: Collection[Kind]) -> Iterator[Outcome]:
-    """For one conversation. Only a file's first mention counts, since later ones share its draw."""
-    first: dict[str, Record] = {}
+    """For one conversation. A file counts once, since its later mentions share the first one's draw."""
     waiting: dict[str, Record] = {}
+    mentions: dict[str, list[Record]] = {}
     seen: set[tuple[str, Kind]] = set()
     for record in records:
-        if record.kind in kinds and record.path not in first:
-            first[record.path] = waiting[record.path] = record
+        if record.kind in kinds:
+            mentions.setdefault(record.path, []).append(record)
+            if len(mentions[record.path]) == 1:
+                waiting[record.path] = record
         elif record.kind in _OUTCOMES and record.path in waiting:
-            seen.add((record.path, record.kind))
+            if any(_overlap(record, mention) for mention in mentions[record.path]):
+                seen.add((record.path, record.kind))
         elif record.kind in _ENDS:
             waiting = {path: offer for path, offer in waiting.items() if offer.agent != record.agent}
-    for path, offer in first.items():
+    for path, (offer, *_) in mentions.items():
         read = (path, Kind.READ) in seen or (path, Kind.SKILL) in seen
         yield Outcome(offer, read, not read and (path, Kind.LOAD) in seen)
+
+
+def _overlap(one: Record, other: Record) -> bool:
+    if not (one.lines and other.lines):
+        return True
+    return one.lines[0] <= other.lines[1] and other.lines[0] <= one.lines[1]
 
 
 def compare(offers: Sequence[Outcome]) -> Comparison | None:

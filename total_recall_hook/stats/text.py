@@ -30,7 +30,7 @@ def _always(summary: Summary) -> None:
         return _title("Always loaded", "nothing.")
     each = sum(row.tokens for row in rows)
     spent = sum(row.tokens * (total if row.conversations is None else row.conversations) for row in rows)
-    _title("Always loaded", f"about {count(each, 'token')} a conversation, and {spent:,} in all.")
+    _title("Always loaded", f"about {count(each, 'token')} a conversation. The log accounts for {spent:,}.")
     notes = {None: "Claude Code does not report it", total: ""}
     width = len(f"{rows[0].tokens:,}")
     return _table(
