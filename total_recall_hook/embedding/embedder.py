@@ -69,3 +69,8 @@ class Embedder:
         """Nothing else runs in the pool, whose threads would otherwise queue for the interpreter's lock."""
         tokens: Vectors = self._session.run(None, feed)[0][0]
         return tokens
+
+
+def unit(vectors: Vectors) -> Vectors:
+    scaled: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return scaled

@@ -8,7 +8,7 @@ import numpy as np
 
 from total_recall_hook.documents.cache import Cache
 from total_recall_hook.documents.document import Document
-from total_recall_hook.embedding.embedder import Embedder, Vectors
+from total_recall_hook.embedding.embedder import Embedder, Vectors, unit
 from total_recall_hook.embedding.model import ModelFiles
 from total_recall_hook.errors import BadFileError
 from total_recall_hook.recall.sections import Section
@@ -70,7 +70,7 @@ class Meaning:
         lengths = np.linalg.norm(query, axis=1)  # The model gives telling words longer vectors.
         weighted = query / lengths.mean() / (len(query) + _DOUBT)
         return {
-            section: float((weighted @ _unit(self._read[text]).T).max(1).sum())
+            section: float((weighted @ unit(self._read[text]).T).max(1).sum())
             for section, text in texts.items()
         }
 
@@ -78,11 +78,6 @@ class Meaning:
         document = self._documents[section.path]
         text = section.text(document)
         return text if len(text) <= _READ_CHARACTERS else section.text(document, start)[:_READ_CHARACTERS]
-
-
-def _unit(vectors: Vectors) -> Vectors:
-    scaled: Vectors = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return scaled
 
 
 def _vectors(document: Document, embedder: Embedder) -> bytes:
@@ -100,5 +95,5 @@ def _vectors(document: Document, embedder: Embedder) -> bytes:
         return b""
     lines, prompts = zip(*texts, strict=True)
     vectors = embedder.embed(prompts)
-    rows = np.vstack([_unit(vectors.mean(0)), vectors])
+    rows = np.vstack([unit(vectors.mean(0)), vectors])
     return np.column_stack([(0, *lines), rows]).astype(np.float32).tobytes()

@@ -20,6 +20,7 @@ from total_recall_hook.documents.vocabulary import (
     WEAK,
 )
 from total_recall_hook.documents.words import singular
+from total_recall_hook.embedding.embedder import unit
 from total_recall_hook.readers.local.keyphrases import (
     NAME_WORDS,
     Phrase,
@@ -33,7 +34,6 @@ from total_recall_hook.readers.local.keyphrases import (
     root,
     telling_clauses,
 )
-from total_recall_hook.readers.local.space import unit
 from total_recall_hook.readers.local.survey import Survey
 from total_recall_hook.readers.local.topics import TOPICS
 

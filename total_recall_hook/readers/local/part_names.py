@@ -8,6 +8,7 @@ from itertools import count, pairwise
 from total_recall_hook.documents.markdown import Block
 from total_recall_hook.documents.passages import title
 from total_recall_hook.documents.words import MAX_PHRASE_WORDS, words
+from total_recall_hook.embedding.embedder import unit
 from total_recall_hook.readers.local.keyphrases import (
     Phrase,
     as_written,
@@ -16,7 +17,6 @@ from total_recall_hook.readers.local.keyphrases import (
     root,
     written_words,
 )
-from total_recall_hook.readers.local.space import unit
 from total_recall_hook.readers.local.survey import MAX_PASSAGES, Survey
 from total_recall_hook.readers.local.topics import TOPICS
 

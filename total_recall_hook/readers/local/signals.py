@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from total_recall_hook.documents.passages import title
 from total_recall_hook.documents.vocabulary import FILLER
 from total_recall_hook.documents.words import terms
-from total_recall_hook.embedding.embedder import Vectors
+from total_recall_hook.embedding.embedder import Vectors, unit
 from total_recall_hook.readers.local.keyphrases import name_in
-from total_recall_hook.readers.local.space import likeness, unit
+from total_recall_hook.readers.local.space import likeness
 from total_recall_hook.readers.local.stretches import Stretch, pairs
 from total_recall_hook.readers.local.survey import Survey
 from total_recall_hook.readers.local.wording import stems

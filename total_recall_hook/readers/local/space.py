@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from total_recall_hook.embedding.embedder import Vectors
+from total_recall_hook.embedding.embedder import Vectors, unit
 from total_recall_hook.readers.local.topics import GENERIC_TITLES, TOPICS
 
 CENTRE_PATH = Path(__file__).with_name("centre.json")
@@ -41,11 +41,6 @@ class Space:
     def _around(self, centre: Vectors, texts: Sequence[str]) -> Vectors:
         distinct = {text: row for row, text in enumerate(dict.fromkeys(texts))}
         return unit(self._embed(list(distinct)) - centre)[[distinct[text] for text in texts]]
-
-
-def unit(vectors: Vectors) -> Vectors:
-    scaled: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
-    return scaled
 
 
 def likeness(*kinds: Vectors) -> Vectors:
