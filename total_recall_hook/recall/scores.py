@@ -50,22 +50,23 @@ class Scorer:
 
     def scores(self, query: str, shortlist: int) -> dict[Section, float]:
         """Of the sections that have a vector, only the `shortlist` likeliest get their full score."""
-        files, parts = self._wording.scores(query)
+        wanted = key_terms(query)
+        files, parts = self._wording.scores(wanted)
         worded = {s: _FILE_WORDS * files[s.path] + _SECTION_WORDS * share for s, share in parts.items()}
         scores = {section: _WORDS_ALONE * score for section, score in worded.items()}
         if self._meaning and (self._reads_any_script or is_latin(query)):
             close = self._meaning.closeness(query)
-            brevity = _BREVITY * math.log((1 + _FULL_TERMS) / (1 + min(len(key_terms(query)), _FULL_TERMS)))
+            brevity = _BREVITY * math.log((1 + _FULL_TERMS) / (1 + min(len(wanted), _FULL_TERMS)))
             for section, (file, passage, _) in close.items():
                 scores[section] = worded[section] + _FILE * file + _PASSAGE * passage - brevity
             starts = {s: close[s].line for s in nlargest(shortlist, close, key=scores.__getitem__)}
             for section, score in self._meaning.word_by_word(query, starts).items():
                 scores[section] += _WORD_BY_WORD * score
-        for section in self._named(query, scores):
+        for section in self._named(query, wanted, scores):
             scores[section] = max(scores[section], CUT_OFF)
         return scores
 
-    def _named(self, query: str, scores: Mapping[Section, float]) -> list[Section]:
+    def _named(self, query: str, wanted: Sequence[str], scores: Mapping[Section, float]) -> list[Section]:
         """A query may hold a file's whole trigger, or be nothing but words of a heading."""
         typed, every_word = set(terms(query)), set(map(singular, words(query)))
         named = [
@@ -73,6 +74,6 @@ class Scorer:
             for path, trigger in self._triggers.items()
             if len(phrase := terms(trigger.phrase)) > 1 and typed.issuperset(phrase)
         ]
-        if every_word and every_word == set(key_terms(query)):
+        if every_word and every_word == set(wanted):
             named += (s for s in scores if s.trail and every_word <= set(key_terms(s.trail[-1])))
         return named

@@ -48,9 +48,8 @@ class Wording:
                 parts[section] = own + _pack(" ".join(section.trail))
         self._files, self._sections = _Texts(files, _USUAL_FILE), _Texts(parts, _USUAL_SECTION)
 
-    def scores(self, prompt: str) -> tuple[dict[str, float], dict[Section, float]]:
-        """From 0 to 1 for each file, with its trigger, and for each section."""
-        wanted = key_terms(prompt)
+    def scores(self, wanted: Sequence[str]) -> tuple[dict[str, float], dict[Section, float]]:
+        """For a prompt's `key_terms`: from 0 to 1 for each file, with its trigger, and for each section."""
         return self._files.scores(wanted), self._sections.scores(wanted)
 
 
