@@ -47,19 +47,17 @@ class Comparison:
 
 def outcomes(records: Sequence[Record], kinds: Collection[Kind]) -> Iterator[Outcome]:
     """For one conversation. A file counts once, since its later mentions share the first one's draw."""
-    waiting: dict[str, Record] = {}
     mentions: dict[str, list[Record]] = {}
+    ended: set[str] = set()
     seen: set[tuple[str, Kind]] = set()
     for record in records:
         if record.kind in kinds:
             mentions.setdefault(record.path, []).append(record)
-            if len(mentions[record.path]) == 1:
-                waiting[record.path] = record
-        elif record.kind in _OUTCOMES and record.path in waiting:
-            if any(_overlap(record, mention) for mention in mentions[record.path]):
+        elif record.kind in _OUTCOMES and record.path not in ended:
+            if any(_overlap(record, mention) for mention in mentions.get(record.path, ())):
                 seen.add((record.path, record.kind))
         elif record.kind in _ENDS:
-            waiting = {path: offer for path, offer in waiting.items() if offer.agent != record.agent}
+            ended.update(path for path, (offer, *_) in mentions.items() if offer.agent == record.agent)
     for path, (offer, *_) in mentions.items():
         read = (path, Kind.READ) in seen or (path, Kind.SKILL) in seen
         yield Outcome(offer, read, not read and (path, Kind.LOAD) in seen)

@@ -24,7 +24,6 @@ _NEIGHBOURS = 15
 class Search:
     def __init__(self, view: View, code: str) -> None:
         self._view, self._code, self._scopes = view, code, Scopes(view)
-        self._renamed = view.change.renamed if view.change else {}
         self._changed = view.change.changed if view.change else set()
         self._phrases: dict[tuple[str, str], list[Phrase]] = {}
         self._kept: dict[str, list[Phrase]] = {}
@@ -43,8 +42,8 @@ class Search:
                 yield Revision((), self._read(self._files[path]))
             elif len(earlier) == len(parents) and self._files[path].text != earlier[0].text:
                 yield Revision(self._read(earlier[0]), self._read(self._files[path]))
-        if self._view.change and self._earlier and len(parents) == 1:
-            removed = filter(may_have_kind, sorted(self._view.change.removed - {*self._renamed.values()}))
+        if (change := self._view.change) and self._earlier and len(parents) == 1:
+            removed = filter(may_have_kind, sorted(change.removed - {*change.renamed.values()}))
             kinds = ((path, parents[0].discovery.kind(path)) for path in removed)
             for document in (
                 parents[0].texts.get(p for p, kind in kinds if kind and is_instruction(p, kind)).values()
