@@ -9,6 +9,10 @@ class BadFileError(RecallError):
     """One file cannot be read. Its path is not in the message, and the other files carry on."""
 
 
+class LockedFileError(BadFileError):
+    """A file is encrypted, and this clone has no key for it."""
+
+
 class ReaderError(RecallError):
     """A reader could not give samples. The message names the cause but no file, so repeats collapse."""
 

@@ -1,7 +1,7 @@
 """Disk access that stays inside the repository and never leaves a file half written."""
 
 import os
-import stat
+import sys
 import time
 import zlib
 from collections.abc import Iterator
@@ -61,7 +61,7 @@ def read_optional(root: Path, path: str) -> bytes | None:
 
 
 def write_atomic(path: Path, data: bytes, like: Path | None = None) -> None:
-    """Replace `path` in one step. It keeps its permissions, or if new takes those of `like`.
+    """Replace `path` in one step. It keeps its permissions and its owner, or if new takes those of `like`.
 
     Writers of one path must hold a lock.
     """
@@ -73,7 +73,7 @@ def write_atomic(path: Path, data: bytes, like: Path | None = None) -> None:
         try:
             with aside.open("xb") as file:
                 if model := path if path.exists() else like:
-                    aside.chmod(stat.S_IMODE(model.stat().st_mode))
+                    _copy_ownership(model, aside)
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
@@ -84,6 +84,20 @@ def write_atomic(path: Path, data: bytes, like: Path | None = None) -> None:
         raise RecallError(
             f"Could not write {path} ({error.strerror}), so it is as it was. Fix that and run again."
         ) from error
+
+
+def _copy_ownership(source: Path, path: Path) -> None:
+    """Copy the mode, any access control list and, as far as this user may, the owner and the group."""
+    import shutil
+
+    status = source.stat()
+    if sys.platform != "win32":
+        for owner in (status.st_uid, -1):
+            with suppress(OSError):
+                os.chown(path, owner, status.st_gid)
+                break
+    shutil.copystat(source, path)
+    os.utime(path)
 
 
 def _replace(source: Path, path: Path) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from total_recall_hook.checks import store_state
+from total_recall_hook.checks.accepted import publishable
 from total_recall_hook.checks.duplicate_trigger import duplicate_triggers, twins
 from total_recall_hook.checks.engine import Engine
 from total_recall_hook.checks.finding import Finding, Severity
@@ -14,6 +15,7 @@ from total_recall_hook.checks.report import Report
 from total_recall_hook.checks.view import View
 from total_recall_hook.config.settings import LOCAL
 from total_recall_hook.documents.document import Document
+from total_recall_hook.documents.privacy import behind_unknown_filter
 from total_recall_hook.errors import RecallError
 from total_recall_hook.git.changes import Changes, changes_since
 from total_recall_hook.resonance.scoring import Result
@@ -100,8 +102,13 @@ def check(project: Project, since: str | None = None) -> Report:
     store, gate = ledger.store, Gate(project.config, ledger.baseline, history=past)
     documents, unreadable = project.load(project.kept(store, changed))
     report = findings_of_readers(project, gate, store, documents, unreadable, quickly=True)
-    report.findings += store_state.outdated_entries(documents, store, gate.readers)
-    in_scope = (path for path in store.entries if changed is None or path in changed)
+    in_scope = [path for path in store.entries if changed is None or path in changed]
+    exposed = project.unstorable(d.path for d in documents if d.encrypted)
+    unstored = exposed | behind_unknown_filter(project.tree, {d.path for d in documents}.difference(in_scope))
+    report.read |= unstored
+    stored = [document for document in documents if document.path not in unstored]
+    report.findings += store_state.outdated_entries(stored, store, gate.readers)
+    report.findings += map(store_state.exposed, sorted(exposed.intersection(in_scope)))
     for path in filter(project.is_orphan, in_scope):
         kept = ledger.holds_untracked_work(path)
         report.findings.append(store_state.untracked(path) if kept else store_state.orphan(path))
@@ -116,4 +123,4 @@ def acceptable(project: Project, store: Store, documents: Sequence[Document]) ->
     """Today's findings of the kinds that a baseline holds by fingerprint."""
     engine = Engine(View(project.discovery, loaded=documents), Baseline)
     found = [*duplicates(project, Gate(project.config, Baseline()), store, documents), *engine.find()]
-    return [finding for finding in engine.standing(found) if CHECKS[finding.code].acceptable]
+    return publishable(project.tree, [f for f in engine.standing(found) if CHECKS[f.code].acceptable])

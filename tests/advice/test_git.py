@@ -37,8 +37,8 @@ def restore_the_blob(box, message):
     execute(box, message.find("`(git add.*?)`").replace("FILE", path))
 
 
-def put_the_comment(box, message):
-    box.stage({RULE: f"{message.find('`(<!--.*-->)`')}\n{GRAB_BAG}"})
+def split_it(box, message):
+    run(message.find("`(total-recall split [^`]*)`") + " --apply", "git add .")(box)
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def committing(_box):
 
 @pytest.mark.parametrize(
     **table(
-        Case("meant to be broad", "hook", [*SEEDED, stage(RULE, GRAB_BAG), committing], [put_the_comment]),
+        Case("Commit stopped", "hook", [*SEEDED, stage(RULE, GRAB_BAG), committing], [split_it]),
         Case("lost the staged object", "hook", [RULED, lose_the_blob, committing], [restore_the_blob]),
         Case(
             "with no entry",

@@ -100,17 +100,6 @@ def test_a_missed_twin_hides_no_conflict_that_would_say_more(repo, checks, comme
     assert ("[conflict]" in said(done), done.returncode) == (True, status)
 
 
-def test_a_stop_for_a_missed_twin_names_a_way_out_that_works(repo):
-    adopt(
-        repo, {"CLAUDE.md": FLOOR, "GEMINI.md": FLOOR, ".total-recall.yaml": "checks: {left-behind: error}\n"}
-    )
-    comment = "<!-- total-recall: ignore[left-behind] REASON -->"
-    assert f"`{comment}` in GEMINI.md" in said(
-        repo.commit({"CLAUDE.md": FLOOR.replace("80", "90")}, check=False)
-    )
-    assert repo.commit({"GEMINI.md": f"{FLOOR}\n{comment}\n"}).returncode == 0
-
-
 STRICT = {CONFIG: "checks: {conflict: error}\n"}
 C, IGNORE = ".claude/rules/c.md", "<!-- total-recall: ignore[conflict] -->\n"
 YARN = "# Tools\n\nUse yarn to install dependencies.\n"

@@ -165,7 +165,7 @@ def test_the_index_says_what_exists(repo):
         (f"{CLIENT} or {CLIENT}", "lib/net/client.ts or lib/net/client.ts"),
         ("`src/api/`", "`lib/net/`"),
         ("`/src/api`", "`/lib/net`"),
-        ("`api/client.ts`", "`lib/net/client.ts`"),
+        ("`api/client.ts`", "`api/client.ts`"),  # It has left the folder that the text may be about.
     ],
 )
 def test_a_chain_of_moves_is_followed_in_the_authors_style(repo, old, new):

@@ -83,7 +83,7 @@ def test_a_renamed_script_is_followed(repo):
 
     told = f"was renamed by {head(repo)} to `typecheck`"
     assert messages(repo) == [f"`pnpm types` runs nothing: the script `types` of `package.json` {told}."]
-    assert fixed(repo) == "Run `pnpm typecheck --watch`.\n"
+    assert fixed(repo) == "Run `pnpm run typecheck --watch`.\n"
 
 
 def test_a_script_that_the_root_lost_is_dead_though_a_package_has_its_own(repo):

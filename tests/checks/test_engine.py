@@ -161,11 +161,12 @@ def test_the_hook_counts_a_flood_of_warnings(hooked):
     assert re.search(r"And [5-7] more, which `total-recall lint` lists", output)
 
 
-def test_a_stopped_commit_names_a_comment_that_lets_it_through(hooked):
+def test_a_stopped_commit_ends_with_the_fix_and_offers_no_way_to_silence_it(hooked):
     done = hooked.commit({RULE: BROKEN, CONFIG: "checks: {dead-reference: error}"}, check=False)
-    assert done.returncode == 1
-    [comment] = re.findall("`(<!--.*?-->)`", done.stderr)
-    assert "dead-reference" not in said(hooked.commit({RULE: f"{BROKEN}\n{comment}\n"}))
+    assert (done.returncode, "ignore" in done.stderr) == (1, False)
+    assert done.stderr.endswith(
+        f"Fix {RULE}:{DEAD_LINE} and commit again. Correct the reference, or remove it.\n"
+    )
 
 
 def test_every_format_has_the_related_places_and_the_fingerprint(repo):

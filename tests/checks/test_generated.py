@@ -57,7 +57,7 @@ def test_an_unfocused_output_names_its_source(repo):
 def test_a_file_that_apm_installed_is_not_edited(repo):
     moved(repo, {RULE: BODY, "apm.lock.yaml": f"dependencies:\n- deployed_files:\n  - {RULE}\n"})
     [finding] = dead(repo)
-    assert (finding["fixable"], "APM writes this file" in finding["message"]) == (False, True)
+    assert (finding["fixable"], "written by APM" in finding["message"]) == (False, True)
 
 
 def test_a_file_that_a_person_wrote_beside_them_is_its_own(repo):

@@ -14,7 +14,6 @@ from tests.hook.support import (
     adopt,
     assert_settled,
     codes,
-    committed,
     rescore,
     use_driver,
     use_filter,
@@ -22,12 +21,11 @@ from tests.hook.support import (
 from tests.support import GRAB_BAG, INDEX, LOGGING, MIGRATIONS, STORE, Sandbox
 
 TEXT = EDITED + "- Try it on staging-seven first. $Id$\n"
+LFS = "version https://git-lfs.github.com/spec/v1"
 FILTERS = {
     "value": ("sed s/staging-seven/@SITE@/", "sed s/@SITE@/staging-seven/"),
     "lossy": ("grep -v staging-seven", "cat"),
-    "cipher": (ROT13, ROT13),
-    "binary": ("gzip -n", "gzip -d"),
-    "pointer": ("git hash-object -w --stdin", "xargs git cat-file blob"),
+    "pointer": (f"echo {LFS}; git hash-object -w --stdin", "tail -n 1 | xargs git cat-file blob"),
 }
 ATTRIBUTES = {"ident": "ident", "utf-16": "working-tree-encoding=UTF-16", "utf-8": "eol=crlf"}
 
@@ -78,10 +76,10 @@ def test_an_entry_from_either_form_is_current_and_so_is_a_clone_without_the_filt
 
 
 def test_the_parents_text_is_read_through_the_filter(repo):
-    use_filter(repo, ROT13, ROT13)
+    use_filter(repo, ROT13, ROT13, pattern="*")
     adopt(repo, DB)
     assert repo.commit({DB: GRAB_BAG + "- Keep it short.\n"}).stderr == ""
-    assert list(committed(repo, BASELINE)["files"]) == [DB]
+    assert list(repo.json(BASELINE)["files"]) == [DB]
 
 
 @pytest.mark.parametrize(

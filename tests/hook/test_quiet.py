@@ -57,15 +57,13 @@ def test_a_new_subject_stops_it_every_time_though_the_score_rose(adopted, edit):
         adopted.git("add", ".")
 
 
-@pytest.mark.parametrize("way", ["split", "move", "ignore"])
+@pytest.mark.parametrize("way", ["split", "move"])
 def test_each_way_out_that_the_message_gives_works(adopted, way):
     said = adopted.commit({OLD: guilty(GRAB_BAG)}, check=False).stderr.split("`")
     if way == "split":
         assert adopted.run(*said[1].split()[1:], "--apply").returncode == 0
-    elif way == "move":
-        adopted.write({OLD: GRAB_BAG, NEW: GARDEN})
     else:
-        adopted.write({OLD: f"{said[3]}\n{guilty(GRAB_BAG)}"})
+        adopted.write({OLD: GRAB_BAG, NEW: GARDEN})
     adopted.git("add", ".")
     adopted.commit()
     assert adopted.run("check").returncode == 0

@@ -23,7 +23,7 @@ from tests.split.support import (
     store,
 )
 from tests.support import ACCESSIBILITY, GRAB_BAG, LOGGING
-from total_recall_hook.split import writing
+from total_recall_hook.workspace import rewriting
 
 
 def test_a_proposal_needs_no_repository_and_writes_nothing(folder):
@@ -156,7 +156,7 @@ def test_an_interrupt_just_after_the_original_is_replaced_changes_nothing(folder
 
     mixed(folder)
     before = snapshot(folder)
-    monkeypatch.setattr(writing, "write_atomic", write_then_interrupt)
+    monkeypatch.setattr(rewriting, "write_atomic", write_then_interrupt)
     assert (split(folder, RULE, "--apply").returncode, snapshot(folder)) == (130, before)
 
 

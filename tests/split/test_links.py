@@ -93,9 +93,9 @@ def test_links_elsewhere_to_a_moved_heading_are_listed_and_left_alone(request, b
     box = request.getfixturevalue(box)
     mixed(box)
     text = f"[a](../{RULE}#logging) [b](../{RULE})\n[c](../{RULE}#billing)\n[d](notes.md#billing)\n"
-    box.write({"docs/a.md": text, "GEMINI.md": f"@{RULE}\n", "docs/bad.md": b"\xff notes.md"})
+    box.write({"docs/a.md": text, "CLAUDE.md": f"@{RULE}\n", "docs/bad.md": b"\xff notes.md"})
     assert proposal(box)["incoming_links"] == [
-        {"path": "GEMINI.md", "line": 1, "old": f"@{RULE}", "new": None},
+        {"path": "CLAUDE.md", "line": 1, "old": f"@{RULE}", "new": None},
         {"path": "docs/a.md", "line": 2, "old": f"../{RULE}#billing", "new": f"../{PART}#billing"},
     ]
     assert "docs/a.md:2" in apply(box).stdout

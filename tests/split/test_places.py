@@ -12,7 +12,6 @@ from tests.split.support import (
     mixed,
     proposal,
     refusal,
-    split,
     steer,
 )
 
@@ -135,18 +134,19 @@ def test_a_private_file_has_no_usual_place(repo):
     steer(repo, "CLAUDE.local.md", "--move", "Billing", "--to", ".claude/rules/billing.local.md")
 
 
-def test_it_says_which_agents_would_lose_a_part(repo):
+def test_an_agent_that_would_lose_a_part_gets_a_pointer(repo):
     mixed(repo, "CLAUDE.md")
     repo.write({".cursor/rules/a.mdc": "---\nalwaysApply: true\n---\nBe brief.\n"})
     assert proposal(repo, "CLAUDE.md")["parts"][1]["lost_by"] == ["cursor"]
-    assert "Cursor would no longer get this text" in split(repo, "CLAUDE.md").stdout
+    assert "Cursor would get this text only by the pointer" in apply(repo, "CLAUDE.md").stdout
+    assert repo.read("CLAUDE.md").endswith(f"When a task involves billing, read [{PART}]({PART}).\n")
 
 
 def test_an_agent_that_imports_anothers_overview_gets_a_pointer(repo):
     mixed(repo, ".github/copilot-instructions.md")
     repo.write({"CLAUDE.md": "@.github/copilot-instructions.md\n"})
     [_, part] = proposal(repo, ".github/copilot-instructions.md")["parts"]
-    assert (part["path"], part["lost_by"]) == (".github/instructions/billing.instructions.md", [])
+    assert (part["path"], part["lost_by"]) == (".github/instructions/billing.instructions.md", ["claude"])
     assert part["pointer"].startswith("When a task involves billing")
 
 

@@ -11,7 +11,7 @@ import pytest
 from tests.split.support import KEPT, MOVED, PART, RULE, mixed, refusal, snapshot, split, steer, store
 from tests.split.test_cuts import random_file, random_subjects
 from tests.support import GRAB_BAG
-from total_recall_hook.split import writing
+from total_recall_hook.workspace import rewriting
 
 PATHS = (".claude/rules/notes.md", "CLAUDE.md", "AGENTS.md", "GEMINI.md", ".claude/skills/a/SKILL.md")
 POINTER = re.compile(r"(.*, read|See) \[.*\)\.( It includes .*)?|@\./.*")
@@ -94,8 +94,8 @@ def test_after_a_kill_a_second_run_finishes_the_job(repo, monkeypatch, path, arg
         repo.git("checkout", ".")
         repo.git("clean", "-fd")
 
-    write, writes = writing.write_atomic, []
-    monkeypatch.setattr(writing, "write_atomic", lambda *a, **k: writes.append((a, k)) or write(*a, **k))
+    write, writes = rewriting.write_atomic, []
+    monkeypatch.setattr(rewriting, "write_atomic", lambda *a, **k: writes.append((a, k)) or write(*a, **k))
     run()
     whole, steps = snapshot(repo), list(writes)
     assert len(steps) > 1

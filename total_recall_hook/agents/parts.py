@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from total_recall_hook.agents.agent import Scoping, When
-from total_recall_hook.agents.known import AGENTS, SOURCES
+from total_recall_hook.agents.known import SOURCES
 from total_recall_hook.agents.locator import Location, Locator
 from total_recall_hook.agents.usage import ANY_SOURCE
 from total_recall_hook.config.settings import Kind
@@ -38,10 +38,6 @@ def in_rules_folder(path: str) -> Location | None:
     """A generator's folder counts whole, since all that is in it goes into what agents load."""
     found = (at for at in ANY_SOURCE.find(path) if at.source.kind in (Kind.RULE, Kind.OVERVIEW))
     return next((at for at in found if at.within or at.source.shared_keys), None)
-
-
-def looks_at(agent: str, path: str) -> bool:
-    return any(at.source.when != "never" for at in Locator(AGENTS[agent].sources).find(path))
 
 
 def is_alone(path: str) -> bool:

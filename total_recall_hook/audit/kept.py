@@ -6,7 +6,7 @@ from total_recall_hook.audit.cache import Cache
 from total_recall_hook.audit.findings import audited
 from total_recall_hook.audit.questions import questions
 from total_recall_hook.checks import conflict
-from total_recall_hook.checks.accepted import SIDE, accepted, by_file
+from total_recall_hook.checks.accepted import SIDE, accepted, by_file, publishable
 from total_recall_hook.checks.engine import Engine
 from total_recall_hook.checks.finding import Finding
 from total_recall_hook.store.baseline import Baseline
@@ -27,7 +27,7 @@ def kept(engine: Engine, cache: Cache, held: _Table, *, adding: bool) -> dict[st
     ]
     asked = questions(engine.view) if old or adding else []
     answers = {question: readings for question in asked if (readings := cache.known(question))}
-    found = set(engine.standing(audited(engine.view, answers).findings))
+    found = set(publishable(engine.view.tree, engine.standing(audited(engine.view, answers).findings)))
     plain = set(engine.standing(conflict.find(engine.view)) if found else ())
     files = engine.view.tree.paths
     if not adding:

@@ -7,7 +7,9 @@ from dataclasses import replace
 from total_recall_hook.checks.finding import Finding, Severity
 from total_recall_hook.checks.registry import CHECKS
 from total_recall_hook.checks.sides import side_prints
-from total_recall_hook.store.baseline import Baseline
+from total_recall_hook.documents.privacy import withheld
+from total_recall_hook.documents.tree import Tree
+from total_recall_hook.store.baseline import BASELINE_PATH, Baseline
 
 SIDE = " side"
 """After the code, it marks an entry for one side of a finding."""
@@ -36,6 +38,12 @@ def accepted(findings: Iterable[Finding], baseline: Baseline, files: Collection[
 def _is_among(finding: Finding, fingerprints: set[str]) -> bool:
     sides = side_prints(finding)
     return finding.fingerprint in fingerprints or (bool(sides) and fingerprints.issuperset(sides))
+
+
+def publishable(tree: Tree, findings: Collection[Finding]) -> list[Finding]:
+    """Return the findings that the baseline may hold. A fingerprint is made from the text at each place."""
+    private = withheld(tree, {place.path for f in findings for place in f.places}, [BASELINE_PATH])
+    return [f for f in findings if private.isdisjoint(place.path for place in f.places)]
 
 
 def by_file(findings: Iterable[Finding], label: str = "") -> dict[str, dict[str, str]]:

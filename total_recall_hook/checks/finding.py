@@ -1,7 +1,7 @@
 """One fault at one place. Lines count from 1, columns from 0, and ranges include both ends."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from total_recall_hook.documents.subjects import Subject
@@ -83,6 +83,9 @@ class Finding:
     @property
     def fixable(self) -> bool:
         return bool(self.edits or self.new_path)
+
+    def without_repair(self) -> "Finding":
+        return replace(self, edits=(), new_path=None)
 
     @property
     def fingerprint(self) -> str:

@@ -17,7 +17,8 @@ def traced(view: View, findings: Iterable[Finding]) -> list[Finding]:
     kept, copies = [], []
     for finding in findings:
         document = documents.get(finding.path) if finding in in_text else None
-        origin = document and origins.of(document, finding.line)
+        lines = (finding.line, *(edit.line for edit in finding.edits))
+        origin = document and next(filter(None, (origins.of(document, line) for line in lines)), None)
         if not origin:
             kept.append(finding)
         elif origin.path and origin.line and _is_in_one_line(finding):
@@ -36,9 +37,7 @@ def traced(view: View, findings: Iterable[Finding]) -> list[Finding]:
 
 
 def _pointing(finding: Finding, origin: Origin) -> Finding:
-    generator = origin.generator
-    source = origin.path or "its source"
-    fix = f"{finding.fix} {generator.name} writes this file: change {source}, and run `{generator.command}`."
+    fix = f"{finding.fix} This text is written by {origin.generator.name}: {origin.advice}."
     related = (Place(origin.path, "is its source", origin.line or 1),) if origin.path else ()
     return replace(finding, fix=fix.strip(), related=(*related, *finding.related), edits=(), new_path=None)
 

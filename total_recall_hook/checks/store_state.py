@@ -36,6 +36,11 @@ def orphan(path: str) -> Finding:
     return Finding("orphan", Severity.WARNING, path, problem, SEED)
 
 
+def exposed(path: str) -> Finding:
+    problem = f"Is encrypted, but {STORE_PATH} has its words in plain text."
+    return Finding("orphan", Severity.WARNING, path, problem, SEED)
+
+
 def untracked(path: str) -> Finding:
     problem = f"Has an entry in {STORE_PATH}, but git does not track it."
     fix = f"Add the file to git, or run `total-recall forget {shell_paths(path)}`."

@@ -2,11 +2,12 @@
 
 from total_recall_hook.checks.finding import Finding, Severity
 from total_recall_hook.config.settings import Kind
-from total_recall_hook.errors import BadFileError
+from total_recall_hook.errors import BadFileError, LockedFileError
 
 
 def unreadable(path: str, kind: Kind, error: BadFileError) -> Finding:
-    return Finding("unreadable", severity_for(kind), path, f"The file {error}")
+    severity = Severity.NOTE if isinstance(error, LockedFileError) else severity_for(kind)
+    return Finding("unreadable", severity, path, f"The file {error}")
 
 
 def severity_for(kind: Kind) -> Severity:

@@ -16,6 +16,7 @@ from total_recall_hook.checks.focus.gate import Gate
 from total_recall_hook.checks.focus.ratchet import admit, adopt, tighten
 from total_recall_hook.commands import options
 from total_recall_hook.config.settings import CONFIG_PATH
+from total_recall_hook.documents.privacy import withheld
 from total_recall_hook.reports.text import by_code
 from total_recall_hook.review import acceptable, engine_for
 from total_recall_hook.store.baseline import BASELINE_PATH, Baseline
@@ -96,6 +97,9 @@ def run(args: Namespace) -> int:
         tell("Some newly found files have no entry. Run `total-recall seed`.")
     if args.accept and project.config.checks is None:
         tell(f"For new findings to fail `--strict`, add `checks: {{}}` to {CONFIG_PATH}.")
+    private = withheld(project.tree, (d.path for d in documents if d.encrypted), [BASELINE_PATH])
+    if private and (args.accept or args.reset):
+        tell(f"The baseline is not encrypted, so it takes nothing from {', '.join(sorted(private))}.")
     tell_what_to_stage(project, ledger.written)
     return 0
 

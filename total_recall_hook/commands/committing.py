@@ -13,11 +13,10 @@ from total_recall_hook.store.triggers import STORE_PATH
 from total_recall_hook.study.readers import Readers
 from total_recall_hook.study.study import Study
 from total_recall_hook.terminal import count, tell
-from total_recall_hook.workspace.ledger import Ledger, locked
+from total_recall_hook.workspace.ledger import Ledger, locked, tell_of_purge
 from total_recall_hook.workspace.project import Project
 
 _MOST_FINDINGS = 10
-_BROAD = "If a file is meant to be broad, put `<!-- total-recall: ignore REASON -->` in it."
 
 
 def conclude(project: Project, ledger: Ledger, changes: Changes) -> int:
@@ -38,7 +37,7 @@ def _commit(project: Project, ledger: Ledger, changes: Changes, study: Study) ->
         tell(line)
     # A stopped commit writes nothing, so there is nothing to clear away whatever the user does next.
     if outcome.report.failed:
-        return 1, f"Commit stopped. {_way_out(outcome.report.findings)}".strip()
+        return 1, f"Commit stopped. {_next_step(outcome.report.findings)}"
     if study.failed and project.config.on_reader_error == "fail":
         return 2, "Commit stopped, because the config says `on_reader_error: fail`."
     if outcome.updates:
@@ -47,20 +46,22 @@ def _commit(project: Project, ledger: Ledger, changes: Changes, study: Study) ->
                 write_and_stage(project.repo, outcome.updates, outcome.unchanged)
         except UnstagedWorkError as error:
             return 1, str(error)
+        tell_of_purge(ledger.purged)
     if study.failures:
         return 0, "The commit goes ahead. What was not read stays stale until `total-recall seed`."
     return 0, _news(outcome, changes)
 
 
-def _way_out(findings: Sequence[Finding]) -> str:
+def _next_step(findings: Sequence[Finding]) -> str:
+    """Say how to fix the errors. The reader is often an agent, which would take any offer to silence them."""
     errors = [finding for finding in findings if finding.severity is Severity.ERROR]
-    if any(finding.code == "unfocused" for finding in errors):
-        return _BROAD
-    for finding in errors:
-        if CHECKS[finding.code].acceptable or CHECKS[finding.code].opt_in:
-            comment = f"<!-- total-recall: ignore[{finding.code}] REASON -->"
-            return f"If that is meant, put `{comment}` in {finding.path}."
-    return ""
+    if all(error.fixable for error in errors):
+        return "Run `total-recall lint --fix`, stage what it changes, and commit again."
+    first = next(error for error in errors if not error.fixable)
+    fix = first.fix or CHECKS[first.code].help
+    if len(errors) == 1:
+        return f"Fix {first.path}:{first.line} and commit again. {fix}"
+    return f"Fix the {len(errors):,} errors and commit again, starting at {first.path}:{first.line}. {fix}"
 
 
 def _news(outcome: Outcome, changes: Changes) -> str:

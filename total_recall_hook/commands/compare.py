@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from total_recall_hook.checks.focus.gate import Gate
 from total_recall_hook.commands import options
 from total_recall_hook.config.settings import CLAUDE_TIERS
+from total_recall_hook.documents.privacy import withheld
 from total_recall_hook.errors import RecallError
 from total_recall_hook.files import inside, read_optional, write_atomic
 from total_recall_hook.reports.comparison import show_comparison
@@ -22,7 +23,7 @@ from total_recall_hook.study.readers import Readers
 from total_recall_hook.study.recording import BY_MODEL, score_models
 from total_recall_hook.study.study import Studied, Study
 from total_recall_hook.terminal import say, say_json, tell
-from total_recall_hook.workspace.ledger import locked
+from total_recall_hook.workspace.ledger import locked, tell_of_purge
 from total_recall_hook.workspace.project import Project
 
 EXAMPLES = """
@@ -81,10 +82,26 @@ def _conclude(args: Namespace, project: Project, results: Iterable[Studied]) -> 
                 say()
             show_comparison(path, comparison)
     if comparisons and project.config.store:
-        with locked(project):
-            log = _log(project)
-            log["runs"].append(entry)
+        _append(project, entry)
+
+
+def _append(project: Project, run: Json) -> None:
+    """Add a run to the log, and take out of all its runs what may not be committed in plain text."""
+    with locked(project):
+        log = _log(project)
+        tables = (old.get("files") for old in log["runs"] if isinstance(old, dict))
+        earlier = [files for files in tables if isinstance(files, dict)]
+        logged = {path for files in earlier for path in files}
+        private = withheld(project.tree, {*logged, *run["files"]}, [COMPARISONS_PATH])
+        for files in (*earlier, run["files"]):
+            for path in private:
+                files.pop(path, None)
+        if run["files"]:
+            log["runs"].append(run)
+        if run["files"] or private & logged:
             write_atomic(inside(project.root, COMPARISONS_PATH), encode(log))
+    tell_of_purge(private & logged)
+    if run["files"]:
         tell(f"Added this run to {COMPARISONS_PATH}.")
 
 

@@ -26,6 +26,7 @@ from total_recall_hook.workspace.fixing import apply_fixes
 from total_recall_hook.workspace.ledger import Ledger, tell_what_to_stage
 from total_recall_hook.workspace.past import Past
 from total_recall_hook.workspace.project import Project
+from total_recall_hook.workspace.rewriting import Refusal
 
 EXAMPLES = """
 total-recall lint
@@ -57,7 +58,7 @@ def run(args: Namespace) -> int:
     project = Project.on_disk(args.paths)
     if args.fix and args.dry_run:
         raise RecallError("--dry-run is for API calls. Plain `lint` shows what --fix would repair.")
-    fixed = _fix(project, args) if args.fix else None
+    fixed, refused = _fix(project, args) if args.fix else (None, set())
     if fixed:
         project = Project.on_disk(args.paths)
     kinds = project.select(args.paths)
@@ -100,30 +101,45 @@ def run(args: Namespace) -> int:
             project, gate, store, documents, [*unreadable, *study.refused.values()], named
         )
         report.findings = engine.settle([*report.findings, *engine.find()])
-        report.fixed = fixed
-        return options.conclude(args, report, study, running.shown)
+        if fixed is not None:  # What could be repaired has been, so the report offers no `--fix`.
+            report.fixed, report.findings = fixed, [f.without_repair() for f in report.findings]
+        status = options.conclude(args, report, study, running.shown)
+        return 2 if any(refusal.is_error for refusal in refused) else status
 
 
-def _fix(project: Project, args: Namespace) -> list[Finding]:
-    """Also what the baseline holds. A path in `args` follows a file that gets another name."""
+def _fix(project: Project, args: Namespace) -> tuple[list[Finding], set[Refusal]]:
+    """Make the certain repairs, also of what the baseline holds. Return them, and why others were left.
+
+    Where `args` names paths, each file that is changed joins them under its present name, so that it is
+    checked again.
+    """
     named = {project.resolve(path): path for path in args.paths}
     change = changes_since(project.repo, args.since) if args.since is not None else None
+    wanted = set(project.select(args.paths)) if args.paths else None
     fixed: list[Finding] = []
+    refused: set[Refusal] = set()
     for _ in range(_ROUNDS):
-        engine = engine_for(project, Ledger(project), change)
-        engine.view.paths = set(project.select(args.paths)) if args.paths else None
-        done = apply_fixes(project, engine.standing(engine.find(quickly=True)))
-        if args.format != "json":
-            show_fixes(done, on_stderr=args.format == "sarif")
-        fixed += done
-        for finding in done:
-            if finding.new_path and finding.path in named:
-                named[finding.path] = str(project.root / finding.new_path)
+        engine, earlier = engine_for(project, Ledger(project), change), len(fixed)
+        engine.view.paths = wanted
+        for outcome in apply_fixes(engine.view, engine.standing(engine.find(quickly=True))):
+            if isinstance(outcome, Refusal):
+                if outcome not in refused:
+                    tell(f"Not fixed: {outcome.reason}")
+                refused.add(outcome)
+                continue
+            fixed.append(outcome)
+            if args.format != "json":
+                show_fixes([outcome], on_stderr=args.format == "sarif")
+            if wanted is not None and outcome.new_path:
+                wanted.add(outcome.new_path)
+                named.pop(outcome.path, None)
+            if wanted is not None and (path := outcome.new_path or outcome.path) not in named:
+                named[path] = str(project.root / path)
         args.paths = list(named.values())
-        if not done:
+        if len(fixed) == earlier:
             break
         project = Project.on_disk(args.paths)
     if fixed and project.tree.repo:
         tracked = [finding for finding in fixed if finding.path in project.repo.entries]
         tell_what_to_stage(project, filter(None, (path for f in tracked for path in (f.path, f.new_path))))
-    return fixed
+    return fixed, refused

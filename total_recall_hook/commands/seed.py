@@ -54,6 +54,8 @@ def run(args: Namespace) -> int:
     documents, unreadable = project.load(project.kept(ledger.store, within))
 
     with Study(Readers(project, batch=args.batch, refresh=args.force)) as study:
+        private = project.unstorable(document.path for document in documents)
+        documents = [document for document in documents if document.path not in private]
         if args.dry_run:
             tidy(project, ledger, documents, folder)
             return options.dry_run(args, study, ledger.store, documents, gate, force=args.force)
@@ -68,17 +70,18 @@ def run(args: Namespace) -> int:
             say_json(report_json(report) | {"dropped": dropped})
         else:
             show_findings(report.findings)
-            say(_summary(report, len(documents), len(dropped)))
+            say(_summary(report, len(documents), len(dropped), len(private)))
         return 2 if study.failures else int(report.failed)
 
 
-def _summary(report: Report, found: int, dropped: int) -> str:
-    if not found and not dropped and not report.findings:
+def _summary(report: Report, found: int, dropped: int, private: int) -> str:
+    if not (found or dropped or private or report.findings):
         return "Found no rule or doc files in git's index. `git add` them first."
     flagged = {verdict.path for verdict in report.files if verdict.status.flagged and not verdict.known}
     parts = (
         f"Studied {len({verdict.path for verdict in report.files})} of {count(found, 'file')}.",
         dropped and f"Dropped {count(dropped, 'deleted, untracked or excluded file')}.",
+        private and f"Left out {count(private, 'encrypted file')}.",
         flagged and f"{len(flagged)} below threshold: `total-recall check` says why.",
     )
     return " ".join(part for part in parts if part)

@@ -26,13 +26,13 @@ from total_recall_hook.split.moves import Move, require_whole
 from total_recall_hook.split.proposal import Proposal, Proposer
 from total_recall_hook.split.report import show, show_diff
 from total_recall_hook.split.verdicts import verdicts
-from total_recall_hook.split.writing import apply
 from total_recall_hook.store.baseline import Baseline
 from total_recall_hook.study.readers import Readers
 from total_recall_hook.study.study import Study
 from total_recall_hook.terminal import say, say_json, shell_paths, tell
 from total_recall_hook.workspace.ledger import locked, tell_what_to_stage
 from total_recall_hook.workspace.project import Project
+from total_recall_hook.workspace.rewriting import write
 
 EXAMPLES = """
 total-recall split .claude/rules/misc.md --diff
@@ -97,7 +97,7 @@ def run(args: Namespace) -> int:
     applying = args.apply and bool(proposal.parts) and not proposal.reason
     if applying:
         with locked(project) if project.tree.repo else nullcontext():  # The baseline may be among them.
-            apply(project.root, path, proposal.rewrites)
+            write(project.root, proposal.rewrites, like=path)
     if args.format == "json":
         say_json(proposal_json(document, verdict, proposal, applied=applying))
     elif not args.diff:

@@ -30,6 +30,8 @@ class Document:
     """Of the file on disk, where a filter makes that differ from `text`."""
     blob_digest: str | None = None
     """Of the pointer or cipher that git holds in place of `text`."""
+    encrypted: bool = False
+    """Whether git stores the file only as a cipher."""
     on_trial: bool = False
     """Newly covered by an upgrade, so that it can warn but not fail."""
 

@@ -1,26 +1,61 @@
 """One document from the two forms that a file has when git converts it."""
 
+import re
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.documents.document import Document, decode
-from total_recall_hook.errors import BadFileError
+from total_recall_hook.errors import BadFileError, LockedFileError
 
 Content = bytes | BadFileError
+
+_LFS_DRIVER, _LFS_POINTER = "lfs", b"version https://git-lfs."
+_ENCODED_RUN = re.compile(rb"[A-Za-z0-9+/=]{40}")
+_BYTES_PER_SPACE = 20
+"""Prose has a space every six bytes or so. A cipher in base64 or hexadecimal has next to none."""
 
 
 class Forms(NamedTuple):
     working: Content
-    """As it is, or would be, on disk."""
+    """The file as it is, or would be, on disk."""
     stored: Content | None = None
-    """As git has it, or would. None if git does not convert the file."""
+    """The file as git has it, or would. None if git does not convert it, or if its filter failed."""
+    driver: str = ""
+    """The name of its git filter."""
+
+    @property
+    def is_lfs(self) -> bool:
+        is_pointer = isinstance(self.stored, bytes) and self.stored.startswith(_LFS_POINTER)
+        return is_pointer or self.driver == _LFS_DRIVER
+
+    @property
+    def is_encrypted(self) -> bool:
+        """Whether a filter keeps the text from being read in git. One that fails is assumed to."""
+        if not self.driver or self.is_lfs:
+            return False
+        if not isinstance(self.stored, bytes):
+            return True
+        if looks_like_cipher(self.stored):
+            return True
+        if not isinstance(self.working, bytes) or self.working == self.stored:
+            return False
+        try:
+            text = decode(self.working)
+        except BadFileError:  # Then git's form is the one that is read.
+            return False
+        with suppress(BadFileError):
+            return _stands_for(decode(self.stored), text)
+        return True
 
 
 def to_document(path: str, kind: Kind, forms: Forms) -> Document:
-    """Git's form is the same in every clone, so it is the one to read, unless it only stands for the text."""
-    form = partial(Document, path, kind, converted=forms.stored is not None)
+    """Read git's form, which is the same in every clone, unless it only stands for the text."""
+    encrypted = forms.is_encrypted
+    if encrypted and isinstance(forms.working, bytes) and looks_like_cipher(forms.working):
+        raise LockedFileError("is encrypted, and this clone has no key, so it was not checked.")
+    form = partial(Document, path, kind, converted=forms.stored is not None, encrypted=encrypted)
     stored = None
     if isinstance(forms.stored, bytes):
         with suppress(BadFileError):
@@ -40,7 +75,13 @@ def to_document(path: str, kind: Kind, forms: Forms) -> Document:
     return form(stored.text, working_digest=working.digest)
 
 
+def looks_like_cipher(content: bytes) -> bool:
+    """Return whether the bytes are binary, or look like base64 or hexadecimal."""
+    has_few_spaces = content.count(b" ") * _BYTES_PER_SPACE < len(content)
+    return b"\0" in content or (has_few_spaces and content.isascii() and bool(_ENCODED_RUN.search(content)))
+
+
 def _stands_for(stored: str, working: str) -> bool:
-    """A pointer or a cipher has few of the text's words. A text with a value filled in has nearly all."""
-    words, known = stored.split(), set(working.split())
-    return 2 * sum(word in known for word in words) <= len(words)
+    """Return whether `stored` lacks half of the text's words, as a pointer or a cipher does."""
+    words, kept = re.findall(r"\w+", working.casefold()), set(re.findall(r"\w+", stored.casefold()))
+    return bool(words) and 2 * sum(word in kept for word in words) <= len(words)

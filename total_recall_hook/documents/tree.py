@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from total_recall_hook.documents.document import MAX_BYTES, TOO_LARGE
-from total_recall_hook.documents.forms import Content, Forms
+from total_recall_hook.documents.forms import Content, Forms, looks_like_cipher
 from total_recall_hook.errors import BadFileError, RecallError
 from total_recall_hook.files import leads_outside, lineage, read_optional, real_path, relative_to
 from total_recall_hook.git import filters
@@ -57,7 +57,9 @@ class Tree:
         forms = {path: Forms(content) for path, content in _overlay(disk, staged).items()}
         if not self.repo:
             return forms
-        converted = filters.converted(self.repo, [p for p in disk if not self._is_as_staged(p, disk[p])])
+        # A file that is on disk just as git has it was not converted, unless it is a cipher with no key.
+        differing = [p for p in disk if not self._is_as_staged(p, disk[p]) or _may_be_locked(disk[p])]
+        converted = filters.converted(self.repo, differing)
         unedited = filters.unedited(self.repo, converted)
         for path, blob in self._read_staged(unedited).items():
             forms[path] = Forms(disk[path] or b"", blob)
@@ -67,6 +69,8 @@ class Tree:
                 forms[path] = Forms(staged[path] if working is None else working, staged[path])
             elif isinstance(forms[path].working, bytes):
                 forms[path] = Forms(forms[path].working, filters.checked_in(self.repo, path, MAX_BYTES))
+        for path, driver in filters.drivers(self.repo, converted).items():
+            forms[path] = forms[path]._replace(driver=driver)
         return forms
 
     def real(self, path: str) -> str:
@@ -190,6 +194,10 @@ class StagedTree(Tree):
     @cached_property
     def _restaged(self) -> set[str]:
         return restaged_later(self.repo) if self.repo else set()
+
+
+def _may_be_locked(content: Content | None) -> bool:
+    return isinstance(content, bytes) and looks_like_cipher(content)
 
 
 def _overlay(disk: Mapping[str, Content | None], staged: Mapping[str, Content]) -> dict[str, Content]:

@@ -13,10 +13,11 @@ from total_recall_hook.git.repo import GitError, Repo
 _CONFLICTS = ("--unmerged", "--resolve-undo")
 _HEAD = ("rev-parse", "--verify", "--quiet", "HEAD")
 _STAGED = ("diff-index", "--cached", "--ita-invisible-in-index")
-RAW = ("--raw", "--no-abbrev", "-z")
 RENAMES, EXACT_RENAMES = "--find-renames", "--find-renames=100%"
 """The second needs no file's content, which a partial clone may lack."""
-_SURE_SIMILARITY = 70
+RENAME_LIMIT = 1000
+"""Git looks for edited renames only among this many removed files times as many added ones."""
+RAW = ("--raw", "--no-abbrev", "-z", f"-l{RENAME_LIMIT}")
 _EMPTY_BLOBS = ("e69de29bb2d1d6434b8b29ae775ad8c2", "473a0f4c3be8a93681a267e3b1e9a7dc")
 """How the id begins, in SHA-1 and in SHA-256."""
 
@@ -34,7 +35,11 @@ class Changes:
     parents: tuple[str, ...] = ()
     """The commits that it is a change to. A branch has one: where it left the other."""
     doubtful: set[str] = field(default_factory=set)
-    """Those of `renamed` that git may have paired by chance: empty, one of several copies, or much edited."""
+    """Those of `renamed` that git had to pair by chance, because they are empty or one of several copies."""
+    edited: set[str] = field(default_factory=set)
+    """Those of `renamed` whose content changed too."""
+    added: set[str] = field(default_factory=set)
+    """Those of `changed` that are new, and that git paired with no old file."""
 
     @property
     def paths(self) -> set[str]:
@@ -61,6 +66,8 @@ def staged_changes(repo: Repo) -> Changes:
         renamed={new: old for diff in diffs for new, old in diff.renamed.items()},
         parents=(head or first, *others),
         doubtful=set.union(*(diff.doubtful for diff in diffs)),
+        edited=set.union(*(diff.edited for diff in diffs)),
+        added=set.union(*(diff.added for diff in diffs)),
     )
 
 
@@ -130,27 +137,26 @@ def read_diff(output: Iterable[str]) -> Changes:
         if status[0] == "R":
             path = next(records)
             changes.renamed[path] = old
-            renames.append((path, old, old_blob, int(status[1:])))
+            renames.append((path, old, old_blob))
+            if status != "R100":
+                changes.edited.add(path)
+        if status[0] == "A":
+            changes.added.add(path)
         if status[0] in "AR":
             gained.append((new_blob, posixpath.basename(path)))
         if status[0] != "D":
             changes.changed.add(path)
     namesakes = Counter(lost) | Counter(gained)
     copies = Counter(blob for blob, _ in lost) | Counter(blob for blob, _ in gained)
-    for path, old, blob, similarity in renames:
+    for path, old, blob in renames:
         name, is_empty = posixpath.basename(path), blob.startswith(_EMPTY_BLOBS)
         if name == posixpath.basename(old):
             is_sure = namesakes[blob, name] == 1 and not (is_empty and name.startswith(("_", ".")))
         else:
-            alike = similarity >= _SURE_SIMILARITY or _stem(path) == _stem(old)
-            is_sure = alike and copies[blob] == 1 and not is_empty
+            is_sure = copies[blob] == 1 and not is_empty
         if not is_sure:
             changes.doubtful.add(path)
     return changes
-
-
-def _stem(path: str) -> str:
-    return posixpath.splitext(posixpath.basename(path))[0]
 
 
 def _diff(repo: Repo, *command: str) -> Changes:

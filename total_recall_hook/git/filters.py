@@ -27,12 +27,27 @@ def is_blob(content: bytes, blob: str) -> bool:
 
 
 def converted(repo: Repo, paths: Collection[str]) -> set[str]:
-    """Those of `paths` whose attributes ask for a conversion."""
+    """Return those of `paths` whose attributes ask for a conversion."""
+    return set(attributes(repo, paths, *_ATTRIBUTES))
+
+
+def drivers(repo: Repo, paths: Collection[str]) -> dict[str, str]:
+    """Return the name of the filter driver for each of `paths` that has one."""
+    return attributes(repo, paths, "filter")
+
+
+def is_configured(repo: Repo, driver: str) -> bool:
+    """Return whether this clone knows how to run a filter driver."""
+    return any(repo.ask("config", f"filter.{driver}.{key}") for key in ("clean", "smudge", "process"))
+
+
+def attributes(repo: Repo, paths: Collection[str], *names: str) -> dict[str, str]:
+    """Return, for each of `paths` that has one of the git attributes `names`, its value."""
     if not paths:
-        return set()
-    fields = repo.records("check-attr", "-z", "--stdin", *_ATTRIBUTES, stdin=os.fsencode("\0".join(paths)))
+        return {}
+    fields = repo.records("check-attr", "-z", "--stdin", *names, stdin=os.fsencode("\0".join(paths)))
     values = zip(fields[::3], fields[2::3], strict=True)
-    return {path for path, value in values if value not in ("unspecified", "unset")}
+    return {path: value for path, value in values if value not in ("unspecified", "unset")}
 
 
 def unedited(repo: Repo, paths: Collection[str]) -> set[str]:

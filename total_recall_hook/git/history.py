@@ -6,7 +6,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from total_recall_hook.files import lineage
 from total_recall_hook.git.changes import EXACT_RENAMES, RAW, RENAMES, Changes, read_diff
 from total_recall_hook.git.repo import Repo
 
@@ -91,19 +90,6 @@ class History:
         only = [f":(literal){path}" for path in files] if len(files) <= _MOST_PATHSPECS else []
         listed = self._repo.offline("ls-tree", "-r", "-z", "--name-only", "--full-tree", commit, "--", *only)
         return {path for path in _records(listed[0]) if path in files}
-
-
-def last_removals(repo: Repo, places: Collection[str]) -> dict[str, str]:
-    """The latest commit that removed a file at or under each of `places`, in one search."""
-    log = ("-c", "log.follow=false", "log", "--no-renames", "--no-show-signature", "--diff-filter=D")
-    form, only = ("--name-only", "--format=%x00%H", "-z"), (f":(literal){place}" for place in places)
-    out = os.fsdecode(repo.offline(*log, *form, "HEAD", "--", *only)[0]) if places else ""
-    found: dict[str, str] = {}
-    for record in out.strip("\0").split("\0\0"):
-        commit, _, paths = record.partition("\0")
-        for path in paths.removeprefix("\n").split("\0"):
-            found = {place: commit for place in lineage(path) if place in places} | found
-    return found
 
 
 def changes_in(repo: Repo, commit: str) -> Changes:

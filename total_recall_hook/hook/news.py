@@ -69,8 +69,13 @@ class News:
         if verdict is None or verdict.known:
             return []
         findings, faults = focus_findings(gate, document, verdict), self._faults(document, verdict)
-        if not faults or verdict.added or verdict.status is Status.FAIL:
+        if not faults or verdict.added:
             return list(findings)
+        if verdict.status is Status.FAIL:
+            # The baseline cannot list an encrypted file, so its last commit stands in for that.
+            failed = (old.status is Status.FAIL for _, old in self._before(document, verdict))
+            if not (document.encrypted and any(failed)):
+                return list(findings)
         before = list(self._before(document, verdict))
         earlier = self._past.earlier(document)
         if verdict.status.flagged and (added := new_subjects(document, verdict.result, earlier)):

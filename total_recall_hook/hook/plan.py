@@ -88,7 +88,8 @@ def _study(project: Project, ledger: Ledger, changes: Changes, study: Study) -> 
     stored = studied if project.config.store else ()
     triggers = {d.path: phrase for d in judged if d.path in stored and (phrase := news.trigger(d))}
     covered = project.discovery.find() if project.config.store and CONFIG_PATH in changes.paths else {}
-    lacking, _ = project.load({path: kind for path, kind in covered.items() if not store.readers(path)})
+    unscored = {path for path in covered if not store.readers(path)}
+    lacking, _ = project.load({path: covered[path] for path in unscored - project.unstorable(unscored)})
     unchanged = ledger.unchanged(updates) if updates else []
     return Outcome(report, updates, unchanged, triggers, bool(ledger.resolved), len(lacking), judged)
 

@@ -11,6 +11,7 @@ from total_recall_hook.checks.focus.gate import Gate
 from total_recall_hook.checks.report import Report
 from total_recall_hook.checks.view import View
 from total_recall_hook.config.settings import LOCAL, Config, Kind
+from total_recall_hook.documents.privacy import withheld
 from total_recall_hook.errors import RecallError
 from total_recall_hook.files import write_atomic
 from total_recall_hook.review import acceptable
@@ -66,11 +67,17 @@ def seed(editor: Editor, *, adopt: bool) -> tuple[Report, bool]:
         baseline = Baseline()
         ratchet.adopt(Gate(project.config, baseline), documents, ledger.store)
         baseline.accept(by_file(findings))
+        baseline.drop(withheld(source.tree, baseline.paths, [BASELINE_PATH]))
         baseline.mark(scale(project, Ledger(project)))
         write_atomic(editor.root / editor.real(BASELINE_PATH), encode(baseline.data))
     for path, purpose in _PURPOSES.items():
         if editor.real(path) not in edited and (project.config.store or path == BASELINE_PATH):
             editor.add(editor.real(path), purpose)
+    if private := sorted(withheld(source.tree, (d.path for d in documents if d.encrypted), OUTPUTS)):
+        editor.notes.append(
+            f"Found {count(len(private), 'encrypted file')}, such as {private[0]}. These are checked, but "
+            "nothing about them is committed in plain text."
+        )
     if edited:
         editor.notes.append(
             f"Generated files had unstaged changes, so they were not staged. Look them over and run "

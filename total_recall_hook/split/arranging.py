@@ -34,6 +34,8 @@ class Arranger:
         """Why the parts cannot be written where they would go."""
         self.offers: dict[frozenset[int], str] = {}
         """By a move's lines, the file that it fits but is not simply added to."""
+        self.pointed_to: set[str] = set()
+        """The files that need a pointer, because some agent that loads the original would not load them."""
         self.refuted: set[tuple[str, bytes | None]] = set()
         """Guesses at what a file was before a killed run, which did not give its bytes."""
 
@@ -101,6 +103,8 @@ class Arranger:
         )
         if route == "itself" and is_by_hand and not move.scope:
             route = "pointer"  # Whoever names the original would not get the part with it.
+        if move.path in self.pointed_to:
+            route = "pointer"
         before = base = None
         if (self._project.root / move.path).exists() or move.path in self._project.tree.paths:
             existing, before = load(self._project, move.path)
@@ -153,7 +157,11 @@ class Arranger:
             and not self._project.discovery.excludes(path)
         ]
         documents = self._view.texts.get(paths).values()
-        return [d for d in documents if d.text.strip() and not self.origins.of(d, len(d.lines))]
+        return [
+            d
+            for d in documents
+            if d.text.strip() and not d.encrypted and not self.origins.of(d, len(d.lines))
+        ]
 
 
 def load(project: Project, path: str) -> tuple[Document, bytes]:

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from total_recall_hook.checks.accepted import publishable
 from total_recall_hook.checks.finding import Finding
 from total_recall_hook.errors import RecallError
-from total_recall_hook.split.writing import Rewrite
 from total_recall_hook.store.baseline import BASELINE_PATH, Baseline
 from total_recall_hook.store.encoding import encode
 from total_recall_hook.workspace.project import Project
+from total_recall_hook.workspace.rewriting import Rewrite
 
 
 def carried_baseline(
@@ -27,7 +28,7 @@ def carried_baseline(
         f.code for f in after if f.path == original and f.key in keys
     )
     stood = {(finding.path, finding.fingerprint) for finding in before}
-    for finding in sorted(after, key=lambda finding: finding.key not in keys):
+    for finding in sorted(publishable(project.tree, after), key=lambda finding: finding.key not in keys):
         if (finding.path, finding.fingerprint) not in stood and spare[finding.code] > 0:
             spare[finding.code] -= 1
             table.setdefault(finding.path, {})[finding.fingerprint] = finding.code

@@ -20,6 +20,8 @@ class Move:
     """Patterns from the root, for the files whose editing is to load it."""
     when: str = ""
     """When to read it, for a pointer or a description."""
+    is_named_by_user: bool = False
+    """Whether `path` was typed. Any other may be made from the text, even in a plan."""
 
 
 def require_whole(layout: Layout, moves: Sequence[Move]) -> None:

@@ -3,26 +3,31 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from total_recall_hook.agents.generators import Origins
 from total_recall_hook.agents.known import AGENTS
 from total_recall_hook.checks.view import View
+from total_recall_hook.config.settings import Kind
 from total_recall_hook.documents.document import Document
 from total_recall_hook.documents.links import Links
 from total_recall_hook.documents.markup import marks
+from total_recall_hook.split.audience import changes_of_audience
 from total_recall_hook.split.compose import Draft, Target
+from total_recall_hook.split.placeholders import placeholder_in
 from total_recall_hook.split.rehearsal import Rehearsal
 
 
 def obstacles(
-    view: View,
-    origins: Origins,
-    original: Document,
-    targets: Sequence[Target],
-    drafts: Sequence[Draft],
-    rehearsal: Rehearsal,
+    view: View, original: Document, targets: Sequence[Target], drafts: Sequence[Draft], rehearsal: Rehearsal
 ) -> Iterator[str]:
-    """`drafts` has the original's first."""
-    yield from _generated(origins, original, targets)
+    """Yield each reason. `drafts` has the original's first."""
+    yield from changes_of_audience(view.tree, original, targets)
+    for target in targets:
+        is_filled_in = Kind.SKILL in (original.kind, view.discovery.any_kind(target.move.path))
+        if is_filled_in and (placeholder := placeholder_in(original, target.move.lines)):
+            line, text = placeholder
+            yield (
+                f"{text} on line {line} of {original.path} would not do the same in {target.move.path}, "
+                "since an agent fills it in only in a skill's or a command's own file. Leave that line."
+            )
     bases = [target.document for target in targets if target.document]
     written = rehearsal.after.texts.get(draft.path for draft in drafts)
     for base in bases:
@@ -37,25 +42,6 @@ def obstacles(
             yield (
                 f"{AGENTS[agents[0]].title} would not follow @{found.target} from {moved[found.line]}. "
                 f"Make it a link, or leave line {found.line} where it is."
-            )
-    # A split must neither take text from the team nor hand it a private file's.
-    ignored = view.repo.ignored([draft.path for draft in drafts]) if view.repo else set()
-    if ignored and (shared := [draft.path for draft in drafts if draft.path not in ignored]):
-        yield (
-            f"Git ignores {min(ignored)} but not {shared[0]}, so the split would change who gets the text. "
-            "Have git ignore both or neither."
-        )
-
-
-def _generated(origins: Origins, original: Document, targets: Sequence[Target]) -> Iterator[str]:
-    places = [(original, end(target.move.lines)) for target in targets for end in (min, max)]
-    places += [(target.document, len(target.document.lines)) for target in targets if target.document]
-    for document, line in places:
-        if origin := origins.of(document, line):
-            source = origin.path or f"its source in {origin.generator.folder}"
-            yield (
-                f"{document.path} is written by {origin.generator.name}, which would undo an edit. "
-                f"Work on {source}, and run `{origin.generator.command}`."
             )
 
 

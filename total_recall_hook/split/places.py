@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import count, dropwhile, takewhile
 from typing import Literal
 
@@ -75,20 +74,10 @@ class Places:
         if named and named.folder != self._loading.folder(self._document.path):
             return "pointer"
         if self.is_loaded(path):
-            return (
-                "pointer" if any(not parts.looks_at(agent, path) for agent in self._importers) else "itself"
-            )
+            return "itself"
         source = self._named and self._named.source
         imports = source and source.imports and not source.parts and not scope
         return "import" if imports and self._all_follow_imports() else "pointer"
-
-    @cached_property
-    def _importers(self) -> list[str]:
-        """The agents to which an import brings an overview that was written for another."""
-        if not (self._named and self._named.source.parts):
-            return []
-        files = ((agent, file) for agent in self._loading.agents for file in self._loading.context(agent))
-        return [agent for agent, file in files if (file.path, file.why) == (self._document.path, "import")]
 
     def _is_beside_a_rule(self, path: str) -> bool:
         """The rule's folder may be linked to from an agent's."""

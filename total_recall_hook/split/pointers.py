@@ -1,6 +1,5 @@
 """What the original has in the place of a part."""
 
-import re
 from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
@@ -8,12 +7,11 @@ from typing import NamedTuple
 from total_recall_hook.documents.departures import refers_to
 from total_recall_hook.documents.headings import is_numbered, name_of, subject_of
 from total_recall_hook.documents.layout import Layout, Section
+from total_recall_hook.documents.pointers import is_pointer
 from total_recall_hook.split.moves import Move
 from total_recall_hook.split.places import Route
 from total_recall_hook.split.relink import import_of, link_to
 from total_recall_hook.split.wording import contents, opening, outermost, when_to_read
-
-_POINTER = re.compile(r"(?:.*, read|See) \[[^\[\]]+\.\w+\]\([^()\s]+\)\.(?: It includes .*)?")
 
 
 class Pointer(NamedTuple):
@@ -52,12 +50,11 @@ def pointers(layout: Layout, move: Move, route: Route) -> Iterator[Pointer]:
     yield from found
 
 
-def is_pointer(layout: Layout, move: Move) -> bool:
-    """Whether it has nothing else under its headings."""
+def has_only_pointers(layout: Layout, move: Move) -> bool:
+    """Return whether the move has nothing else under its headings."""
     blocks = layout.within(range(min(move.lines), max(move.lines) + 1))
     texts = [b for b in blocks if b.start in move.lines and not b.level and b.kind != "hr"]
-    lines = [layout.document.lines[n - 1] for b in texts for n in range(b.start, b.end + 1)]
-    return bool(lines) and all(map(_POINTER.fullmatch, lines))
+    return bool(texts) and all(is_pointer(layout.document, block) for block in texts)
 
 
 def _closing_rules(layout: Layout, section: Section) -> range:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from total_recall_hook.agents.narrowing import Scopes
@@ -25,13 +25,13 @@ from total_recall_hook.split.known import carried_baseline
 from total_recall_hook.split.leftovers import wrong_guesses
 from total_recall_hook.split.moves import Move
 from total_recall_hook.split.obstacles import obstacles
-from total_recall_hook.split.pointers import is_pointer
+from total_recall_hook.split.pointers import has_only_pointers
 from total_recall_hook.split.rehearsal import Rehearsal, Weight
 from total_recall_hook.split.relink import Change, Relinker, relinked
 from total_recall_hook.split.wording import titled
-from total_recall_hook.split.writing import Rewrite
 from total_recall_hook.study.study import Study
 from total_recall_hook.workspace.project import Project
+from total_recall_hook.workspace.rewriting import Rewrite, refusals
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Part:
     left_behind: Sequence[Block] = ()
     """The headings that it moves out from under, where their own text may have set its conditions."""
     lost_by: Sequence[str] = ()
-    """The agents that load the original and would not get this."""
+    """The agents that load the original, and unlike the others would get this only by its pointer."""
     is_loaded_otherwise: bool = False
     """Whether it joins a file with another scope."""
     suggestion: Suggestion | None = None
@@ -102,7 +102,7 @@ class Proposer:
         self.scopes = Scopes(project.tree.paths, self.view.loading.folder(self._document.path))
 
     def propose(self, moves: Sequence[Move], shunned: Collection[str] = ()) -> Proposal:
-        if not (moves := [move for move in moves if not is_pointer(self._layout, move)]):
+        if not (moves := [move for move in moves if not has_only_pointers(self._layout, move)]):
             return Proposal(reason="That text has been moved already, and only its pointer is left.")
         targets, drafts, relinker = self._composed(moves, shunned)
         incoming = list(relinker.incoming())
@@ -115,9 +115,20 @@ class Proposer:
         contents = {draft.path: draft.content for draft in drafts}
         rehearsal = Rehearsal(self.view, contents, self._study)
         early, late = self._relinks([c for c in incoming if self._relink and c.path not in contents])
-        original, *moved = (Rewrite(draft.path, draft.before, draft.content) for draft in drafts)
+        loaded = [target.move.path for target in targets if target.route != "pointer"]
+        loaded = [path for path in loaded if self._project.kind(path) is not Kind.SKILL]
+        unreached = {path for path in loaded if rehearsal.lost_by(self._document.path, path)}
+        if unreached - self.arranger.pointed_to:
+            self.arranger.pointed_to |= unreached
+            self.arranger.refuted.clear()  # The pointers change where the parts' links lead.
+            return self.propose(moves, shunned)
+        original, *moved = self._rewrites(targets, drafts)
         baseline = carried_baseline(self._project, original.path, *rehearsal.findings)
-        found = obstacles(self.view, self.arranger.origins, self._document, targets, drafts, rehearsal)
+        rewrites = [*moved, *early, *baseline, original, *late]
+        found = chain(
+            (refusal.reason for refusal in refusals(self.view.tree, self.arranger.origins, rewrites)),
+            obstacles(self.view, self._document, targets, drafts, rehearsal),
+        )
         return Proposal(
             [self._part(d, t, rehearsal) for d, t in zip(drafts, (None, *targets), strict=True)],
             self.arranger.obstacle or next(found, None),
@@ -125,7 +136,7 @@ class Proposer:
             relinked={rewrite.path for rewrite in (*early, *late)},
             weights=rehearsal.weights(),
             findings=rehearsal.added(),
-            rewrites=[*moved, *early, *baseline, original, *late],
+            rewrites=rewrites,
         )
 
     def scoped(self, moves: Sequence[Move]) -> list[Move]:
@@ -136,6 +147,16 @@ class Proposer:
             suggestion = self._suggestion(replace(named, path=move.path or self.arranger.usual_path(named)))
             found.append(replace(move, scope=suggestion.patterns) if suggestion else move)
         return found
+
+    def _rewrites(self, targets: Sequence[Target], drafts: Sequence[Draft]) -> list[Rewrite]:
+        """Return the original's and then each part's. Comments count, since a generator's marks are such."""
+        marks = self._document.lines_with(["<!--"])
+        moved = [n for t in targets for n in (min(t.move.lines), max(t.move.lines), *marks & t.move.lines)]
+        ends = ([len(target.document.lines)] if target.document else [] for target in targets)
+        return [
+            Rewrite(draft.path, draft.before, draft.content, lines)
+            for draft, lines in zip(drafts, (moved, *ends), strict=True)
+        ]
 
     def _composed(
         self, moves: Sequence[Move], shunned: Collection[str]
@@ -174,12 +195,11 @@ class Proposer:
         part = Part(draft, target, result, status, bool(again), is_flagged and not (was and was.flagged))
         if target is None:
             return part
-        move, is_skill = target.move, bool(text and text.kind is Kind.SKILL)
-        is_reached = target.route == "pointer" or is_skill
+        move, is_loaded = target.move, target.move.path in self.arranger.pointed_to
         return replace(
             part,
             left_behind=parents_left(self._document, move.lines),
-            lost_by=[] if is_reached else rehearsal.lost_by(self._document.path, draft.path),
+            lost_by=rehearsal.lost_by(self._document.path, draft.path) if is_loaded else [],
             is_loaded_otherwise=bool(
                 target.document and not self.arranger.loads_alike(target.document, move)
             ),

@@ -17,8 +17,8 @@ from total_recall_hook.reports.text import show_findings
 from total_recall_hook.split.proposal import Held, Part, Proposal, Suggestion
 from total_recall_hook.split.rehearsal import Weight
 from total_recall_hook.split.wording import listing
-from total_recall_hook.split.writing import Rewrite
 from total_recall_hook.terminal import Styled, count, say, say_source, say_table, shell_paths
+from total_recall_hook.workspace.rewriting import Rewrite
 
 _NOTABLE = 20
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
@@ -48,7 +48,7 @@ def show(root: Path, path: str, verdict: Verdict | None, proposal: Proposal, *, 
 
 def show_diff(original: str, rewrites: Sequence[Rewrite]) -> None:
     """As `git apply` takes it, the original first."""
-    for path, before, content in sorted(rewrites, key=lambda rewrite: rewrite.path != original):
+    for path, before, content, *_ in sorted(rewrites, key=lambda rewrite: rewrite.path != original):
         old, new = ([f"{line}\n" for line in text.decode().split("\n")] for text in (before or b"", content))
         old, new = ([*lines[:-1], *filter(None, [lines[-1][:-1]])] for lines in (old, new))
         names = "/dev/null" if before is None else _in_diff(f"a/{path}"), _in_diff(f"b/{path}")
@@ -87,7 +87,7 @@ def _show_part(part: Part) -> None:
     for heading in part.left_behind:
         rows.append(("check", f'the text under "{heading.text}" (line {heading.start}) no longer covers it'))
     if part.lost_by:
-        rows.append(("check", f"{_titles(part.lost_by)} would no longer get this text"))
+        rows.append(("check", f"{_titles(part.lost_by)} would get this text only by the pointer"))
     if part.fits:
         rows.append(("fits", f"{part.fits}, where `--move` and `--to` can put it"))
     if part.is_loaded_otherwise:

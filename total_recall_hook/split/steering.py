@@ -43,7 +43,8 @@ def from_options(
             _patterns(group["scope"]),
         )
         if group["to"]:
-            moves.append(Move(frozenset().union(*pieces), path=resolve(group["to"][0]), scope=scope))
+            path = resolve(group["to"][0])
+            moves.append(Move(frozenset().union(*pieces), path=path, scope=scope, is_named_by_user=True))
         else:  # No name has been given that covers them all.
             moves += [Move(lines, scope=scope) for lines in pieces]
     return moves

@@ -10,8 +10,9 @@ from total_recall_hook.documents.departures import FOR_ALL_WORK
 from total_recall_hook.documents.headings import is_alarming, name_of, subject_of
 from total_recall_hook.documents.layout import Layout
 from total_recall_hook.split.moves import Move
+from total_recall_hook.split.placeholders import placeholder_in
 from total_recall_hook.split.proposal import Held, Part, Proposal, Proposer
-from total_recall_hook.split.wording import outermost
+from total_recall_hook.split.wording import outermost, titled
 
 _ROUNDS = 4
 _NUMBERED = re.compile(r"[- ]\d+\.[a-z.]*$")
@@ -19,7 +20,10 @@ _NUMBERED = re.compile(r"[- ]\d+\.[a-z.]*$")
 
 def vetted(proposer: Proposer, layout: Layout, moves: Sequence[Move], *, needed: bool) -> Proposal:
     """If a split is `needed`, as when a finding names it as the way out, a flawed one beats none."""
-    held: list[Held] = []
+    held = list(_bound_to_their_file(layout, moves))
+    if not (moves := [move for move in moves if all(move.lines != own.move.lines for own in held)]):
+        return Proposal(reason="What could leave works only in this file.", held=held)
+    bound = list(held)
     shunned: set[str] = set()
     first = proposal = proposer.propose(moves)
     for _ in range(_ROUNDS):
@@ -47,7 +51,15 @@ def vetted(proposer: Proposer, layout: Layout, moves: Sequence[Move], *, needed:
         if not (moves := revised):
             break
         proposal = proposer.propose(moves, shunned)
-    return first if needed else Proposal(reason="No part would stand well as a file of its own.", held=held)
+    if needed:
+        return replace(first, held=bound)
+    return Proposal(reason="No part would stand well as a file of its own.", held=held)
+
+
+def _bound_to_their_file(layout: Layout, moves: Sequence[Move]) -> Iterator[Held]:
+    for move in moves if layout.document.kind is Kind.SKILL else ():
+        if found := placeholder_in(layout.document, move.lines):
+            yield Held(titled(layout, move), f"{found[1]} on line {found[0]} works only in this file")
 
 
 def _flaw(part: Part, findings: Sequence[Finding], proposer: Proposer, layout: Layout) -> str | None:

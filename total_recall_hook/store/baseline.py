@@ -1,6 +1,6 @@
 """`.total-recall-baseline.json`: what stood at adoption, as each reader's scores and as fingerprints."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from total_recall_hook.store.encoding import Json, damaged, decode
 from total_recall_hook.store.triggers import fraction
@@ -31,6 +31,16 @@ class Baseline:
     def findings(self) -> Mapping[str, Mapping[str, str]]:
         """For each file, the code of each accepted finding by its fingerprint."""
         return dict(self.data.get("findings", {}))
+
+    @property
+    def paths(self) -> set[str]:
+        return {*self.entries, *self.findings}
+
+    def drop(self, paths: Collection[str]) -> None:
+        """Remove the scores and the accepted findings of these files."""
+        for path in paths:
+            self.entries.pop(path, None)
+        self.accept({path: held for path, held in self.findings.items() if path not in paths})
 
     def accept(self, findings: Mapping[str, Mapping[str, str]]) -> None:
         """Hold just these. With none the key goes, so that a baseline of scores alone stays as it is."""

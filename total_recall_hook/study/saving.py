@@ -38,7 +38,11 @@ def save(
     finally:
         changed.update(_write(project, finished[saved:]) if finished[saved:] else ())
         tell_what_to_stage(project, () if quiet else changed)
-    if outside := sorted({s.document.path for s in finished if _is_outside(project, s.document.path)}):
+    paths = {studied.document.path for studied in finished}
+    private = sorted(project.unstorable(paths))
+    if private and not quiet:
+        tell(f"Stored nothing about {', '.join(private)}, since git does not keep that text in the open.")
+    if outside := sorted(path for path in paths.difference(private) if _is_outside(project, path)):
         more = f" and {len(outside) - 1} more" if outside[1:] else ""
         forget = f"total-recall forget {shell_paths(*outside)}"
         tell(f"{outside[0]}{more}: untracked or excluded. `{forget}` keeps the entry out of git.")

@@ -1,44 +1,59 @@
 """Apply the repairs that findings carry, and change no other byte."""
 
-import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
+from total_recall_hook.agents.generators import Origins
 from total_recall_hook.checks.finding import Edit, Finding
+from total_recall_hook.checks.view import View
 from total_recall_hook.documents.document import decode, with_mark_of
-from total_recall_hook.errors import BadFileError, RecallError
-from total_recall_hook.files import inside, read_optional, write_atomic
-from total_recall_hook.terminal import tell
-from total_recall_hook.workspace.project import Project
+from total_recall_hook.errors import BadFileError, RecallError, explain
+from total_recall_hook.workspace.mentions import UnclearMentionError, mentions_following
+from total_recall_hook.workspace.rewriting import Refusal, Rewrite, refusals, write
 
 _BREAK = re.compile(r"(\r\n|\r|\n)")
 
 
-def apply_fixes(project: Project, findings: Iterable[Finding]) -> list[Finding]:
-    """Returns those that were fixed. A file that is not on disk, or has changed since, is left alone."""
-    by_path: dict[str, list[Finding]] = {}
-    for finding in findings:
-        if finding.fixable:
-            by_path.setdefault(finding.path, []).append(finding)
-    fixed = []
-    for path, own in sorted(by_path.items()):
-        if (content := read_optional(project.root, path)) is None:
-            tell(f"{path} is not on disk, so it was not fixed. Check it out, and run this again.")
-            continue
-        file = inside(project.root, path)
-        edited, done = _edited(content, [finding for finding in own if not finding.new_path])
-        if done:
-            if not os.access(file, os.W_OK):
-                raise RecallError(
-                    f"{path} is read-only, so it was not fixed. Make it writable, or fix it by hand."
-                )
-            write_atomic(file, edited)
-        fixed += done
-        moving = next((finding for finding in own if finding.new_path), None)
-        if moving and moving.new_path and not os.path.lexists(project.root / moving.new_path):
-            file.rename(inside(project.root, moving.new_path))
-            fixed.append(moving)
-    return fixed
+def apply_fixes(view: View, findings: Iterable[Finding]) -> Iterator[Finding | Refusal]:
+    """Repair one file after another. Yield each finding once it is fixed, and each reason for leaving one."""
+    origins = Origins(view.tree, view.texts)
+    ordered = sorted(findings, key=lambda finding: finding.path)
+    for _, own in groupby((finding for finding in ordered if finding.edits), lambda finding: finding.path):
+        yield from _apply(view, origins, list(own))
+    renamed: dict[str, str] = {}
+    for finding in ordered:
+        if finding.new_path and not (view.tree.root / finding.new_path).exists():
+            try:
+                mentions = mentions_following(view.tree, finding, renamed)
+            except UnclearMentionError as error:
+                yield Refusal(f"{finding.path} was not renamed, since {error}")
+                continue
+            for outcome in _apply(view, origins, [*mentions, finding]):
+                if outcome is finding:
+                    renamed[finding.path] = finding.new_path
+                yield outcome
+
+
+def _apply(view: View, origins: Origins, findings: Sequence[Finding]) -> Sequence[Finding | Refusal]:
+    """Write the repairs of these findings together, or not at all."""
+    rewrites, done = [], []
+    for path in dict.fromkeys(finding.path for finding in findings):
+        own, before = [f for f in findings if f.path == path], view.tree.read([path])[path]
+        if isinstance(before, BadFileError):
+            return [Refusal(f"{path} {before}")]
+        content, fitting = _edited(before, own)
+        new_path = next((finding.new_path for finding in fitting if finding.new_path), None)
+        lines = [edit.line for finding in fitting for edit in finding.edits]
+        rewrites += [Rewrite(path, before, content, lines, new_path)] if fitting else []
+        done += fitting
+    if refusal := next(refusals(view.tree, origins, rewrites), None):
+        return [refusal]
+    try:
+        write(view.tree.root, rewrites)
+    except (RecallError, OSError) as error:
+        return [Refusal(explain(error) if isinstance(error, OSError) else str(error), is_error=True)]
+    return done
 
 
 def _edited(content: bytes, findings: Sequence[Finding]) -> tuple[bytes, list[Finding]]:

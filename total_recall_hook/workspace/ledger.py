@@ -1,12 +1,13 @@
 """The generated files of a project, loaded together, changed in memory, and written if they changed."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import filterfalse
 
 from total_recall_hook.config.settings import LOCAL
+from total_recall_hook.documents.privacy import withheld
 from total_recall_hook.errors import RecallError
 from total_recall_hook.files import relative_to, write_atomic
 from total_recall_hook.git.changes import conflict_sides, renamed_after
@@ -32,6 +33,8 @@ class Ledger:
         self.resolved: list[str] = []
         """The files that had conflict markers."""
         self.written: list[str] = []
+        self.purged: set[str] = set()
+        """The encrypted or git-ignored files whose entries are being taken out of the generated files."""
 
     def original(self, path: str) -> bytes | None:
         """With `store: false`, the store and the index are not even read."""
@@ -112,6 +115,7 @@ class Ledger:
 
     def updates(self, *, untracked_too: bool = False) -> list[Update]:
         """The files whose parsed content has changed, so that a formatter's layout is left alone."""
+        self._drop_withheld()
         updates = []
         for path, before, after in self._contents():
             real = self.real_path(path)
@@ -132,6 +136,19 @@ class Ledger:
     def real_path(self, path: str) -> str:
         """`.claude` may be a link to another folder of the repository."""
         return self._project.tree.real(path)
+
+    def _drop_withheld(self) -> None:
+        """Every write goes through here, so that no command can publish an encrypted file's words."""
+        store, baseline, project = self.store, self.baseline, self._project
+        if unstorable := project.unstorable(store.entries):
+            before = Store() if STORE_PATH in self.resolved else Store.parse(self.original(STORE_PATH))
+            self.purged |= unstorable & before.entries.keys()
+            for path in unstorable:
+                del store.entries[path]
+        if unlistable := withheld(project.tree, baseline.paths, [BASELINE_PATH]):
+            content = None if BASELINE_PATH in self.resolved else self.original(BASELINE_PATH)
+            self.purged |= unlistable & Baseline.parse(content).paths
+            baseline.drop(unlistable)
 
     def _contents(self) -> Iterator[tuple[str, Json | None, Json]]:
         store, baseline = self.store, self.baseline
@@ -183,6 +200,15 @@ def editing(project: Project, *, resolve_conflicts: bool = False) -> Iterator[Le
         for update in ledger.updates():
             write_atomic(project.root / update.path, update.content)
             ledger.written.append(update.path)
+        tell_of_purge(ledger.purged)
+
+
+def tell_of_purge(paths: Collection[str]) -> None:
+    if paths:
+        tell(
+            f"Removed what was stored about {', '.join(sorted(paths))}, since git does not keep that text "
+            "in the open. If it was committed, git's history still holds it."
+        )
 
 
 def tell_what_to_stage(project: Project, written: Iterable[str]) -> None:

@@ -15,11 +15,13 @@ from total_recall_hook.config.parsing import parse_config
 from total_recall_hook.config.settings import CONFIG_PATH, Config, Kind
 from total_recall_hook.documents.document import Document
 from total_recall_hook.documents.forms import to_document
+from total_recall_hook.documents.privacy import withheld
 from total_recall_hook.documents.tree import StagedTree, Tree, walk
 from total_recall_hook.errors import BadFileError, RecallError
 from total_recall_hook.files import is_within, relative_to
 from total_recall_hook.git.repo import STATE_FOLDER, Repo, no_repo
-from total_recall_hook.store.triggers import Store
+from total_recall_hook.store.index import INDEX_PATH
+from total_recall_hook.store.triggers import STORE_PATH, Store
 
 if TYPE_CHECKING:
     from total_recall_hook.checks.finding import Finding
@@ -91,6 +93,10 @@ class Project:
             if set(store.readers(path)) & set(self.config.readers) and not self.is_orphan(path):
                 kinds[path] = self.kind(path)
         return dict(sorted(kinds.items()))
+
+    def unstorable(self, paths: Iterable[str]) -> set[str]:
+        """Return those of `paths` that get no entry, because it would publish their words."""
+        return withheld(self.tree, paths, [STORE_PATH, INDEX_PATH])
 
     def is_orphan(self, path: str) -> bool:
         return path not in self.tree.paths or path in self.tree.links or self.discovery.excludes(path)

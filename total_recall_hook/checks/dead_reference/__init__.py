@@ -20,7 +20,7 @@ def _find(view: View) -> Iterable["Finding"]:
 CHECK = Check(
     "dead-reference",
     "The file names a path, link, anchor, import or script that is gone",
-    "Update or remove it. `total-recall lint --fix` follows a rename.",
+    "Correct the reference, or remove it.",
     _find,
     may_break,
     acceptable=True,

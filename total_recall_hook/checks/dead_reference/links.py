@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from urllib.parse import quote, unquote
 
+from total_recall_hook.checks.certainty import Rename
 from total_recall_hook.checks.dead_reference import cues
 from total_recall_hook.checks.dead_reference.anchors import Anchors
 from total_recall_hook.checks.dead_reference.page import Dead, Page, key_of, respelled
@@ -123,15 +124,15 @@ def _dead(page: Page, pointer: _Pointer) -> Dead | None:
         if cues.is_doubtful(around) and not page.named_before(removal.step, pointer.written):
             return None
         new = page.past.destination(removal)
-        spelled = respelled(pointer.path, pointer.readings[removal.path], new) if new else ""
-        if new and page.tells_of_move(removal.step, spelled, pointer.written, link.line):
+        if new is None:
+            return Dead(link.line, key, f"`{link.target}` {page.past.tells_end(removal)}.", (removal.path,))
+        spelled = respelled(pointer.path, pointer.readings[removal.path], new)
+        if page.tells_of_move(removal.step, spelled, pointer.written, link.line):
             return None
-        is_certain = new and page.may_repair(removal.step, spelled, pointer.written, link.line)
-        told = removal.step.tells("moved", spelled) if new else page.past.tells_end(removal)
-        problem = f"`{link.target}` {told}."
-        return Dead(
-            link.line, key, problem, (removal.path,), _edit(page, pointer, spelled if is_certain else "")
-        )
+        was_true = page.was_true(removal.step, spelled, pointer.written, link.line)
+        rename = Rename(removal.path, new, was_true, wording=_wording(page, link))
+        problem = f"`{link.target}` {removal.step.tells('moved', spelled)}."
+        return Dead(link.line, key, problem, (removal.path,), _edit(page, pointer, spelled), rename)
     if dead := _left_behind(page, pointer):
         return dead
     is_doubtful = cues.is_example(around) or cues.may_be_made(around)
@@ -168,8 +169,15 @@ def _left_behind(page: Page, pointer: _Pointer) -> Dead | None:
             spelled = respelled(pointer.path, page.folder, new)
             moved = former.step.tells("moved")
             problem = f"`{link.target}` is now `{spelled}`: this file {moved} from `{former.path}`."
-            return Dead(link.line, key_of(pointer.path), problem, (new,), _edit(page, pointer, spelled))
+            rename = Rename(meant, new, was_true=True, wording="" if new == meant else _wording(page, link))
+            edit = _edit(page, pointer, spelled)
+            return Dead(link.line, key_of(pointer.path), problem, (new,), edit, rename)
     return None
+
+
+def _wording(page: Page, link: Link) -> str | None:
+    """An import loads its file whatever is said of it. A link is an invitation to read, in any language."""
+    return "" if link.is_import else page.wording(link.line, link.column, len(link.target), any_language=True)
 
 
 def _names_a_file(page: Page, pointer: _Pointer) -> bool:

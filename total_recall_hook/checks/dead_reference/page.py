@@ -6,14 +6,19 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from total_recall_hook.checks.dead_reference.past import Past, Step
+from total_recall_hook.checks.certainty import Rename
+from total_recall_hook.checks.dead_reference.past import Past
 from total_recall_hook.checks.dead_reference.places import Places, join
+from total_recall_hook.checks.dead_reference.step import Step
 from total_recall_hook.checks.finding import Edit
 from total_recall_hook.checks.view import View
 from total_recall_hook.documents.document import Document
 
 if TYPE_CHECKING:
     from total_recall_hook.documents.surroundings import Around, Surroundings
+
+_PATH = re.compile(r"(?<![\w./-])[\w./-]*?\w[./]\w[\w./-]*+")
+_LAST_LATIN_LETTER = "\u024f"
 
 
 @dataclass(frozen=True)
@@ -24,6 +29,8 @@ class Dead:
     paths: tuple[str, ...] = ()
     """What it stands for, the likeliest first. It is not dead if git ignores one of them."""
     edit: Edit | None = None
+    """The edit that would follow a rename. It is made only if `rename` is certain."""
+    rename: Rename | None = None
     is_label: bool = False
     """The text of a link, which is only wrong if the link is."""
     never_was: bool = False
@@ -72,9 +79,24 @@ class Page:
         """As in "not `old` but `new`", which a repair would turn into nonsense."""
         return self.names(new, old, line) and not self.stood_before(step, line)
 
-    def may_repair(self, step: Step, new: str, old: str, line: int) -> bool:
-        """Not a line that was written after the move by someone who knew of it."""
-        return not self.names(new, old, line) and (self.named_before(step, old) or not self.names(new, old))
+    def wording(self, line: int, column: int, length: int, *, any_language: bool = False) -> str | None:
+        """Return what the text says about the name at a place, or None if that is not in English."""
+        from total_recall_hook.documents.language import is_english
+        from total_recall_hook.documents.links import without_literals
+
+        text = self.document.lines[line - 1]
+        if around := self.around(line, column, length):
+            rest = without_literals(text)[column + length :]
+            text = " ".join((*around.headings[-1:], around.lead, around.before, around.after, rest))
+        else:
+            text = f"{text[:column]} {text[column + length :]}"
+        text = _PATH.sub(" ", text)
+        is_latin = not any(letter.isalpha() and letter > _LAST_LATIN_LETTER for letter in text)
+        return text if any_language or (is_latin and is_english(self.document)) else None
+
+    def was_true(self, step: Step, new: str, old: str, line: int) -> bool:
+        """Return whether the file had the old name before the move, and the line has not the new one too."""
+        return self.named_before(step, old) and not self.names(new, old, line)
 
     @cached_property
     def _surroundings(self) -> "Surroundings":

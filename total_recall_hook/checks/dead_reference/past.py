@@ -1,90 +1,23 @@
 """When a path went, and where to."""
 
 import posixpath
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from total_recall_hook.checks.dead_reference.places import Places
+from total_recall_hook.checks.dead_reference.step import Step
 from total_recall_hook.checks.view import View
 from total_recall_hook.documents.document import Document
-from total_recall_hook.git.changes import Changes, staged_changes
-from total_recall_hook.git.history import Commit, History, changes_in, files_under, read_files
+from total_recall_hook.git.changes import staged_changes
+from total_recall_hook.git.history import Commit, History, read_files
 from total_recall_hook.git.repo import GitError, Repo
 
 _MOST_MOVES = 20
 _ALPHANUMERIC = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
 _searched: WeakKeyDictionary[Repo, dict[str, History]] = WeakKeyDictionary()
 """By tip. The project before a commit has the same history as the commit."""
-
-
-class Step:
-    """A commit, or a change that is not one yet."""
-
-    def __init__(self, repo: Repo, age: int, what: Commit | Changes, name: str = "") -> None:
-        self._repo, self.age, self._what = repo, age, what
-        self.is_pending = isinstance(what, Changes)
-        self.removed: Collection[str] = what.removed
-        self.parents: tuple[str, ...]
-        self.added: Collection[str]
-        if isinstance(what, Changes):
-            self.name, self.parents, self.added = name, what.parents, what.renamed
-        else:
-            self.name, self.parents, self.added = f"{what.short} ({what.date})", (f"{what.id}^",), what.added
-        self._folder_moves: dict[str, str | None] = {}
-
-    @cached_property
-    def changes(self) -> Changes:
-        if isinstance(self._what, Changes):
-            return self._what
-        may_rename = self.added and self.removed
-        return (
-            changes_in(self._repo, self._what.id)
-            if may_rename
-            else Changes(set(self.added), removed=set(self.removed))
-        )
-
-    def tells(self, verb: str, place: str = "") -> str:
-        """As in "is moved by this commit to `x`"."""
-        return f"{'is' if self.is_pending else 'was'} {verb} by {self.name}" + (place and f" to `{place}`")
-
-    def paired(self, path: str) -> str | None:
-        """The file that git takes for its new name."""
-        return self._moves.get(path)
-
-    def moved(self, path: str) -> str | None:
-        """Where it took a file or a folder, if that is certain."""
-        if path not in self.changes.removed:
-            return self._moved_folder(path)
-        new = self.paired(path)
-        if new is not None and new not in self.changes.doubtful:
-            return new
-        folder, _, name = path.rpartition("/")
-        new_folder = folder and self._moved_folder(folder)
-        return f"{new_folder}/{name}" if new_folder and f"{new_folder}/{name}" in self.changes.paths else None
-
-    @cached_property
-    def _moves(self) -> dict[str, str]:
-        return {old: new for new, old in self.changes.renamed.items()}
-
-    def _moved_folder(self, folder: str) -> str | None:
-        """Most of its files went to one new folder. Into one that was there, they were only merged."""
-        if folder not in self._folder_moves:
-            files = [path for path in self.removed if path.startswith(f"{folder}/")]
-            moved = [(self._moves[path], path[len(folder) :]) for path in files if path in self._moves]
-            moved = [(new, rest) for new, rest in moved if new not in self.changes.doubtful]
-            homes = Counter(new.removesuffix(rest) for new, rest in moved if new.endswith(rest))
-            home = next(iter(homes)) if len(homes) == 1 else None
-            if home and not (
-                all(new.startswith(f"{home}/") for new, _ in moved)
-                and 2 * sum(home + path[len(folder) :] in self.changes.changed for path in files) > len(files)
-                and not files_under(self._repo, self.parents[0], home)
-            ):
-                home = None
-            self._folder_moves[folder] = home
-        return self._folder_moves[folder]
 
 
 @dataclass(frozen=True)
@@ -117,23 +50,57 @@ class Past:
         return [name for word in words for name in by_word[word] if name in text]
 
     def destination(self, removal: Removal) -> str | None:
-        """What it is called now, after any number of moves."""
+        """Return what a file or folder is called now, after any number of moves, if that is certain."""
+        if self._was_something_else(removal):
+            return None
         for _ in range(_MOST_MOVES):
             new = removal.step.moved(removal.path)
-            later = self.removal(new) if new else None
-            if new is None or self._places.has(new):
-                return new
-            if later is None or later.step is removal.step:
+            if new is None:
                 break
+            later = self._next_removal(removal, new)
+            if later is None:
+                return new if self._places.has(new) else None
             removal = later
         return None
 
     def tells_end(self, removal: Removal) -> str:
-        """For one with no `destination`."""
-        guess = removal.step.paired(removal.path)
+        """Return what became of a path that has no `destination`."""
+        step, guess = removal.step, removal.step.paired(removal.path)
         is_alike = guess and bool(posixpath.splitext(guess)[1]) == bool(posixpath.splitext(removal.path)[1])
-        hint = f", perhaps in a move to `{guess}`" if guess and is_alike and self._places.has(guess) else ""
-        return removal.step.tells("removed") + hint
+        if guess and is_alike and self._places.has(guess):
+            return f"{step.tells('removed')}, perhaps in a move to `{guess}`"
+        if step.is_past_rename_limit:
+            return f"{step.tells('removed')}, perhaps in a move, which is past git's limit for finding one"
+        return step.tells("removed")
+
+    def _next_removal(self, move: Removal, new: str) -> Removal | None:
+        """Find the later step that took the last of what arrived at `new`. The name may have been reused."""
+        arrived = {new + path[len(move.path) :] for path in move.step.removed_under(move.path)}
+        arrived &= move.step.changes.changed
+        for step in reversed(self._steps):
+            if step.age < move.step.age and arrived:
+                arrived.difference_update(step.removed)
+                if not arrived:
+                    return Removal(new, step)
+        return None
+
+    def _was_something_else(self, removal: Removal) -> bool:
+        """Return whether a text that names the path may mean what it held before its last removal.
+
+        That is so for a file that took the name of a deleted one, and for a folder that had lost most of
+        its files already.
+        """
+        path, last = removal.path, set(removal.step.removed_under(removal.path))
+        older = [step for step in self._steps if step.age > removal.step.age]
+        if path in last:
+            born = next((step.age for step in older if path in step.added), None)
+            return born is not None and any(step.age > born and path in step.removed for step in older)
+        left: set[str] = set()
+        for step in older:
+            removed = step.removed_under(path)
+            if removed and not any(new.startswith(f"{path}/") for new in step.added):  # Or they moved in it.
+                left.update(removed)
+        return len(left - last) > len(last)
 
     def former_names(self, path: str) -> Iterator[Removal]:
         """Of a file that is there, the latest first."""
@@ -181,11 +148,13 @@ class Past:
         view, steps = self._view, []
         if view.repo and view.change:
             steps.append(
-                Step(view.repo, -2, view.change, "this commit" if view.committing else "this branch")
+                Step(
+                    view.repo, view.tree, -2, view.change, "this commit" if view.committing else "this branch"
+                )
             )
         if view.repo and self._whole and not view.committing and not view.commit:
             try:
-                steps.append(Step(view.repo, -1, staged_changes(view.repo), "a staged change"))
+                steps.append(Step(view.repo, view.tree, -1, staged_changes(view.repo), "a staged change"))
             except GitError:
                 return steps
         return steps
@@ -204,7 +173,11 @@ class Past:
     @cached_property
     def _committed(self) -> dict[Commit, Step]:
         repo, commits = self._view.repo, self._history.commits if self._history else []
-        return {commit: Step(repo, age, commit) for age, commit in enumerate(commits)} if repo else {}
+        return (
+            {commit: Step(repo, self._view.tree, age, commit) for age, commit in enumerate(commits)}
+            if repo
+            else {}
+        )
 
     @cached_property
     def _steps(self) -> list[Step]:

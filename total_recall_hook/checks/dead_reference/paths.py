@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from total_recall_hook.checks.certainty import Rename
 from total_recall_hook.checks.dead_reference import cues
 from total_recall_hook.checks.dead_reference.page import Dead, Page, key_of, respelled
 from total_recall_hook.checks.dead_reference.past import Removal
@@ -83,17 +84,27 @@ def _dead(page: Page, mention: Mention, readings: dict[str, str]) -> Dead | None
         return Dead(mention.line, key_of(target), problem, paths, is_label=is_label)
     base = readings[removal.path] if exact else removal.path.removesuffix(tail).rstrip("/")
     spelled = respelled(target, base, new)
-    if spelled.startswith("../") and not target.startswith(("./", "../")):
+    leaves_base = spelled.startswith("../") and not target.startswith(("./", "../"))
+    if leaves_base:
         spelled = respelled(target, "", new)
     if any(page.tells_of_move(removal.step, name, target, mention.line) for name in (spelled, new)):
         return None
+    others = {*namesakes, *(other.path for other in page.past.ending_in(tail))} - {removal.path, new}
+    is_unclear = (bool(others) or leaves_base) and not is_label  # A link's target says which is meant.
+    is_argument = around.role == "fence" or bool(around.opening)  # `node a.js` cannot simply run `a.ts`.
+    changes_type = posixpath.splitext(new)[1] != posixpath.splitext(removal.path)[1]
     is_whole_span = line[mention.column - 1 : mention.column] == "`" and not around.opening
-    is_safe = re.fullmatch(r"[^`\n]+" if is_whole_span else r"[\w./@+\[\]()-]+", spelled)
-    is_certain = exact or page.named_before(removal.step, target)
-    is_certain = is_certain and page.may_repair(removal.step, spelled, target, mention.line)
-    edit = Edit(mention.line, mention.column, target, spelled) if is_safe and is_certain else None
+    needs_quotes = not re.fullmatch(r"[^`\n]+" if is_whole_span else r"[\w./@+\[\]()-]+", spelled)
+    rename = Rename(
+        removal.path,
+        new,
+        was_true=page.was_true(removal.step, spelled, target, mention.line),
+        is_ambiguous=is_unclear or needs_quotes or (is_argument and changes_type),
+        wording=page.wording(mention.line, mention.column, len(target), any_language=is_label),
+    )
     problem = f"{subject} {removal.step.tells('moved', spelled)}."
-    return Dead(mention.line, key_of(target), problem, paths, edit, is_label)
+    edit = Edit(mention.line, mention.column, target, spelled)
+    return Dead(mention.line, key_of(target), problem, paths, edit, rename, is_label=is_label)
 
 
 def _removed_tails(page: Page, tail: str) -> list[Removal]:

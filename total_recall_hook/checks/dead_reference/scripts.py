@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
+from total_recall_hook.checks.certainty import Rename
 from total_recall_hook.checks.dead_reference import cues
 from total_recall_hook.checks.dead_reference.manifests import Manifest, Manifests, parse
 from total_recall_hook.checks.dead_reference.page import Dead, Page
-from total_recall_hook.checks.dead_reference.past import Past, Step
+from total_recall_hook.checks.dead_reference.past import Past
 from total_recall_hook.checks.dead_reference.reach import MANIFESTS
+from total_recall_hook.checks.dead_reference.step import Step
 from total_recall_hook.checks.finding import Edit
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.documents.commands import Command, commands
@@ -87,14 +89,22 @@ class Scripts:
             problem = f"`{command.text}` runs nothing: `{next(iter(own))}` has no {noun} `{script}`."
             return None if is_generic else Dead(command.line, key, problem)
         new = _new_name(script, loss.before, own.get(loss.path))
-        renamed = new and command.text.removesuffix(script) + new
-        if renamed and page.tells_of_move(loss.step, renamed, command.text, command.line):
-            return None
         told = loss.step.tells("renamed", new) if new else loss.step.tells("removed")
         problem = f"`{command.text}` runs nothing: the {noun} `{script}` of `{loss.path}` {told}."
-        return Dead(
-            command.line, key, problem, edit=Edit(command.line, command.column, script, new) if new else None
+        if new is None:
+            return Dead(command.line, key, problem)
+        start, ending = command.text.removesuffix(script), _invocation(command, new)
+        if any(page.tells_of_move(loss.step, start + n, command.text, command.line) for n in (new, ending)):
+            return None
+        rename = Rename(
+            command.text,
+            start + ending,
+            was_true=page.was_true(loss.step, start + ending, command.text, command.line),
+            is_ambiguous=elsewhere or command.package == "*",
+            wording=page.wording(command.line, command.start, len(command.text)),
         )
+        edit = Edit(command.line, command.column, script, ending)
+        return Dead(command.line, key, problem, edit=edit, rename=rename)
 
     def _homes(self, page: Page, command: Command, family: str) -> list[str]:
         """The manifests that the command may be run with, or would be if they were there."""
@@ -142,6 +152,16 @@ def _is_command(command: Command, around: "Around") -> bool:
         not around.language and command.tool in _NOUNS and len(around.after.partition("#")[0].split()) > 1
     )
     return around.language in cues.SHELLS and bool(_STARTS_COMMAND.search(around.before)) and not is_english
+
+
+def _invocation(command: Command, script: str) -> str:
+    """Return what to write in place of the old script's name.
+
+    Without `run`, npm knows only a few scripts, and the other tools prefer a command of their own. None of
+    those has a colon.
+    """
+    has_run = not {"run", "run-script"}.isdisjoint(command.text.split()[:-1])
+    return script if has_run or (command.tool != "npm" and ":" in script) else f"run {script}"
 
 
 def _new_name(script: str, before: Manifest, now: Manifest | None) -> str | None:

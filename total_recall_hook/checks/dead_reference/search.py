@@ -15,6 +15,7 @@ from total_recall_hook.checks.dead_reference.past import Past
 from total_recall_hook.checks.dead_reference.paths import dead_paths
 from total_recall_hook.checks.dead_reference.places import Places
 from total_recall_hook.checks.dead_reference.reach import family_of, is_markdown
+from total_recall_hook.checks.dead_reference.repairs import Repairs
 from total_recall_hook.checks.dead_reference.scripts import Scripts
 from total_recall_hook.checks.finding import Finding, Severity
 from total_recall_hook.checks.view import View
@@ -35,7 +36,7 @@ def search(view: View, code: str) -> Iterator[Finding]:
     anchors, scripts = Anchors(view), Scripts(Manifests(view, places))
     history, recent = Past(view, places, whole=True), Past(view, places, whole=False)
     damage = _Damage(view, view.change, places) if view.change else None
-    found: dict[str, list[Dead]] = {}
+    found: dict[Page, list[Dead]] = {}
     is_shallow = bool(not view.committing and not view.commit and view.repo and view.repo.is_shallow)
     lacks_proof = False
     for path, document in view.loading.instructions.items():
@@ -52,13 +53,13 @@ def search(view: View, code: str) -> Iterator[Finding]:
             dead += (
                 dead_paths(page, unproven_too=is_shallow and not lacks_proof) if paths and view.repo else ()
             )
-            found[path] = [*dead, *(scripts.dead(page) if commands else ())]
+            found[page] = [*dead, *(scripts.dead(page) if commands else ())]
         lacks_proof |= whole and page.lacks_proof
     if lacks_proof and is_shallow:
         tell(_SHALLOW)
     ignored = places.ignored({path for deads in found.values() for dead in deads for path in dead.paths})
-    for path, deads in found.items():
-        yield from _findings(code, path, [dead for dead in deads if ignored.isdisjoint(dead.paths)])
+    for page, deads in found.items():
+        yield from _findings(code, page, [dead for dead in deads if ignored.isdisjoint(dead.paths)])
 
 
 class _Damage:
@@ -98,7 +99,7 @@ class _Damage:
         return {*map(posixpath.basename, gone), *(f"{posixpath.basename(path)}#" for path in aliases)}
 
 
-def _findings(code: str, path: str, deads: list[Dead]) -> Iterator[Finding]:
+def _findings(code: str, page: Page, deads: list[Dead]) -> Iterator[Finding]:
     """A link and its text, or one target named twice, are one fault with an edit for each place."""
     alike: dict[tuple[int, str], list[Dead]] = {}
     by_path: dict[tuple[int, tuple[str, ...]], list[Dead]] = {}
@@ -108,7 +109,11 @@ def _findings(code: str, path: str, deads: list[Dead]) -> Iterator[Finding]:
         else:
             group = by_path[dead.line, dead.paths[:1]] = alike.setdefault((dead.line, dead.key), [])
             group.append(dead)
+    repairs, path = Repairs(page, deads), page.document.path
     for (line, key), group in alike.items():
-        edits = {dead.edit.column: dead.edit for dead in reversed(group) if dead.edit and group[0].edit}
-        ordered = tuple(edits[column] for column in sorted(edits))
+        # A link's target is also seen as a path, and the link, which comes first, knows better.
+        by_column = {dead.edit and dead.edit.column: dead for dead in reversed(group)}
+        each = [repairs.edits(dead) for dead in by_column.values()]
+        edits = {(edit.line, edit.column): edit for own in each for edit in own if all(each)}
+        ordered = tuple(edits[place] for place in sorted(edits))
         yield Finding(code, Severity.WARNING, path, group[0].problem, line=line, key=key, edits=ordered)

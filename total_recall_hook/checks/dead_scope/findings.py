@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, compress
 
 from total_recall_hook.agents.agent import Dialect
@@ -40,7 +41,7 @@ def dead_scopes(view: View, code: str) -> list[Finding]:
         for found in _dead(rules, files, Unseen(view, files))
         if view.discovery.kind(found[0].entry.path)
     ]
-    fates = Fates(view, files, (rule for readings in dead for rule in readings))
+    fates = Fates(view, files)
     return [_finding(code, readings, files, fates) for readings in dead]
 
 
@@ -67,8 +68,10 @@ def _finding(code: str, readings: Sequence[Scoped], files: Collection[str], fate
         folder, home = fixed_part(old), fixed_part(fate.pattern or "")
         for pattern in rule.patterns if home else ():
             if pattern not in known and pattern != folder and fixed_part(pattern) == folder:
-                known[pattern] = Fate(fate.by, pattern.replace(folder, home, 1))
-    edits = tuple(edit for reading in readings for edit in _edits(reading, known))
+                known[pattern] = replace(fate, pattern=pattern.replace(folder, home, 1))
+    # One live pattern ends the finding, so a repair that left another behind would hide that.
+    is_complete = all(fate.is_certain for fate in known.values())
+    edits = tuple(edit for reading in readings for edit in _edits(reading, known) if is_complete)
     verb = "matches" if len(rule.patterns) == 1 else "match"
     problem = (
         f"{_listed(rule.patterns)} {verb} no file, so {rule.entry.agent.title} never attaches this rule."

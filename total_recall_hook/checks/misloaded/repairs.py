@@ -9,6 +9,7 @@ from total_recall_hook.agents.agent import Scoping
 from total_recall_hook.agents.globs import split
 from total_recall_hook.agents.header import Header, Key, read_header
 from total_recall_hook.agents.scope import covers_all, mode_of, scope_of
+from total_recall_hook.checks.certainty import keeps_comments
 from total_recall_hook.checks.finding import Edit
 from total_recall_hook.checks.misloaded.keys import Problem, problem_of
 from total_recall_hook.documents.loose import yaml_error_line
@@ -29,7 +30,11 @@ def repaired_problem(
         return None
     edits = tuple(_edits(header, scoping, problem))
     after = read_header(_applied(header.lines, edits))
-    if not edits or problem_of(after, scoping, title, shared):
+    if (
+        not edits
+        or problem_of(after, scoping, title, shared)
+        or not keeps_comments(header.lines, after.lines)
+    ):
         return problem
     patterns, seen = tuple(split(header.value(problem.source))), scope_of(after, scoping)
     is_right = (

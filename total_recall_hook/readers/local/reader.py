@@ -11,6 +11,7 @@ from total_recall_hook.config.settings import LocalSettings
 from total_recall_hook.documents.document import Document
 from total_recall_hook.documents.language import is_english
 from total_recall_hook.documents.passages import Passage
+from total_recall_hook.documents.pointers import without_pointers
 from total_recall_hook.embedding.embedder import Embedder
 from total_recall_hook.embedding.loading import load
 from total_recall_hook.embedding.vectors import ExactVectors
@@ -23,7 +24,7 @@ from total_recall_hook.readers.local.survey import sample_passages, survey
 from total_recall_hook.readers.protocol import ONLY_IMPORTS, TOO_SHORT, Readings, Sample
 
 VERSION = 2
-"""Raise it when the same text would get other samples, as after a new fit."""
+"""Raise it when scores are no longer comparable with the stored ones, as after a new fit."""
 
 _FILES_AT_ONCE = 3
 """While one file is being scored, the others keep the model busy."""
@@ -54,6 +55,7 @@ class LocalReader:
 
     def _read(self, kept: Callable[[], Embedder | ExactVectors], fewest: int, document: Document) -> Readings:
         """The vectors of a file with the `fewest` passages or more are `kept`."""
+        document = without_pointers(document)
         found = sample_passages(document)
         text = " ".join(passage.text or passage.heading for passage in found)
         if not text:

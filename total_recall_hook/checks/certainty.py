@@ -1,0 +1,113 @@
+"""What makes a repair certain. A finding whose repair fails these tests keeps its advice, and has no edit.
+
+To follow a rename is right only if the new name is the same thing, that thing plays the same role, the line
+meant it, and what the line says of it holds under the new name too. Each test errs towards doubt, which
+costs one edit by hand, while a wrong repair has an agent act on a false instruction.
+"""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+_KEPT_UNDER_SAME_NAME, _KEPT_UNDER_NEW_NAME = 0.7, 0.9
+"""The share of a file's text that has to survive a move, for it to count as the same file."""
+
+_COMMENT = re.compile(
+    rb"""^[ \t]*+(?:/\*.*?\*/|<!--.*?-->|\"{3}.*?\"{3}|(?:#|//|--|;|%)[^\n]*+)""", re.DOTALL | re.MULTILINE
+)
+_YAML_COMMENT = re.compile(r"(?:^|\s)(#.*)")
+_ROLE_WORDS = """
+    archive archived attic backup bak completed deprecated disabled done historical history legacy obsolete
+    orig retired superseded trash unused
+    default demo dist example fixture mock sample stub template testdata tmpl
+    beta draft experimental next proposed temp tmp wip
+    generated internal local party private public secret vendor vendored
+    dev prod production staging
+"""
+_ROLES = frozenset(_ROLE_WORDS.split())
+"""A name that gains or loses one of these is for something else now, even if its content is the same."""
+_DATE = re.compile(r"(?<!\d)20\d\d(?:[-_]?\d\d){0,2}(?!\d)")
+_RESERVATION = re.compile(
+    r"\b(?:no|not|never|nor|none|nothing|nobody|cannot|dont|without|except|instead|rather|away|out of"
+    r"|avoid\w*|stop|ignore\w*|skip\w*|leave|ban|banned|forbid\w*|prohibit\w*|off.limits|frozen|read.only"
+    r"|old|legacy|deprecat\w+|obsolete|dead|unused|wrong|bad|anti.?patterns?|temporar\w+|experimental"
+    r"|was|were|formerly|previously|originally|renam\w+|mov(?:ed?|ing)|migrat(?:ed?|ing)|phas\w+ out"
+    r"|replac\w+|remov\w+|delet\w+"
+    r"|nunca|não|jamais|pas|non|nicht|nie|niemals|kein\w*|niet|nooit)\b"
+    r"|n['\u2019]t\b|~~|[\u274c\u26d4\U0001f6ab\u2717\u2718]",
+    re.IGNORECASE,
+)
+"""A ban or a remark on the past may be about the old place, and not about what has left it."""
+
+
+class Rename(NamedTuple):
+    """The evidence for writing a thing's new name where a line has its old one."""
+
+    old: str
+    new: str
+    """Both are paths from the root, or both are commands."""
+    was_true: bool
+    """Whether the file named the thing while it still had the old name."""
+    is_ambiguous: bool = False
+    """Whether the line could mean something else, or the new name could be read otherwise there."""
+    wording: str | None = ""
+    """What the text says around the name. None if that is in a language whose bans would be missed."""
+
+
+def is_certain(rename: Rename) -> bool:
+    """Return whether a line is sure to be right with the new name, given that the two name one thing."""
+    return (
+        rename.was_true
+        and not rename.is_ambiguous
+        and _keeps_role(rename.old, rename.new)
+        and rename.wording is not None
+        and not _RESERVATION.search(rename.wording)
+    )
+
+
+def is_same_file(old_path: str, old: bytes, new_path: str, new: bytes) -> bool:
+    """Return whether a file that was edited as it moved is still that file.
+
+    Git pairs files by all their bytes, so one licence header can make a rename of two short, unrelated
+    files. Comments are therefore left out.
+    """
+    before, after = _lines_of_substance(old), _lines_of_substance(new)
+    kept = _size(before & after)
+    if stem(old_path) == stem(new_path):
+        return kept > 0 and kept >= _KEPT_UNDER_SAME_NAME * _size(before)
+    return kept > 0 and kept >= _KEPT_UNDER_NEW_NAME * max(_size(before), _size(after))
+
+
+def keeps_comments(before: Sequence[str], after: Sequence[str]) -> bool:
+    """Return whether an edit to lines of YAML leaves all their comments."""
+    old, new = (Counter(_YAML_COMMENT.findall("\n".join(lines))) for lines in (before, after))
+    return old <= new
+
+
+def stem(path: str) -> str:
+    return posixpath.splitext(posixpath.basename(path))[0]
+
+
+def _keeps_role(old: str, new: str) -> bool:
+    old_parts, new_parts = (set(posixpath.basename(name).split(".")) for name in (old, new))
+    gains_suffix = old_parts < new_parts  # As `.env` does when it becomes `.env.in`.
+    is_retired = "old" in _words(new) - _words(old)
+    return _roles(old) == _roles(new) and not (gains_suffix or is_retired)
+
+
+def _roles(name: str) -> set[str]:
+    return {*_ROLES.intersection(_words(name)), *_DATE.findall(name)}
+
+
+def _words(name: str) -> set[str]:
+    return {word.lower().removesuffix("s") for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)}
+
+
+def _lines_of_substance(content: bytes) -> Counter[bytes]:
+    return Counter(line.strip() for line in _COMMENT.sub(b"", content).splitlines())
+
+
+def _size(lines: Counter[bytes]) -> int:
+    return sum(len(line) * number for line, number in lines.items())
