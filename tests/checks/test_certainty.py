@@ -6,6 +6,7 @@ import os
 import pytest
 
 from tests.checks.dead_support import findings, fixed, move, remove, source, sources
+from tests.hook.support import use_filter
 from tests.support import LOGGING
 from total_recall_hook.checks.dead_reference import step
 from total_recall_hook.git import changes
@@ -37,7 +38,14 @@ def assert_only_suggested(repo, new):
         "Queries are in `{}`. Don't call them directly.",
         "## Forbidden\n\n- `{}`",
         "Avoid these:\n\n- `{}`",
+        "Imports from `{}` are disallowed.",
+        "Prefer `src/app.ts` over `{}`.",
+        "## Forbidden imports\n\n### Backend\n\n- `{}`",
+        "- `{}`\n  - Never import from here.",
+        "Never import the following. It is\n`{}`.",
+        "Use `{}`, but never edit it.",
         "Nunca importes de `{}`.",
+        "Importe aus `{}` sind verboten.",
         "\u4e0d\u8981\u5bfc\u5165 `{}`",
     ],
 )
@@ -56,12 +64,44 @@ def test_a_ban_is_not_carried_over_to_the_new_name(repo, text):
         ("docs/status.md", "docs/audits/2026-01-04-status.md"),
         ("src/legacy/db.ts", "src/core/db.ts"),
         ("src/db.ts", "src/old/db.ts"),
+        ("config/test.yaml", "config/live.yaml"),
+        ("scripts/release.sh", "scripts/release.md"),
     ],
 )
 def test_a_file_that_takes_another_role_is_only_suggested(repo, old, new):
     text = f"Keep `{old}` up to date.\n"
     assert after_move(repo, text, old, new) == text
     assert_only_suggested(repo, new)
+
+
+@pytest.mark.parametrize(
+    "text", ["Use `{}` for queries, not raw SQL.", "`{}` removes rows.", "- Never guess.\n- See `{}`."]
+)
+def test_a_ban_on_something_else_does_not_stop_a_repair(repo, text):
+    assert after_move(repo, text.format(OLD) + "\n") == text.format(NEW) + "\n"
+
+
+def test_a_file_that_has_both_names_may_mean_both(repo):
+    text = f"The script tries these in turn:\n\n1. `{NEW}`\n2. `{OLD}`\n"
+    assert after_move(repo, text) == text
+
+
+def test_a_scope_does_not_carry_a_ban_to_the_new_folder(repo):
+    text = "---\npaths: [src/v1/**]\n---\n# Queries\n\nNever add to this code.\n"
+    assert after_move(repo, text, file=".claude/rules/a.md") == text
+
+
+def test_an_encrypted_file_is_repaired_too(repo):
+    use_filter(repo, "base64", "base64 -d")
+    assert after_move(repo, f"See `{OLD}`.\n") == f"See `{NEW}`.\n"
+
+
+@pytest.mark.parametrize("others", [{"test:all": "jest --all"}, {"pretest": "tsc"}])
+def test_a_script_that_was_divided_or_loses_its_hook_is_not_followed(repo, others):
+    before = {"test": "jest"} | {name: text for name, text in others.items() if name.startswith("pre")}
+    repo.commit({"package.json": json.dumps({"scripts": before}), "CLAUDE.md": "Run `npm test`.\n"})
+    repo.commit({"package.json": json.dumps({"scripts": {"test:unit": "jest", **others}})})
+    assert fixed(repo) == "Run `npm test`.\n"
 
 
 def test_a_path_that_another_package_has_too_is_left(repo):
@@ -168,12 +208,19 @@ def test_front_matter_and_paths_after_a_variable_follow_the_body(repo):
     )
 
 
-def test_a_repair_that_would_strand_another_mention_is_not_made(repo):
-    text = "Code is in `src/api/`.\n\nLint `src/api/**/*.ts`.\n"
-    repo.commit({"CLAUDE.md": text, **sources("src/api/a.ts")})
-    move(repo, "src/api", "src/net")
-    assert fixed(repo) == text
-    assert_only_suggested(repo, "src/net/")
+@pytest.mark.parametrize(
+    "other", ["Lint `web/**/*.ts`.", "Run `cd web && ls`.", "Run `python -m web.gen`.", "Import `web/gen`."]
+)
+def test_a_repair_that_would_strand_another_mention_is_not_made(repo, other):
+    text = f"Code is in `web/gen.py`.\n\n{other}\n"
+    assert after_move(repo, text, "web/gen.py", "site/gen.py") == text
+
+
+def test_a_pattern_in_front_matter_follows_its_folder(repo):
+    text = "---\nname: totals\nallowed-tools: Bash(./{0}/*)\n---\n# Totals\n\nRun `./{0}/go.sh`.\n"
+    assert after_move(repo, text.format("bin"), "bin/go.sh", "tools/go.sh", file=SKILL) == text.format(
+        "tools"
+    )
 
 
 def rule(body):
@@ -195,10 +242,21 @@ def test_links_follow_rules_that_get_another_extension(repo, named):
     assert "README.md" in {row["path"] for row in report["fixed"]} & {row["path"] for row in report["files"]}
 
 
-def test_a_rule_that_a_script_names_keeps_its_name(repo):
-    repo.commit({".cursor/rules/a.md": rule(""), "sync.sh": "cp .cursor/rules/a.md out\n"})
+@pytest.mark.parametrize(
+    ("files", "reason"),
+    [
+        ({"sync.sh": "cp .cursor/rules/a.md out\n"}, "sync.sh:1 may name it"),
+        ({"opencode.json": '{"instructions": [".cursor/rules/*.md"]}'}, "opencode.json:1 may name it"),
+        ({"README.md": "Write your answer to a.md.\n"}, "README.md:1 may name it"),
+        ({".gitattributes": "/.cursor/**/?.md filter=test\n"}, "not have the same git filter"),
+        ({".gitignore": "*.mdc\n"}, "Git ignores"),
+    ],
+)
+def test_a_rule_keeps_a_name_that_something_depends_on(repo, files, reason):
+    use_filter(repo, "base64", "base64 -d", pattern="nothing")
+    repo.commit({".cursor/rules/a.md": rule(""), **files})
     done = repo.run("lint", "--fix")
-    assert (repo.status(), "sync.sh:1 names it" in done.stderr) == ("", True)
+    assert (repo.status(), reason in done.stderr) == ("", True)
     assert "[misloaded]" in done.stdout and "--fix" not in done.stdout
 
 
@@ -212,7 +270,9 @@ def test_a_rule_that_a_script_names_keeps_its_name(repo):
         ("# Notes\n\n<!-- BEGIN GENERATED -->\n{}\n<!-- END GENERATED -->", "", False),
         ("{}", "CLAUDE.md linguist-generated", False),
         ("<!-- BEGIN GENERATED -->\nText.\n<!-- END GENERATED -->\n\n{}", "", True),
-        ("# Notes\n\nDo not edit generated files.\n\n{}", "", True),
+        ("# Notes\n\nGenerated files are in dist. Do not edit them.\n\n{}", "", True),
+        ("# Notes\n" + "\n" * 12 + "{}\n\n<!-- Generated by foo. -->", "", False),
+        ("<!-- START doctoc -->\n<!-- DON'T EDIT THIS -->\n<!-- END doctoc -->\n\n{}", "", True),
     ],
 )
 def test_generated_text_is_left(repo, text, attributes, is_fixed):
@@ -250,4 +310,4 @@ def test_the_owner_and_a_hard_link_are_kept(repo):
     assert NEW in fixed(repo, "AGENTS.md")
     status = (repo.root / "AGENTS.md").stat()
     assert (status.st_uid, status.st_gid) == owner
-    assert (repo.root.parent / "twin").read_text() == f"See `{NEW}`.\n"
+    assert (repo.root.parent / "twin").samefile(repo.root / "CLAUDE.md")

@@ -146,3 +146,24 @@ def test_split_does_not_move_a_value_out_from_behind_a_filter(repo):
     repo.commit({DB: f"{GRAB_BAG}\n## Access\n\nThe password is hunter2.\n"})
     assert not repo.report("split", DB, "--move", "Access", "--apply")["applied"]
     assert repo.report("split", DB, "--move", "Stylesheets", "--apply")["applied"]
+
+
+def test_split_does_not_copy_a_value_out_of_front_matter(repo):
+    use_filter(repo, "sed s/falcon/@KEY@/", "sed s/@KEY@/falcon/", pattern="db.md")
+    repo.commit({DB: f"---\npaths: [src/falcon/**]\n---\n{GRAB_BAG}"})
+    assert not repo.report("split", DB, "--move", "Stylesheets", "--apply")["applied"]
+
+
+def test_split_does_not_move_shared_text_into_an_encrypted_file(repo):
+    encrypt(repo, pattern="docs/**")
+    repo.commit({"AGENTS.md": GRAB_BAG})
+    assert "same git filter" in repo.report("split", "AGENTS.md", "--move", "Stylesheets")["reason"]
+
+
+def test_seed_takes_an_encrypted_file_out_of_the_log_of_comparisons(repo):
+    repo.commit({DB: SECRET})
+    repo.run("compare", DB, "--models", "local")
+    encrypt(repo)
+    repo.git("add", "--renormalize", DB)
+    assert "compare-results.json" in repo.run("seed").stderr
+    assert_nothing_published(repo)

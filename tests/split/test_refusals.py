@@ -14,6 +14,7 @@ MOVE = ("--move", "Billing", "--to")
     [
         "Bill $ARGUMENTS.",
         "Bill $1.",
+        "Read @src/rates.json",
         "Run `${CLAUDE_SKILL_DIR}/a.sh`.",
         "Rates: !`cat rates`",
         "Bill $customer.",

@@ -15,7 +15,7 @@ _NOTICE_IN_COMMENT = re.compile(
 )
 _NOTICE_IN_PROSE = re.compile(
     rf"^\W*+(?:\w+\W++)?(?:(?:this|the) (?:file|document|page) (?:is|was|has been) (?:{_MANAGED}|generated)"
-    rf"|(?:{_MANAGED}|generated)\b.*\b(?:do not|don't) (?:edit|modify)"
+    rf"|(?:{_MANAGED}|generated(?: file)?(?= ?[^\w ]))\b.*\b(?:do not|don't) (?:edit|modify)"
     r"|(?:do not|don't) (?:edit|modify)(?: this (?:file|document)| by hand| manually| directly|\W*+$))",
     re.IGNORECASE,
 )
@@ -29,19 +29,23 @@ def generated_lines(document: Document) -> list[range]:
         start = read_front_matter(document.lines).end
     except BadFileError:
         start = 0
-    everything, spans, opened = range(len(document.lines) + 1), [], 0
-    line, position = 1, 0
+    everything, spans = range(len(document.lines) + 1), []
+    line, position, begun, is_generated = 1, 0, 0, False
     for comment in _COMMENT.finditer(document.text):
         line, position = line + document.text.count("\n", position, comment.start()), comment.start()
-        if opened and _CLOSES.search(comment[1]):
-            spans.append(range(opened, line + 1))
-            opened = 0
-        elif not opened and _NOTICE_IN_COMMENT.search(comment[1]):
-            if line <= start + _NOTICE_LINES and not _OPENS.search(comment[1]):
+        if begun and _CLOSES.search(comment[1]):
+            spans += [range(begun, line + 1)] * is_generated
+            begun, is_generated = 0, False
+            continue
+        if _OPENS.search(comment[1]) and not is_generated:
+            begun = line
+        if _NOTICE_IN_COMMENT.search(comment[1]):
+            is_footer = not document.text[comment.end() :].strip()
+            if not begun and (line <= start + _NOTICE_LINES or is_footer):
                 return [everything]
-            opened = line
+            begun, is_generated = begun or line, True
     in_front_matter = (text for text in document.lines[:start] if text.startswith("#"))
     opening = (text for text in document.lines[start : start + _NOTICE_LINES] if text[:2] not in ("- ", "* "))
     if any(map(_NOTICE_IN_COMMENT.search, in_front_matter)) or any(map(_NOTICE_IN_PROSE.search, opening)):
         return [everything]
-    return [*spans, range(opened, everything.stop)] if opened else spans
+    return [*spans, range(begun, everything.stop)] if is_generated else spans

@@ -14,32 +14,50 @@ from typing import NamedTuple
 _KEPT_UNDER_SAME_NAME, _KEPT_UNDER_NEW_NAME = 0.7, 0.9
 """The share of a file's text that has to survive a move, for it to count as the same file."""
 
+HERE = "\ufffc"
+"""In a `wording`, it stands for the name."""
+
 _COMMENT = re.compile(
     rb"""^[ \t]*+(?:/\*.*?\*/|<!--.*?-->|\"{3}.*?\"{3}|(?:#|//|--|;|%)[^\n]*+)""", re.DOTALL | re.MULTILINE
 )
 _YAML_COMMENT = re.compile(r"(?:^|\s)(#.*)")
 _ROLE_WORDS = """
-    archive archived attic backup bak completed deprecated disabled done historical history legacy obsolete
-    orig retired superseded trash unused
-    default demo dist example fixture mock sample stub template testdata tmpl
-    beta draft experimental next proposed temp tmp wip
-    generated internal local party private public secret vendor vendored
-    dev prod production staging
+    archive archived attic backup bak deprecated disabled legacy obsolete orig retired superseded trash unused
+    demo example fixture mock sample stub testdata
+    beta draft experimental proposed temp tmp wip
+    local party private public secret vendor vendored
+    dev live prod production staging
 """
 _ROLES = frozenset(_ROLE_WORDS.split())
 """A name that gains or loses one of these is for something else now, even if its content is the same."""
+_NEW_ROLE_WORDS = "completed default dist done generated historical history old template test tmpl"
+_NEW_ROLES = frozenset(_NEW_ROLE_WORDS.split())
+"""The same, but only for a name that gains one."""
 _DATE = re.compile(r"(?<!\d)20\d\d(?:[-_]?\d\d){0,2}(?!\d)")
+_FILE_TYPES = (r"[cm]?[jt]sx?", r"ya?ml", r"md[cx]?", r"s?css", r"jsonc?")
+"""Within each, one extension can stand for another."""
 _RESERVATION = re.compile(
-    r"\b(?:no|not|never|nor|none|nothing|nobody|cannot|dont|without|except|instead|rather|away|out of"
-    r"|avoid\w*|stop|ignore\w*|skip\w*|leave|ban|banned|forbid\w*|prohibit\w*|off.limits|frozen|read.only"
-    r"|old|legacy|deprecat\w+|obsolete|dead|unused|wrong|bad|anti.?patterns?|temporar\w+|experimental"
-    r"|was|were|formerly|previously|originally|renam\w+|mov(?:ed?|ing)|migrat(?:ed?|ing)|phas\w+ out"
-    r"|replac\w+|remov\w+|delet\w+"
-    r"|nunca|não|jamais|pas|non|nicht|nie|niemals|kein\w*|niet|nooit)\b"
-    r"|n['\u2019]t\b|~~|[\u274c\u26d4\U0001f6ab\u2717\u2718]",
+    # A ban, or a preference for something else.
+    r"\b(?:no|not|never|nor|none|nothing|nobody|cannot|dont|without|except|instead|rather|away|out of|over"
+    r"|avoid\w*|stop|ignore\w*|skip\w*|leave|ban|banned|forbid\w*|prohibit\w*|disallow\w*|discourag\w+"
+    r"|refrain|reject\w*|refuse\w*|den(?:y|ied)|block(?:ed|list)|illegal|restricted|unsupported|unsafe"
+    r"|off.limits|hands.off|steer clear|frozen|freeze|read.only|wrong|bad|mistakes?|anti.?patterns?"
+    # A remark on the past or the future.
+    r"|old|legacy|deprecat\w+|obsolete|outdated|dead|unused|unmaintained|temporar\w+|experimental|sunset\w*"
+    r"|was|were|formerly|previously|originally|renamed|moved?|migrated?|phas\w+ out|replaced?|superseded"
+    r"|remov(?:ed?|al)|delet(?:ed?|ion)"
+    # Another project's file.
+    r"|upstream|external|(?:another|other|separate|sibling|their) (?:repo\w*|project|package))\b"
+    r"|n['\u2019]t\b|~~|[\u274c\u26d4\U0001f6ab\u2717\u2718\u26a0]",
     re.IGNORECASE,
 )
-"""A ban or a remark on the past may be about the old place, and not about what has left it."""
+"""Such words may be about the old place, and not about what has left it."""
+_CONTRAST = re.compile(
+    rf"(\b(?:use|run|call)\b[^.;,{HERE}]*+{HERE}[^.;,]*?)"
+    r"(?:, (?:and )?(?:not|never)|,? (?:instead of|rather than))(?![^.]*\b(?:it|them|this|here)\b)",
+    re.IGNORECASE,
+)
+"""In "use this, not that", the ban is on the other thing."""
 
 
 class Rename(NamedTuple):
@@ -63,7 +81,7 @@ def is_certain(rename: Rename) -> bool:
         and not rename.is_ambiguous
         and _keeps_role(rename.old, rename.new)
         and rename.wording is not None
-        and not _RESERVATION.search(rename.wording)
+        and not _RESERVATION.search(_CONTRAST.sub(r"\1", rename.wording))
     )
 
 
@@ -93,8 +111,14 @@ def stem(path: str) -> str:
 def _keeps_role(old: str, new: str) -> bool:
     old_parts, new_parts = (set(posixpath.basename(name).split(".")) for name in (old, new))
     gains_suffix = old_parts < new_parts  # As `.env` does when it becomes `.env.in`.
-    is_retired = "old" in _words(new) - _words(old)
-    return _roles(old) == _roles(new) and not (gains_suffix or is_retired)
+    gains_role = not _NEW_ROLES.isdisjoint(_words(new) - _words(old))
+    is_alike = _roles(old) == _roles(new) and _file_type(old) == _file_type(new)
+    return is_alike and not (gains_suffix or gains_role)
+
+
+def _file_type(name: str) -> str:
+    extension = posixpath.splitext(name)[1][1:].lower()
+    return next((family for family in _FILE_TYPES if re.fullmatch(family, extension)), extension)
 
 
 def _roles(name: str) -> set[str]:

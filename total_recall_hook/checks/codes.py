@@ -16,7 +16,7 @@ CHECKS = (
     Check(
         "unreadable",
         "The file is not readable text, or is past a limit",
-        "Save it as UTF-8, shorten it or exclude it.",
+        "Save it as UTF-8, or shorten it.",
     ),
     Check("stale", "The file has changed since its entry was made", SEED, in_text=False),
     Check("missing", "The file has no entry", SEED, in_text=False),

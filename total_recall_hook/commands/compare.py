@@ -9,21 +9,18 @@ from collections.abc import Iterable
 from total_recall_hook.checks.focus.gate import Gate
 from total_recall_hook.commands import options
 from total_recall_hook.config.settings import CLAUDE_TIERS
-from total_recall_hook.documents.privacy import withheld
 from total_recall_hook.errors import RecallError
-from total_recall_hook.files import inside, read_optional, write_atomic
 from total_recall_hook.reports.comparison import show_comparison
 from total_recall_hook.resonance.scoring import Result
 from total_recall_hook.store.baseline import Baseline
-from total_recall_hook.store.comparisons import COMPARISONS_PATH, Comparison, parse_comparisons, run_json
-from total_recall_hook.store.encoding import Json, encode
+from total_recall_hook.store.comparisons import COMPARISONS_PATH, Comparison, run_json
 from total_recall_hook.store.triggers import Store
 from total_recall_hook.study.json_input import JsonInput
 from total_recall_hook.study.readers import Readers
 from total_recall_hook.study.recording import BY_MODEL, score_models
 from total_recall_hook.study.study import Studied, Study
 from total_recall_hook.terminal import say, say_json, tell
-from total_recall_hook.workspace.ledger import locked, tell_of_purge
+from total_recall_hook.workspace.comparison_log import read_log, update_log
 from total_recall_hook.workspace.project import Project
 
 EXAMPLES = """
@@ -48,7 +45,7 @@ def run(args: Namespace) -> int:
     if args.input is not None and not args.samples:
         raise RecallError("--input names a file of samples. Add --samples, or leave it out.")
     project = Project.with_untracked()
-    _log(project)  # One that cannot be appended to is refused before anything is paid for.
+    read_log(project)  # One that cannot be appended to is refused before anything is paid for.
     if args.samples:
         _conclude(args, project, score_models(project, args.path, JsonInput(args.input)))
         return 0
@@ -81,29 +78,5 @@ def _conclude(args: Namespace, project: Project, results: Iterable[Studied]) -> 
             if number:
                 say()
             show_comparison(path, comparison)
-    if comparisons and project.config.store:
-        _append(project, entry)
-
-
-def _append(project: Project, run: Json) -> None:
-    """Add a run to the log, and take out of all its runs what may not be committed in plain text."""
-    with locked(project):
-        log = _log(project)
-        tables = (old.get("files") for old in log["runs"] if isinstance(old, dict))
-        earlier = [files for files in tables if isinstance(files, dict)]
-        logged = {path for files in earlier for path in files}
-        private = withheld(project.tree, {*logged, *run["files"]}, [COMPARISONS_PATH])
-        for files in (*earlier, run["files"]):
-            for path in private:
-                files.pop(path, None)
-        if run["files"]:
-            log["runs"].append(run)
-        if run["files"] or private & logged:
-            write_atomic(inside(project.root, COMPARISONS_PATH), encode(log))
-    tell_of_purge(private & logged)
-    if run["files"]:
-        tell(f"Added this run to {COMPARISONS_PATH}.")
-
-
-def _log(project: Project) -> Json:
-    return parse_comparisons(read_optional(project.root, COMPARISONS_PATH))
+    if comparisons and project.config.store and update_log(project, entry):
+        tell(f"Updated {COMPARISONS_PATH}.")

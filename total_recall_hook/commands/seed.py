@@ -4,6 +4,7 @@ It repairs the store and leaves the verdict to `check`.
 """
 
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 
 from total_recall_hook.checks.focus.findings import judge
 from total_recall_hook.checks.focus.gate import Gate
@@ -14,10 +15,12 @@ from total_recall_hook.errors import RecallError
 from total_recall_hook.files import is_within
 from total_recall_hook.reports.json_report import report_json
 from total_recall_hook.reports.text import show_findings
+from total_recall_hook.store.comparisons import COMPARISONS_PATH
 from total_recall_hook.study.readers import Readers
 from total_recall_hook.study.saving import save
 from total_recall_hook.study.study import Study
 from total_recall_hook.terminal import count, say, say_json, tell
+from total_recall_hook.workspace.comparison_log import update_log
 from total_recall_hook.workspace.ledger import Ledger, editing
 from total_recall_hook.workspace.project import Project
 from total_recall_hook.workspace.tidying import tidy
@@ -61,6 +64,8 @@ def run(args: Namespace) -> int:
             return options.dry_run(args, study, ledger.store, documents, gate, force=args.force)
         with editing(project) as ledger:
             dropped = tidy(project, ledger, documents, folder)
+        with suppress(RecallError):  # A damaged log is for `compare` to report.
+            ledger.written += [COMPARISONS_PATH] * update_log(project)
         results = save(project, study.fill(ledger.store, documents, gate, force=args.force), ledger.written)
         studied = {result.document.path: result.document for result in results}
         gate = Gate(project.config, Ledger(project).baseline, args.models)

@@ -11,7 +11,7 @@ from total_recall_hook.errors import BadFileError, LockedFileError
 
 Content = bytes | BadFileError
 
-_LFS_DRIVER, _LFS_POINTER = "lfs", b"version https://git-lfs."
+LFS_DRIVER, _LFS_POINTER = "lfs", b"version https://git-lfs."
 _ENCODED_RUN = re.compile(rb"[A-Za-z0-9+/=]{40}")
 _BYTES_PER_SPACE = 20
 """Prose has a space every six bytes or so. A cipher in base64 or hexadecimal has next to none."""
@@ -28,7 +28,12 @@ class Forms(NamedTuple):
     @property
     def is_lfs(self) -> bool:
         is_pointer = isinstance(self.stored, bytes) and self.stored.startswith(_LFS_POINTER)
-        return is_pointer or self.driver == _LFS_DRIVER
+        return is_pointer or self.driver == LFS_DRIVER
+
+    @property
+    def is_locked(self) -> bool:
+        """Whether the file is a cipher on disk too, because this clone has no key."""
+        return isinstance(self.working, bytes) and looks_like_cipher(self.working) and self.is_encrypted
 
     @property
     def is_encrypted(self) -> bool:
@@ -52,10 +57,9 @@ class Forms(NamedTuple):
 
 def to_document(path: str, kind: Kind, forms: Forms) -> Document:
     """Read git's form, which is the same in every clone, unless it only stands for the text."""
-    encrypted = forms.is_encrypted
-    if encrypted and isinstance(forms.working, bytes) and looks_like_cipher(forms.working):
+    if forms.driver and forms.is_locked:
         raise LockedFileError("is encrypted, and this clone has no key, so it was not checked.")
-    form = partial(Document, path, kind, converted=forms.stored is not None, encrypted=encrypted)
+    form = partial(Document, path, kind, converted=forms.stored is not None, encrypted=forms.is_encrypted)
     stored = None
     if isinstance(forms.stored, bytes):
         with suppress(BadFileError):

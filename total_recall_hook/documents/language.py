@@ -51,3 +51,12 @@ def is_english(document: Document) -> bool:
         return True  # Two letters may as well be a command, a unit or a locale.
     foreign = sum(min(words[word], _MOST_REPEATS * len(telling)) for word in telling)
     return foreign < max(_LEAST_FOREIGN_WORDS, english / 2)
+
+
+def may_be_english(text: str) -> bool:
+    """Return False for a few words that are in another script, or have only another language's signs."""
+    letters = [letter for letter in text if letter.isalpha() and not letter.isascii()]
+    if any("LATIN" not in unicodedata.name(letter, "") for letter in letters):
+        return False
+    words = set(re.findall(r"\w+", text.lower()))
+    return not (letters or words & _FOREIGN_WORDS) or any(len(word) > 2 for word in words & _ENGLISH_WORDS)

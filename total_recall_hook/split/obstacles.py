@@ -19,7 +19,7 @@ def obstacles(
     view: View, original: Document, targets: Sequence[Target], drafts: Sequence[Draft], rehearsal: Rehearsal
 ) -> Iterator[str]:
     """Yield each reason. `drafts` has the original's first."""
-    yield from changes_of_audience(view.tree, original, targets)
+    yield from changes_of_audience(view.tree, targets, drafts)
     for target in targets:
         is_filled_in = Kind.SKILL in (original.kind, view.discovery.any_kind(target.move.path))
         if is_filled_in and (placeholder := placeholder_in(original, target.move.lines)):

@@ -203,10 +203,10 @@ def editing(project: Project, *, resolve_conflicts: bool = False) -> Iterator[Le
         tell_of_purge(ledger.purged)
 
 
-def tell_of_purge(paths: Collection[str]) -> None:
+def tell_of_purge(paths: Collection[str], where: str = "the generated files") -> None:
     if paths:
         tell(
-            f"Removed what was stored about {', '.join(sorted(paths))}, since git does not keep that text "
+            f"Removed {', '.join(sorted(paths))} from {where}, since git does not keep that text "
             "in the open. If it was committed, git's history still holds it."
         )
 

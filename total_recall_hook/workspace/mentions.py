@@ -10,8 +10,9 @@ from urllib.parse import quote, unquote
 from total_recall_hook.agents.kinds import may_have_kind
 from total_recall_hook.checks.finding import Edit, Finding
 from total_recall_hook.documents.document import decode
-from total_recall_hook.documents.tree import Tree, walk
+from total_recall_hook.documents.tree import VENDORED, Tree, walk
 from total_recall_hook.errors import BadFileError
+from total_recall_hook.git import filters
 from total_recall_hook.workspace.ledger import OUTPUTS
 
 
@@ -30,32 +31,39 @@ def mentions_following(tree: Tree, rename: Finding, renamed: Mapping[str, str]) 
     mention = re.compile(rf"(?<![\w./%-])((?:[\w.%-]*+/)*+)({names})(?![\w-]|\.\w)")
     if link := next((link for link, target in tree.links.items() if target == rename.path), None):
         raise UnclearMentionError(f"{link} is a symbolic link to it. Rename it by hand, and update the link.")
+    if locked := _locked_files(tree):
+        raise UnclearMentionError(f"{locked[0]} is encrypted and may name it. Unlock it, and run this again.")
+    folder = posixpath.basename(posixpath.dirname(rename.path))
+    pattern = re.compile(rf"{re.escape(folder)}/[*/]+{re.escape(posixpath.splitext(old)[1])}(?!\w)")
     has_namesake = any(posixpath.basename(path) == old and path != rename.path for path in tree.paths)
     found = []
-    for path, text in _texts_with(tree, list(spellings), renamed):
+    for path, text in _texts_with(tree, [*spellings, f"{folder}/*"], renamed):
         for number, line in enumerate(text.split("\n"), 1):
-            for match in mention.finditer(line):
-                written = unquote(match[0])
-                if match[1].startswith("//") or not _may_lead_to(rename.path, written, path):
-                    continue
-                if has_namesake and not match[1] and _from(path, written) != rename.path:
-                    continue
-                if not may_have_kind(path):
-                    raise UnclearMentionError(f"{path}:{number} names it. Rename it and update that by hand.")
-                edits = (Edit(number, match.start(2), match[2], spellings[match[2]]),)
-                problem = f"`{match[0]}` names a file that is now {rename.new_path}."
+            matches = list(mention.finditer(line))
+            sure = [m for m in matches if rename.path in _readings(path, unquote(m[0]))]
+            partial = [m for m in matches if m not in sure and f"/{rename.path}".endswith(f"/{m[0]}")]
+            if may_have_kind(path):
+                is_unclear = bool(partial) and not (sure or has_namesake)
+            else:
+                is_unclear = bool(sure or partial or pattern.search(line))
+            if is_unclear:
+                raise UnclearMentionError(f"{path}:{number} may name it. Rename it and update that by hand.")
+            if sure:  # On the same line, the bare name is the text of the link.
+                edits = tuple(Edit(number, m.start(2), m[2], spellings[m[2]]) for m in (*partial, *sure))
+                problem = f"`{sure[0][0]}` names a file that is now {rename.new_path}."
                 found.append(Finding(rename.code, rename.severity, path, problem, line=number, edits=edits))
     return found
 
 
-def _may_lead_to(target: str, written: str, source: str) -> bool:
-    """Return whether a path can mean `target`: from its own file's folder, or as the end of the full path."""
-    tail = written.removeprefix("./").lstrip("/")
-    return _from(source, written) == target or f"/{target}".endswith(f"/{tail}")
+def _readings(source: str, written: str) -> list[str]:
+    """Return what a path in the file `source` means from that file's folder, and from the root."""
+    folders = posixpath.dirname(source), ""
+    return [posixpath.normpath(posixpath.join(folder, written)).lstrip("/") for folder in folders]
 
 
-def _from(source: str, written: str) -> str:
-    return posixpath.normpath(posixpath.join(posixpath.dirname(source), written))
+def _locked_files(tree: Tree) -> list[str]:
+    filtered = filters.drivers(tree.repo, list(filter(may_have_kind, tree.paths))) if tree.repo else ()
+    return sorted(path for path, forms in tree.read_forms(filtered).items() if forms.is_locked)
 
 
 def _texts_with(tree: Tree, names: list[str], renamed: Mapping[str, str]) -> Iterator[tuple[str, str]]:
@@ -67,6 +75,7 @@ def _texts_with(tree: Tree, names: list[str], renamed: Mapping[str, str]) -> Ite
         paths = {renamed.get(path, path) for path in paths if path in tree.paths or path in renamed.values()}
     else:
         paths = set(walk(tree.root, "."))
+    paths = {path for path in paths if VENDORED.isdisjoint(path.split("/"))}
     for path, content in tree.read(sorted(paths.difference(map(tree.real, OUTPUTS), tree.links))).items():
         with suppress(BadFileError):
             if isinstance(content, bytes):

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from total_recall_hook.agents.generators import Origins
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.documents.document import Document, decode
+from total_recall_hook.documents.privacy import change_of_audience
 from total_recall_hook.documents.tree import Tree
 from total_recall_hook.errors import BadFileError, RecallError
 from total_recall_hook.files import inside, read_optional, write_atomic
@@ -40,7 +41,7 @@ class Refusal(NamedTuple):
 
 def refusals(tree: Tree, origins: Origins, rewrites: Iterable[Rewrite]) -> Iterator[Refusal]:
     """Yield the reasons not to make these changes."""
-    for path, before, _, lines, _ in rewrites:
+    for path, before, _, lines, new_path in rewrites:
         if before is None:
             continue
         file = inside(tree.root, path)
@@ -51,6 +52,10 @@ def refusals(tree: Tree, origins: Origins, rewrites: Iterable[Rewrite]) -> Itera
             continue
         if not (os.access(file, os.W_OK) and file.stat().st_mode & (stat.S_IWUSR | stat.S_IWGRP)):
             yield Refusal(f"{path} is read-only. Make it writable, or edit it by hand.", is_error=True)
+        if reason := _why_not_replaceable(file):
+            yield Refusal(f"{path} {reason}, which would be lost. Edit it by hand.")
+        if new_path and (reason := change_of_audience(tree, path, new_path)):
+            yield Refusal(reason)
         with suppress(BadFileError):
             document = Document(path, Kind.DOC, decode(before))
             if line := _conflict_marker(tree, document):
@@ -73,7 +78,7 @@ def write(root: Path, rewrites: Sequence[Rewrite], like: str | None = None) -> N
                 raise RecallError(f"{rewrite.path} changed while it was being read. Run this again.")
             begun.append(rewrite)
             if rewrite.content != rewrite.before:
-                _replace(file, rewrite.content, inside(root, like) if like else None)
+                write_atomic(file, rewrite.content, inside(root, like) if like else None)
             if rewrite.new_path:
                 file.rename(inside(root, rewrite.new_path))
     except BaseException:
@@ -81,16 +86,14 @@ def write(root: Path, rewrites: Sequence[Rewrite], like: str | None = None) -> N
         raise
 
 
-def _replace(file: Path, content: bytes, like: Path | None = None) -> None:
-    """Replace a file in one step, unless that would break a hard link or take the file from its owner."""
-    if file.exists() and sys.platform != "win32":
-        status = file.stat()
-        if status.st_nlink > 1 or os.geteuid() not in (0, status.st_uid):
-            with file.open("r+b") as opened:
-                opened.write(content)
-                opened.truncate()
-            return
-    write_atomic(file, content, like)
+def _why_not_replaceable(file: Path) -> str | None:
+    """Return what a new file cannot take over. To write in place instead could tear the file."""
+    status = file.stat()
+    if status.st_nlink > 1:
+        return "has a hard link"
+    if sys.platform != "win32" and os.geteuid() not in (0, status.st_uid):
+        return "has another owner"
+    return None
 
 
 def _undo(root: Path, begun: Sequence[Rewrite], folders: set[Path]) -> None:
@@ -105,7 +108,7 @@ def _undo(root: Path, begun: Sequence[Rewrite], folders: set[Path]) -> None:
                 continue
             if content != rewrite.content:
                 return
-            file.unlink() if rewrite.before is None else _replace(file, rewrite.before)
+            file.unlink() if rewrite.before is None else write_atomic(file, rewrite.before)
     for folder in sorted(folders, reverse=True):
         with suppress(OSError):
             folder.rmdir()

@@ -129,7 +129,7 @@ def _dead(page: Page, pointer: _Pointer) -> Dead | None:
         spelled = respelled(pointer.path, pointer.readings[removal.path], new)
         if page.tells_of_move(removal.step, spelled, pointer.written, link.line):
             return None
-        was_true = page.was_true(removal.step, spelled, pointer.written, link.line)
+        was_true = page.was_true(removal.step, spelled, pointer.written)
         rename = Rename(removal.path, new, was_true, wording=_wording(page, link))
         problem = f"`{link.target}` {removal.step.tells('moved', spelled)}."
         return Dead(link.line, key, problem, (removal.path,), _edit(page, pointer, spelled), rename)

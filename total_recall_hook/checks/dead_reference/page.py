@@ -2,11 +2,13 @@
 
 import posixpath
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from total_recall_hook.checks.certainty import Rename
+from total_recall_hook.checks.certainty import HERE, Rename
 from total_recall_hook.checks.dead_reference.past import Past
 from total_recall_hook.checks.dead_reference.places import Places, join
 from total_recall_hook.checks.dead_reference.step import Step
@@ -18,7 +20,8 @@ if TYPE_CHECKING:
     from total_recall_hook.documents.surroundings import Around, Surroundings
 
 _PATH = re.compile(r"(?<![\w./-])[\w./-]*?\w[./]\w[\w./-]*+")
-_LAST_LATIN_LETTER = "\u024f"
+_STARTS_BLOCK = re.compile(r"\s*+(?:[-*+] |\d++[.)] |[#|]|```|$)")
+_MOST_LINES = 20
 
 
 @dataclass(frozen=True)
@@ -80,29 +83,43 @@ class Page:
         return self.names(new, old, line) and not self.stood_before(step, line)
 
     def wording(self, line: int, column: int, length: int, *, any_language: bool = False) -> str | None:
-        """Return what the text says about the name at a place, or None if that is not in English."""
-        from total_recall_hook.documents.language import is_english
-        from total_recall_hook.documents.links import without_literals
+        """Return what the text says about the name at a place, or None if that is not in English.
 
-        text = self.document.lines[line - 1]
-        if around := self.around(line, column, length):
-            rest = without_literals(text)[column + length :]
-            text = " ".join((*around.headings[-1:], around.lead, around.before, around.after, rest))
-        else:
-            text = f"{text[:column]} {text[column + length :]}"
-        text = _PATH.sub(" ", text)
-        is_latin = not any(letter.isalpha() and letter > _LAST_LATIN_LETTER for letter in text)
-        return text if any_language or (is_latin and is_english(self.document)) else None
+        That is its paragraph, or its list item with those below it, with its lead-in and its headings.
+        """
+        from total_recall_hook.documents.language import is_english, may_be_english
 
-    def was_true(self, step: Step, new: str, old: str, line: int) -> bool:
-        """Return whether the file had the old name before the move, and the line has not the new one too."""
-        return self.named_before(step, old) and not self.names(new, old, line)
+        lines, around = self.document.lines, self.around(line, column, length)
+        own = f"{lines[line - 1][:column]} {HERE} {lines[line - 1][column + length :]}"
+        above, below = _rest_of_item(lines, line) if around and around.role != "fence" else ([], [])
+        context = (*around.headings, around.lead) if around else ()
+        text = _PATH.sub(" ", " . ".join((*context, " ".join((*above, own, *below)))))
+        return text if any_language or (may_be_english(text) and is_english(self.document)) else None
+
+    def was_true(self, step: Step, new: str, old: str) -> bool:
+        """Return whether the file had the old name before the move. One that has both may mean both."""
+        return self.named_before(step, old) and not self.names(new, old)
 
     @cached_property
     def _surroundings(self) -> "Surroundings":
         from total_recall_hook.documents.surroundings import Surroundings
 
         return Surroundings(self.document)
+
+
+def _rest_of_item(lines: Sequence[str], line: int) -> tuple[list[str], list[str]]:
+    """Return the lines of a paragraph or list item above a line, and those below it with any nested items."""
+    first = line
+    while first > max(1, line - _MOST_LINES) and not _STARTS_BLOCK.match(lines[first - 1]):
+        first -= 1
+    depth = _indent(lines[first - 1])
+    following = lines[line : line + _MOST_LINES]
+    below = takewhile(lambda text: _indent(text) > depth or not _STARTS_BLOCK.match(text), following)
+    return list(lines[first - 1 : line - 1]), list(below)
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def key_of(target: str) -> str:

@@ -11,6 +11,7 @@ from total_recall_hook.checks.dead_reference.step import Step
 from total_recall_hook.checks.view import View
 from total_recall_hook.documents.document import Document
 from total_recall_hook.git.changes import staged_changes
+from total_recall_hook.git.filters import checked_out
 from total_recall_hook.git.history import Commit, History, read_files
 from total_recall_hook.git.repo import GitError, Repo
 
@@ -116,9 +117,9 @@ class Past:
         if not self._whole and self._view.change and document.path not in self._view.change.paths:
             return document.text
         if (step, document.path) not in self._texts:
-            text = self._read(step, document.path)
+            text = self._read(step, document.path, document.converted)
             for former in () if text else self.former_names(document.path):
-                if former.step.age > step.age or (text := self._read(step, former.path)):
+                if former.step.age > step.age or (text := self._read(step, former.path, document.converted)):
                     break
             self._texts[step, document.path] = text
         return self._texts[step, document.path]
@@ -138,9 +139,11 @@ class Past:
         for commit, path, content in self._history.versions(paths) if self._history else ():
             yield self._committed[commit], path, content
 
-    def _read(self, step: Step, path: str) -> str:
+    def _read(self, step: Step, path: str, is_converted: bool) -> str:
         repo = self._view.repo
         contents = read_files(repo, [(parent, path) for parent in step.parents]) if repo else []
+        if repo and is_converted and all(contents):
+            contents = [checked_out(repo, f"{parent}:{path}", path) for parent in step.parents]
         return b"\n".join(filter(None, contents)).decode(errors="replace")
 
     @cached_property

@@ -89,7 +89,8 @@ def _dead(page: Page, mention: Mention, readings: dict[str, str]) -> Dead | None
         spelled = respelled(target, "", new)
     if any(page.tells_of_move(removal.step, name, target, mention.line) for name in (spelled, new)):
         return None
-    others = {*namesakes, *(other.path for other in page.past.ending_in(tail))} - {removal.path, new}
+    gone = (other.path for other in page.past.ending_in(tail) if page.past.destination(other) != new)
+    others = {*namesakes, *gone} - {new}
     is_unclear = (bool(others) or leaves_base) and not is_label  # A link's target says which is meant.
     is_argument = around.role == "fence" or bool(around.opening)  # `node a.js` cannot simply run `a.ts`.
     changes_type = posixpath.splitext(new)[1] != posixpath.splitext(removal.path)[1]
@@ -98,7 +99,7 @@ def _dead(page: Page, mention: Mention, readings: dict[str, str]) -> Dead | None
     rename = Rename(
         removal.path,
         new,
-        was_true=page.was_true(removal.step, spelled, target, mention.line),
+        was_true=page.was_true(removal.step, spelled, target),
         is_ambiguous=is_unclear or needs_quotes or (is_argument and changes_type),
         wording=page.wording(mention.line, mention.column, len(target), any_language=is_label),
     )

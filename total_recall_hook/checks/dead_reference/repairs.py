@@ -1,5 +1,6 @@
 """Keep the repairs that are certain, and make each one complete for its file."""
 
+import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -7,6 +8,7 @@ from functools import cache
 from total_recall_hook.checks.certainty import Rename, is_certain
 from total_recall_hook.checks.dead_reference.page import Dead, Page
 from total_recall_hook.checks.finding import Edit
+from total_recall_hook.files import lineage
 
 _START = r"""(?:(?P<variable>\$\{?(?:CLAUDE_\w+|workspaceFolder)\}?"?/)|(?<![\w./@-])(?:\./)?)"""
 _END = r"(?![\w-]|\.\w|:[a-z])"
@@ -32,17 +34,33 @@ class Repairs:
         if not (dead.edit and dead.rename and is_certain(dead.rename)):
             return []
         rename = Rename(dead.rename.old, dead.rename.new, was_true=True)
-        spellings = {rename.old: rename.new}
-        if dead.paths:  # A path may be written from the root or from its file's folder.
-            old, new = (path.removeprefix("./").rstrip("/") for path in (dead.edit.old, dead.edit.new))
-            spellings[old] = new
         edits = [dead.edit]
-        for old, new in spellings.items():
+        for old, new in self._spellings(dead.edit, rename, is_path=bool(dead.paths)).items():
             followers = self._followers(rename, old, new)
             if followers is None:
                 return []
             edits += followers
         return edits
+
+    def _spellings(self, edit: Edit, rename: Rename, *, is_path: bool) -> dict[str, str]:
+        """Return the ways to write the old name, each with its new form, or "" if that is not certain."""
+        if not is_path:
+            start = rename.old.removesuffix(edit.old).removesuffix("run ")
+            with_run = f"{start}run {edit.new.removeprefix('run ')}"
+            return {start + edit.old: with_run, f"{start}run {edit.old}": with_run, rename.old: rename.new}
+        places, past = self._page.places, self._page.past
+        (folder, name), module = posixpath.split(rename.old), posixpath.splitext(rename.old)[0]
+        spellings = {name: ""} if not places.ending_in(name) else {}
+        if folder and module not in (rename.old, posixpath.splitext(rename.new)[0]):
+            spellings |= {module: "", module.replace("/", "."): ""}
+        if folder and not rename.new.startswith(f"{folder}/"):
+            spellings[f"{folder}/*"] = ""
+        for parent in lineage(folder) if folder else ():
+            if not places.has(parent) and (removal := past.removal(parent)):
+                spellings.pop(f"{folder}/*", None)
+                spellings[parent] = past.destination(removal) or ""
+        old, new = (path.removeprefix("./").rstrip("/") for path in (edit.old, edit.new))
+        return spellings | {rename.old: rename.new, old: new}
 
     def _find_followers(self, rename: Rename, old: str, new: str) -> list[Edit] | None:
         """Return the edits for a spelling's unreported places, or None if one of them cannot follow."""
@@ -60,14 +78,20 @@ class Repairs:
     def _unreported(self, old: str, new: str) -> Iterator[tuple[Edit, bool]]:
         """Yield an edit for each place, and whether a variable says which folder it is written from."""
         document = self._page.document
-        is_word = re.fullmatch(r"[a-z_-]+", old)  # A folder called `docs` is not named by "the docs".
-        pattern = re.compile(f"{_START}(?P<name>{re.escape(old)}){'(?=/)' if is_word else _END}")
+        pattern = re.compile(f"{_START}(?P<name>{re.escape(old)}){_END}")
         for line in sorted(document.lines_with([old])):
             deads = self._reported.get(line, ())
             for found in pattern.finditer(document.lines[line - 1]):
                 column = found.start("name")
-                if not any(_covers(dead, column) for dead in deads):
+                if not (any(_covers(dead, column) for dead in deads) or self._is_a_word(line, found)):
                     yield Edit(line, column, old, new), bool(found["variable"])
+
+    def _is_a_word(self, line: int, found: re.Match[str]) -> bool:
+        """Return whether a match is English. A folder called `web` is named by `cd web`, not by "the web"."""
+        if not re.fullmatch(r"[\w-]+", found[0]) or found.string.startswith("/", found.end()):
+            return False
+        around = self._page.around(line, found.start(), len(found[0]))
+        return around is None or around.role == "prose"
 
 
 def _covers(dead: Dead, column: int) -> bool:

@@ -99,8 +99,8 @@ class Scripts:
         rename = Rename(
             command.text,
             start + ending,
-            was_true=page.was_true(loss.step, start + ending, command.text, command.line),
-            is_ambiguous=elsewhere or command.package == "*",
+            was_true=page.was_true(loss.step, start + ending, command.text),
+            is_ambiguous=elsewhere or command.package == "*" or _has_relatives(script, new, loss, own),
             wording=page.wording(command.line, command.start, len(command.text)),
         )
         edit = Edit(command.line, command.column, script, ending)
@@ -152,6 +152,13 @@ def _is_command(command: Command, around: "Around") -> bool:
         not around.language and command.tool in _NOUNS and len(around.after.partition("#")[0].split()) > 1
     )
     return around.language in cues.SHELLS and bool(_STARTS_COMMAND.search(around.before)) and not is_english
+
+
+def _has_relatives(script: str, new: str, loss: _Loss, own: dict[str, Manifest]) -> bool:
+    """Return whether the script was divided into several, or had others that ran before or after it."""
+    added = own[loss.path].scripts.keys() - loss.before.scripts.keys() - {new}
+    has_hooks = not {f"pre{script}", f"post{script}"}.isdisjoint(loss.before.scripts)
+    return has_hooks or any(name.startswith(script) for name in added)
 
 
 def _invocation(command: Command, script: str) -> str:

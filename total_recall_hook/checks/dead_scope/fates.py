@@ -13,6 +13,10 @@ from total_recall_hook.checks.view import View
 
 _PLAIN_PATH = re.compile(r"[\w.][\w./-]*")
 """Means the same in every dialect, with or without quotes."""
+_THIS_PLACE = re.compile(
+    r"\b(?:th(?:is|ese) (?:code|folders?|director\w+|files|modules?|packages?)|here|deprecated|frozen)\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,13 @@ class Fates:
         if home and home.startswith(anchor) and _PLAIN_PATH.fullmatch(home):
             followed = pattern.replace(fixed, home[len(anchor) :], 1)
             if any(rule.matching(followed, self._files)):
-                return Fate(
-                    removal.step.title, followed, is_certain(Rename(removal.path, home, was_true=True))
-                )
+                rename = Rename(removal.path, home, was_true=True, wording=_about_the_place(rule))
+                return Fate(removal.step.title, followed, is_certain(rename))
         return Fate(removal.step.title)
+
+
+def _about_the_place(rule: Scoped) -> str:
+    """Return what the rule says of its files as a whole. Its other bans hold wherever the files are."""
+    lines = rule.header.lines
+    title = next((line for line in lines if line.startswith("# ")), "")
+    return " ".join((title, *filter(_THIS_PLACE.search, lines)))

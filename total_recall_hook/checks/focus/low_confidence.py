@@ -58,7 +58,7 @@ def _how_to_part(document: Document, verdict: Verdict, config: Config, typed: st
         return "None can leave as it stands, so move what you choose to a file of its own by hand."
     result = verdict.result
     lost = result.recorded and (not config.store or verdict.reader == LOCAL)  # `split` will not have them.
-    if lost or (result.confidence or 0) >= config.thresholds_for(verdict.path).warn:
+    if lost or document.encrypted or (result.confidence or 0) >= config.thresholds_for(verdict.path).warn:
         return "Move each to a file of its own."
     if verdict.added:
         return f"Move what is new to a file of its own, or see `total-recall split {typed}`."
