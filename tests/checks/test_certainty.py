@@ -152,6 +152,19 @@ def test_a_chain_of_moves_passes_a_name_that_was_used_again(repo, first, second,
     assert repo.read(".claude/rules/a.md") == rule.replace(f"lib/{first}", f"lib/{last}")
 
 
+def test_a_new_file_of_the_same_name_in_a_moved_folder_is_another_file(repo):
+    repo.commit({"CLAUDE.md": "See `a/index.md`.\n", **sources("a/index.md", "a/x.md", "a/y.md")})
+    move(repo, "a", "b")
+    repo.commit({"b/index.md": source("a stub")})
+    assert fixed(repo) == "See `a/index.md`.\n"
+
+
+def test_a_scope_that_has_lost_a_place_is_not_switched_on(repo):
+    text = f"---\nglobs: [src/app.ts, src/gone.ts]\n---\n{LOGGING}"
+    repo.commit({".claude/rules/a.md": text, **sources("src/app.ts")})
+    assert fixed(repo, ".claude/rules/a.md") == text
+
+
 def test_a_later_file_of_the_same_name_is_not_followed(repo):
     repo.commit({"CLAUDE.md": f"See `{OLD}`.\n", **sources(OLD)})
     remove(repo, OLD)
@@ -282,7 +295,7 @@ def test_generated_text_is_left(repo, text, attributes, is_fixed):
 
 def test_comments_in_front_matter_are_kept(repo):
     text = f"---\npaths:\n  - src/** # ticket 412\n  - lib/**\n---\n{LOGGING}"
-    repo.commit({".cursor/rules/a.mdc": text, **sources("src/a.ts")})
+    repo.commit({".cursor/rules/a.mdc": text, **sources("src/a.ts", "lib/a.ts")})
     assert fixed(repo, ".cursor/rules/a.mdc") == text
 
 

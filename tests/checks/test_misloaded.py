@@ -13,7 +13,7 @@ KIRO = ".kiro/steering/a.md"
 
 @pytest.fixture
 def box(repo):
-    repo.write({"src/a.ts": ""})
+    repo.write({"src/a.ts": "", "lib/a.ts": ""})
     return repo
 
 

@@ -66,7 +66,10 @@ class Step:
             return new
         folder, _, name = path.rpartition("/")
         new_folder = folder and self._moved_folder(folder)
-        return f"{new_folder}/{name}" if new_folder and f"{new_folder}/{name}" in self.changes.paths else None
+        namesake, guess = f"{new_folder}/{name}", self.paired(path)
+        # Git pairs empty files and copies by chance. Any other file that it does not pair so is another.
+        is_likely = guess == namesake or guess in self.changes.doubtful
+        return namesake if new_folder and is_likely and namesake in self.changes.paths else None
 
     @cached_property
     def _pairs(self) -> dict[str, str]:

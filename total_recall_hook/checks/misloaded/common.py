@@ -6,6 +6,7 @@ from total_recall_hook.agents.header import Header
 from total_recall_hook.agents.inventory import Entry
 from total_recall_hook.agents.scope import scope_of
 from total_recall_hook.checks.dead_scope.rules import Scoped, all_files
+from total_recall_hook.checks.dead_scope.unseen import fixed_part
 from total_recall_hook.checks.finding import Finding, Severity
 from total_recall_hook.checks.misloaded import CHECK
 from total_recall_hook.checks.view import View
@@ -14,11 +15,13 @@ warning = partial(Finding, CHECK.code, Severity.WARNING)
 
 
 def would_load(view: View, entry: Entry, header: Header) -> bool:
-    """A repair that leaves the rule with a dead scope is none."""
+    """Return whether the scope still covers its code, which a pattern for a lost place puts in doubt."""
     scoping = entry.source.scoping
     if scoping is None or not (patterns := scope_of(header, scoping).patterns):
         return True
-    return Scoped(entry, scoping, header, patterns).matches_any(all_files(view))
+    rule, files = Scoped(entry, scoping, header, patterns), all_files(view)
+    placed = (pattern for pattern in patterns if fixed_part(pattern) and not pattern.startswith("!"))
+    return rule.matches_any(files) and all(any(rule.matching(pattern, files)) for pattern in placed)
 
 
 def is_meant_for_agent(view: View, entry: Entry) -> bool:
