@@ -16,7 +16,7 @@ from pathlib import Path
 from tests.claude.server import Claude
 from tests.claude.support import CONFIG, rule
 from tests.support import Sandbox
-from total_recall_hook.study.recording import MAX_FILES
+from total_recall_hook.pipeline.recording import MAX_FILES
 
 LATENCY = 1.0
 COMMITS = 5

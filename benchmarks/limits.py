@@ -18,8 +18,8 @@ from itertools import count
 from pathlib import Path
 
 from total_recall_hook import safe_yaml
-from total_recall_hook.documents.commonmark import MAX_NESTING
-from total_recall_hook.documents.document import MAX_BYTES, MAX_LINE
+from total_recall_hook.markdown.commonmark import MAX_NESTING
+from total_recall_hook.markdown.document import MAX_BYTES, MAX_LINE
 
 Shape = Callable[[int], str]
 """A text of about so many bytes."""

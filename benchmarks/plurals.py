@@ -5,7 +5,7 @@ import textwrap
 from argparse import ArgumentParser
 from pathlib import Path
 
-from total_recall_hook.documents.plurals import DICTIONARY_PATH
+from total_recall_hook.text.plurals import DICTIONARY_PATH
 
 LICENSE_PATH = DICTIONARY_PATH.with_suffix(".LICENSE")
 NOTICE = f"""\

@@ -64,9 +64,9 @@ def _collect_less() -> None:
 
 
 def _run(arguments: list[str]) -> int:
-    from total_recall_hook.escapes import gathered
+    from total_recall_hook.thread_errors import reraise_on_exit
 
-    with gathered():
+    with reraise_on_exit():
         from total_recall_hook.commands.dispatch import dispatch
 
         if reconfigure := getattr(sys.stdout, "reconfigure", None):

@@ -8,10 +8,11 @@ import sys
 import time
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TextIO, TypeVar
 
 T = TypeVar("T")
 
+_COLOURS = {"red": "31", "green": "32", "yellow": "33", "blue": "34", "magenta": "35", "cyan": "36"}
 _QUIET_FILES = 3
 _BAR_DELAY = 1
 _BAR_SECONDS = 0.1
@@ -45,13 +46,11 @@ def say(*parts: Part) -> None:
 
 def say_source(line: str, colour: str | None = None) -> None:
     """A line of a diff. So that it applies, in a pipe only what could drive a terminal is spelled out."""
-    import click
-
     if sys.stdout.isatty():
         shown = "\t".join(map(printable, line.removesuffix("\r").split("\t")))
     else:
         shown = re.sub("[\0-\x08\x0b\x0e-\x1f\x7f-\x9f]", lambda found: printable(found[0]), line)
-    click.echo(click.style(shown, fg=colour), color=False if os.environ.get("NO_COLOR") else None)
+    print(_styled(Styled(shown, colour), sys.stdout), flush=True)
 
 
 def tell(*parts: Part) -> None:
@@ -128,16 +127,23 @@ def _width(part: Part) -> int:
 
 
 def _line(parts: Iterable[Part], *, err: bool) -> None:
-    import click  # Most commits print nothing.
-
-    line = "".join(
-        printable(part)
-        if isinstance(part, str)
-        else click.style(printable(part.text), fg=part.colour, bold=part.bold or None, dim=part.dim or None)
-        for part in parts
-    )
+    stream = sys.stderr if err else sys.stdout
+    if stream is None:
+        return
+    styled = (Styled(part) if isinstance(part, str) else part for part in parts)
+    line = "".join(_styled(part._replace(text=printable(part.text)), stream) for part in styled)
     for bar in _bars:
         bar.clear()
-    click.echo(line, err=err, color=False if os.environ.get("NO_COLOR") else None)  # It flushes.
+    print(line, file=stream, flush=True)
     for bar in _bars:
         bar.refresh()
+
+
+def _styled(part: Styled, stream: TextIO) -> str:
+    """Return the text with its escape codes, if the stream is a terminal and colour is wanted."""
+    codes = [_COLOURS[part.colour]] if part.colour else []
+    codes += ["1"] * part.bold + ["2"] * part.dim
+    is_old_console = sys.platform == "win32" and not {"WT_SESSION", "TERM"} & os.environ.keys()
+    if not (codes and stream.isatty()) or os.environ.get("NO_COLOR") or is_old_console:
+        return part.text
+    return f"\x1b[{';'.join(codes)}m{part.text}\x1b[0m"

@@ -20,7 +20,7 @@ from total_recall_hook.readers.local.space import CENTRE_PATH
 from total_recall_hook.readers.local.stretches import stretches
 from total_recall_hook.readers.local.survey import MIN_PASSAGES
 from total_recall_hook.readers.protocol import READINGS
-from total_recall_hook.resonance.scoring import score
+from total_recall_hook.resonance import score
 
 
 @dataclass(frozen=True)

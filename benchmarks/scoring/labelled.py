@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from total_recall_hook.config.settings import Kind, LocalSettings
-from total_recall_hook.documents.document import Document, decode
 from total_recall_hook.embedding.embedder import Embedder
 from total_recall_hook.embedding.model import locate
+from total_recall_hook.markdown.document import Document, decode
 from total_recall_hook.readers.local.space import Space
 from total_recall_hook.readers.local.survey import Survey, sample_passages, survey
 

@@ -7,7 +7,7 @@ from random import Random
 
 from labelled import File
 
-from total_recall_hook.documents.passages import title
+from total_recall_hook.markdown.passages import title
 
 ONE_SUBJECT = ("one", "focused")
 PER_REPOSITORY = 10

@@ -6,13 +6,12 @@ from random import Random
 
 import labelled
 
-from total_recall_hook.checks.focus.gate import Gate
-from total_recall_hook.checks.focus.thresholds import TOLERANCE
-from total_recall_hook.checks.focus.verdict import Status
+from total_recall_hook.checks.gate.gate import Gate
+from total_recall_hook.checks.gate.verdict import TOLERANCE, Status
 from total_recall_hook.config.settings import Config, Kind
 from total_recall_hook.readers.local.calibration import shipped
 from total_recall_hook.readers.local.sampling import read
-from total_recall_hook.resonance.scoring import score
+from total_recall_hook.resonance import score
 from total_recall_hook.store.baseline import Baseline
 
 ROUNDS = 1

@@ -19,15 +19,15 @@ from sklearn.linear_model import LogisticRegression
 
 from total_recall_hook.checks.duplicate_trigger import duplicate_triggers
 from total_recall_hook.config.settings import Config, Kind
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.passages import title
-from total_recall_hook.documents.words import MAX_PHRASE_WORDS, terms, words
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.markdown.passages import title
 from total_recall_hook.readers.local import angles
 from total_recall_hook.readers.local.evidence import Evidence
 from total_recall_hook.readers.local.naming import Namer
 from total_recall_hook.readers.local.survey import Survey, sample_passages
 from total_recall_hook.readers.protocol import READINGS, Readings, Sample
-from total_recall_hook.resonance.scoring import Result, score
+from total_recall_hook.resonance import Result, score
+from total_recall_hook.text.words import MAX_PHRASE_WORDS, terms, words
 
 FOLDS = 10
 REGULARIZATION = 0.3

@@ -10,11 +10,11 @@ from statistics import fmean
 import pytest
 
 from total_recall_hook.config.settings import Kind, LocalSettings
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.vocabulary import FILLER
-from total_recall_hook.documents.words import terms
+from total_recall_hook.markdown.document import Document
 from total_recall_hook.readers.local.reader import LocalReader
-from total_recall_hook.resonance.scoring import score
+from total_recall_hook.resonance import score
+from total_recall_hook.text.vocabulary import FILLER
+from total_recall_hook.text.words import terms
 
 HERE = Path(__file__).parent
 EXPECTED = json.loads((HERE / "expected.json").read_bytes())

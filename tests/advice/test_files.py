@@ -8,10 +8,10 @@ from tests.advice.support import RULE, Case, exclude, remove, run, stage, table,
 from tests.split.support import KEPT, MOVED, mixed
 from tests.support import GRAB_BAG, LOGGING, MIGRATIONS, STORE
 from total_recall_hook.config.settings import Kind
-from total_recall_hook.documents import commonmark
-from total_recall_hook.documents.document import Document
+from total_recall_hook.markdown import commonmark
+from total_recall_hook.markdown.document import Document
 from total_recall_hook.readers.protocol import Readings, Sample
-from total_recall_hook.resonance.scoring import score
+from total_recall_hook.resonance import score
 from total_recall_hook.store.triggers import Store
 
 TWIN = ".claude/rules/twin.md"

@@ -10,7 +10,7 @@ from filelock import FileLock
 from tests.advice.support import CONFIG, RULE, RULED, SEEDED, Case, execute, remove, run, stage, table, typed
 from tests.support import GRAB_BAG, LOGGING, STORE
 from total_recall_hook.embedding.model import FOLDER_VARIABLE
-from total_recall_hook.workspace import ledger
+from total_recall_hook.pipeline import generated_files as ledger
 
 
 def clone(*options):

@@ -3,7 +3,7 @@
 import contextlib
 
 from total_recall_hook.checks.view import View
-from total_recall_hook.workspace.project import Project
+from total_recall_hook.pipeline.project import Project
 
 BODY = "# Caching\n\nCache each response for a minute. Clear the cache when a response changes.\n"
 
@@ -15,7 +15,7 @@ def rule(front_matter, body=BODY):
 def view(box):
     with contextlib.chdir(box.root):
         project = Project.on_disk()
-    return View(project.discovery)
+    return View.of(project.discovery)
 
 
 def link(box, path, target):

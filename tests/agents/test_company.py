@@ -9,9 +9,9 @@ CURSOR, COPILOT = ".cursor/rules/a.mdc", ".github/copilot-instructions.md"
 ALWAYS = rule("alwaysApply: true")
 
 
-def company(repo, files):
+def co_loaded(repo, files):
     repo.stage(files)
-    return view(repo).company
+    return view(repo).co_loaded
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,7 @@ def company(repo, files):
 def test_files_are_together_only_for_one_agent(repo, one, other, expected):
     plain = ["CLAUDE.md", "AGENTS.md", A, COPILOT, "api/CLAUDE.md", "web/CLAUDE.md"]
     files = dict.fromkeys([*plain, ".claude/skills/ship/SKILL.md"], BODY)
-    found = company(repo, files | {CURSOR: ALWAYS, ".cursor/rules/asked.mdc": rule("description: Caches")})
+    found = co_loaded(repo, files | {CURSOR: ALWAYS, ".cursor/rules/asked.mdc": rule("description: Caches")})
     assert found.together(one, other) is found.together(other, one) is expected
 
 
@@ -51,7 +51,7 @@ def test_files_are_together_only_for_one_agent(repo, one, other, expected):
 )
 def test_scopes_have_to_meet(repo, one, other, expected):
     files = {A: rule(f'paths: ["{one}"]'), B: rule(f'paths: ["{other}"]'), "api/a.py": "", "web/a.ts": ""}
-    assert company(repo, files).together(A, B) is expected
+    assert co_loaded(repo, files).together(A, B) is expected
 
 
 @pytest.mark.parametrize(
@@ -64,14 +64,14 @@ def test_scopes_have_to_meet(repo, one, other, expected):
     ],
 )
 def test_a_scope_contains_another_also_for_files_yet_to_come(repo, wide, narrow, is_mutual):
-    found = company(repo, {A: rule(f'paths: ["{wide}"]'), B: rule(f'paths: ["{narrow}"]'), "web/a.ts": ""})
+    found = co_loaded(repo, {A: rule(f'paths: ["{wide}"]'), B: rule(f'paths: ["{narrow}"]'), "web/a.ts": ""})
     assert (found.contains(A, B), found.contains(B, A)) == (True, is_mutual)
 
 
 def test_what_contains_a_file_loads_for_all_its_agents_and_unasked(repo):
     asked = ".cursor/rules/asked.mdc"
     files = dict.fromkeys(["CLAUDE.md", "web/CLAUDE.md"], BODY) | {A: rule('paths: ["web/*.ts"]')}
-    found = company(repo, files | {CURSOR: ALWAYS, asked: rule("description: Releases")})
+    found = co_loaded(repo, files | {CURSOR: ALWAYS, asked: rule("description: Releases")})
     for wide, narrow in (("CLAUDE.md", CURSOR), (CURSOR, asked), ("web/CLAUDE.md", A)):
         assert (found.contains(wide, narrow), found.contains(narrow, wide)) == (True, False)
 
@@ -79,7 +79,7 @@ def test_what_contains_a_file_loads_for_all_its_agents_and_unasked(repo):
 def test_an_import_goes_with_its_importer(repo):
     files = {"CLAUDE.md": "@AGENTS.md\n", "api/CLAUDE.md": "@notes.md\n", "api/a.py": "", "web/a.ts": ""}
     files |= dict.fromkeys(["AGENTS.md", "api/notes.md", "web/CLAUDE.md"], BODY)
-    found = company(repo, files | {A: rule('paths: ["**/*.py"]')})
+    found = co_loaded(repo, files | {A: rule('paths: ["**/*.py"]')})
     assert found.together("AGENTS.md", "CLAUDE.md")
     assert found.together("api/notes.md", A)
     assert not found.together("web/CLAUDE.md", A)
@@ -91,13 +91,13 @@ def test_an_import_goes_with_its_importer(repo):
 
 
 def test_a_disabled_rule_has_no_company(repo):
-    found = company(repo, {".clinerules/a.md": BODY, ".clinerules/b.md": rule("disabled: true")})
+    found = co_loaded(repo, {".clinerules/a.md": BODY, ".clinerules/b.md": rule("disabled: true")})
     assert not found.together(".clinerules/a.md", ".clinerules/b.md")
     assert found.groups() == {"cline": [".clinerules/a.md"]}
 
 
 def test_a_thousand_scopes_are_compared_quickly(repo):
     rules = {f".claude/rules/{n}.md": rule(f'paths: ["src/{n % 500}/**"]') for n in range(1000)}
-    found, start = company(repo, rules), time.process_time()
+    found, start = co_loaded(repo, rules), time.process_time()
     assert sum(found.together(a, b) for a in list(rules)[:20] for b in rules) == 40
     assert time.process_time() - start < 5

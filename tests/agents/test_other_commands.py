@@ -3,7 +3,7 @@
 import pytest
 
 from tests.split.support import KEPT, PARTED, apply, mixed
-from tests.support import GRAB_BAG, LOGGING
+from tests.support import LOGGING
 
 
 def test_a_generators_source_is_no_twin_of_its_output(repo):
@@ -13,13 +13,6 @@ def test_a_generators_source_is_no_twin_of_its_output(repo):
     assert repo.report("lint")["findings"] == []
     repo.write({".roo/rules/b.md": LOGGING})
     assert [f["path"] for f in repo.report("lint")["findings"]] == [".roo/rules/a.md", ".roo/rules/b.md"]
-
-
-def test_a_newly_discovered_rule_fails_nothing_until_the_config_has_checks(repo):
-    repo.write({".augment/rules/misc.md": GRAB_BAG})
-    assert repo.run("lint", "--strict").returncode == 0
-    repo.write({".total-recall.yaml": "checks: {}"})
-    assert repo.run("lint").returncode == 1
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from total_recall_hook import safe_yaml
-from total_recall_hook.documents.plain_yaml import plain_fields
+from total_recall_hook.markdown.plain_yaml import plain_fields
 
 VALUES = st.lists(st.sampled_from([*"a :#*'\"[],-./é", '"b"', "'c'", '["d", "e"]', "**/"]), max_size=4)
 STARTS = st.sampled_from(["a:", "a: ", "b: ", "c:", "- ", "  - ", ""])

@@ -109,9 +109,8 @@ def test_it_works_outside_git(folder):
 @pytest.mark.parametrize(
     ("config", "arguments", "status"),
     [
-        ("", ["--strict"], 0),
-        ("checks: {}", [], 0),
-        ("checks: {}", ["--strict"], 1),
+        ("", [], 0),
+        ("", ["--strict"], 1),
         ("checks: {conflict: error}", [], 1),
     ],
 )
@@ -146,18 +145,6 @@ def floors(*values):
     paths = [f".claude/rules/n{value}.md" for value in values]
     sides = [(path, 1, f"Keep test coverage above {n}%.") for path, n in zip(paths, values, strict=True)]
     return {path: text for path, _, text in sides}, sides
-
-
-@pytest.mark.parametrize("values", [(70, 80), (70, 80, 90)])
-def test_what_lint_finds_too_is_accepted_once(repo, values):
-    files, sides = floors(*values)
-    repo.commit(files)
-    readings = [[claim(*sides[-2:])]] * 5
-    repo.run("baseline", "--accept")
-    assert [finding["code"] for finding in found(repo, readings)] == ["known"]
-    for options in (["--accept"], []):
-        held = repo.report("baseline", *options)["findings"]
-        assert (held["conflict"], held.get("audit")) == (1, None)
 
 
 def test_an_accepted_finding_hides_no_new_side_and_survives_the_loss_of_one(shop):

@@ -87,31 +87,12 @@ def released(repo):
     return repo
 
 
-def test_an_upgrade_reports_what_is_new_and_fails_nothing(released):
-    assert is_green(released)
-    assert (NEWLY_FOUND, "missing", "warning") in codes(released, "check")
-    assert {code for _, code, _ in codes(released)} >= {"unfocused", "dead-reference"}
-    assert {row["status"] for row in released.report("lint", NEWLY_FOUND)["files"]} == {"warn"}
-    assert "unfocused" not in said(released.commit({NEWLY_FOUND: GRAB_BAG + "\n"}))
-    assert released.status() == ""
-
-
-def test_a_newly_found_file_needs_no_key_yet(repo):
-    repo.commit({NEWLY_FOUND: LOGGING, CONFIG: "readers: [haiku]"})
-    done = repo.run("lint", "--strict")
-    assert (done.returncode, "haiku could not read" in done.stderr) == (0, True)
-    repo.write({CONFIG: "readers: [haiku]\nchecks: {}"})
-    assert repo.run("lint").returncode == 2
-
-
-def test_the_upgrade_step_keeps_the_scores_and_turns_the_checks_on(released):
+def test_the_upgrade_step_keeps_the_scores_and_accepts_what_is_newly_found(released):
     scores = released.json(BASELINE)["files"]
-    done = released.run("baseline", "--accept")
-    assert "`total-recall seed`" in done.stderr
-    assert "`checks: {}`" in done.stderr
-    assert released.json(BASELINE)["files"].items() >= scores.items()
+    assert not is_green(released)
     released.run("seed")
-    released.write({CONFIG: released.read(CONFIG) + "checks: {}\n"})
+    released.run("baseline", "--accept")
+    assert released.json(BASELINE)["files"].items() >= scores.items()
     released.commit(None, "-a")
     assert is_green(released)
     released.write({NEWLY_FOUND: GRAB_BAG + DEAD})

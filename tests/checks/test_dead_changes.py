@@ -82,12 +82,12 @@ def test_a_merge_that_brings_a_rule_and_a_removal_together(hooked):
     assert f"`{CLIENT}` is removed by this commit." in line
 
 
-@pytest.mark.parametrize(("deletes", "module"), [(False, "dead_reference.search"), (True, "markdown_it")])
+@pytest.mark.parametrize(("deletes", "module"), [(False, "dead_reference.links"), (True, "markdown_it")])
 def test_a_commit_that_breaks_nothing_imports_little(project, cold, deletes, module):
     if deletes:
         remove(project, "main.py")
     imported = project.commit({"app.py": "pass\n"}, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-    assert "checks.dead_reference" in imported
+    assert "checks.registry" in imported
     assert module not in imported
 
 
@@ -183,5 +183,5 @@ def test_check_parses_no_file_whose_references_are_alive(repo, cold):
     repo.commit({**PROJECT, "docs/plan.md": "# Plan\n"})
     repo.run("seed")
     imported = repo.spawn("total-recall", "check", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-    assert "dead_reference.search" in imported
+    assert "dead_reference.links" in imported
     assert "markdown_it" not in imported

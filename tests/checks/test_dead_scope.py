@@ -2,8 +2,7 @@ import pytest
 
 from tests.agents.support import link, repair, reported, rule, view
 from tests.support import Sandbox
-from total_recall_hook.checks.dead_scope import CHECK
-from total_recall_hook.git.changes import Changes
+from total_recall_hook.checks.dead_scope.findings import find
 
 RULE = ".claude/rules/a.md"
 CURSOR = ".cursor/rules/a.mdc"
@@ -13,7 +12,7 @@ CODE = {f"src/api/{name}.ts": f"export const {name} = 1;\n" for name in ("client
 
 
 def found(box):
-    return list(CHECK.find(view(box)))
+    return list(find(view(box)))
 
 
 def move(box, old, new):
@@ -101,13 +100,6 @@ def test_the_hook_names_the_new_folder(hooked):
     move(hooked, "src/api", "src/net")
     said = " ".join(hooked.commit().stderr.split())
     assert "This commit moved `src/api`, which is now `src/net`." in said and "`src/net/**`" in said
-
-
-def test_a_change_that_only_edits_source_reads_nothing(repo):
-    repo.commit(CODE | {RULE: rule("paths: gone/**")})
-    seen = view(repo)
-    seen.change, seen.texts = Changes(changed=set(CODE)), None
-    assert not CHECK.concerns(seen, seen.change)
 
 
 def test_the_fix_follows_a_folder_through_history(repo):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from importlib import import_module
 from importlib.resources import files
 
 import jsonschema
@@ -9,13 +10,13 @@ import pytest
 
 from tests.checks.project import BROKEN, CONFIG, DEAD, DEAD_LINE, OTHER, RULE, adopt, codes, findings, said
 from tests.support import GRAB_BAG, LOGGING, MIGRATIONS, PROJECT
-from total_recall_hook.checks.registry import CHECKS
+from total_recall_hook.checks.registry import ALWAYS, CHECKS
 
 
 @pytest.mark.parametrize(
     ("config", "severity", "status", "strict"),
     [
-        ("", "warning", 0, 0),
+        ("", "warning", 0, 1),
         ("checks:", "warning", 0, 1),
         ("checks: {}", "warning", 0, 1),
         ("Checks: {Dead_Reference: ERROR}", "error", 1, 1),
@@ -32,7 +33,7 @@ from total_recall_hook.checks.registry import CHECKS
         ("checks: {}\noverrides: [{files: [log.md], gate: false}]", "warning", 0, 1),
     ],
 )
-def test_the_config_sets_the_level_and_its_key_lets_new_codes_fail(repo, config, severity, status, strict):
+def test_the_config_sets_the_level(repo, config, severity, status, strict):
     repo.stage({RULE: BROKEN, CONFIG: config})
     assert codes(repo) == ([(RULE, "dead-reference", severity)] if severity else [])
     assert (repo.run("lint").returncode, repo.run("lint", "--strict").returncode) == (status, strict)
@@ -195,9 +196,22 @@ def test_help_and_the_manual_have_every_code(folder):
     ) == list(CHECKS)
 
 
-def test_a_missed_twin_is_not_also_told_as_a_conflict(hooked):
-    text = "# Testing\n\n- Test coverage must be at least 80% for every package.\n"
-    hooked.commit({"CLAUDE.md": text, RULE: text})
-    output = said(hooked.commit({RULE: text.replace("80", "90")}))
-    assert re.findall(r"\[([a-z-]+)\]$", output, re.MULTILINE) == ["left-behind"]
-    assert (RULE, "conflict", "warning") in codes(hooked)
+@pytest.mark.parametrize("check", CHECKS.values(), ids=CHECKS)
+def test_each_check_names_functions_that_exist(check):
+    for name in {check.find, check.is_new} - {"", ALWAYS}:
+        module, function = name.split(":")
+        assert callable(getattr(import_module(f"total_recall_hook.checks.{module}"), function))
+
+
+@pytest.mark.parametrize(
+    ("files", "is_loaded"),
+    [
+        ({"CLAUDE.md": "Install what notes.txt lists.\n"}, False),
+        ({"CLAUDE.md": "@docs/notes.txt\n"}, True),
+        ({"opencode.json": '{"instructions": ["docs/*.txt"]}'}, True),
+    ],
+)
+def test_a_text_file_is_checked_only_if_an_agent_may_load_it(hooked, cold, files, is_loaded):
+    hooked.commit({**files, "docs/notes.txt": "Notes\n", CONFIG: "budget: 100"}, "-n")
+    said = hooked.commit({"docs/notes.txt": LOGGING}, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert ("[over-budget]" in said, "checks.engine" in said) == (is_loaded, is_loaded)

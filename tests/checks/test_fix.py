@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tests.checks.project import CONFIG, RULE, adopt, findings
 from tests.support import LOGGING
 from total_recall_hook.checks.finding import Edit, Finding, Severity
-from total_recall_hook.workspace.fixing import _edited
+from total_recall_hook.pipeline.fix import _edited
 
 OLD, NEW = "src/api/client.ts", "src/net/client.ts"
 TEXT = f"{LOGGING}\n- Caf\xe9 \U0001f600\tlogs  go through `{OLD}`, and [its source](../../{OLD}) says how.  "

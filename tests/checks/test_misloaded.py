@@ -1,8 +1,7 @@
 import pytest
 
 from tests.agents.support import BODY, link, repair, reported, rule, view
-from total_recall_hook.checks.misloaded import CHECK
-from total_recall_hook.git.changes import Changes
+from total_recall_hook.checks.misloaded.findings import find
 
 RULE = ".claude/rules/a.md"
 CURSOR = ".cursor/rules/a.mdc"
@@ -18,7 +17,7 @@ def box(repo):
 
 
 def found(box):
-    return list(CHECK.find(view(box)))
+    return list(find(view(box)))
 
 
 @pytest.mark.parametrize(
@@ -175,13 +174,6 @@ def test_the_hook_speaks_of_a_fault_once(hooked):
     assert "misloaded" in hooked.commit({RULE: rule("globs: src/**")}).stderr
     hooked.git("mv", RULE, ".claude/rules/b.md")
     assert "misloaded" not in hooked.commit({".claude/rules/b.md": rule("a: b\nglobs: src/**")}).stderr
-
-
-def test_a_change_to_source_reads_nothing(box):
-    box.write({RULE: rule("globs: src/**")})
-    seen = view(box)
-    seen.change, seen.texts = Changes(changed={"src/a.ts"}, removed={"src/b.ts"}), None
-    assert not CHECK.concerns(seen, seen.change)
 
 
 @pytest.mark.parametrize(

@@ -209,9 +209,17 @@ def test_the_hook_knows_what_a_small_commit_changed(adopted):
     assert "[repeat]" in said(adopted.commit({C: ERRORS_REWORDED}))
 
 
-def test_with_a_cold_cache_the_hook_goes_by_words(adopted):
+def test_the_hook_finds_the_same_with_a_cold_cache(adopted):
     shutil.rmtree(adopted.root / ".git/total-recall")
-    assert f"{C}:3: warning: Says the same as {A}:3-7" in said(adopted.commit({C: ERRORS}))
+    assert "[repeat]" in said(adopted.commit({B: ERRORS_REWORDED}))
+
+
+@pytest.mark.parametrize("level", ["warning", "error"])
+def test_the_hook_says_when_it_leaves_files_out_and_leaves_out_none_for_an_error(adopted, level):
+    filler = {f"part{n}/CLAUDE.md": "<!--\n" + "padding\n" * 9000 + "-->\n" for n in range(4)}
+    adopted.commit({**filler, CONFIG: f"checks: {{repeat: {level}}}"}, "--no-verify")
+    told = said(adopted.commit({B: ERRORS_REWORDED}, check=False))
+    assert ("[repeat]" in told, told.count("`repeat` left out")) == (True, level == "warning")
 
 
 def test_as_an_error_it_stops_the_commit(adopted):

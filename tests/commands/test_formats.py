@@ -10,7 +10,7 @@ import pytest
 
 from tests.support import GRAB_BAG, STORE
 from total_recall_hook.checks.finding import Finding, Severity
-from total_recall_hook.checks.report import Report
+from total_recall_hook.reports.report import Report
 from total_recall_hook.reports.sarif import report_sarif
 
 NAME = "rules/-a 100%,b::c\n::error::d \x1b[31m<b>[e](f)|.md"

@@ -10,8 +10,8 @@ import pytest
 from tests.support import ACCESSIBILITY, GRAB_BAG, LOGGING, MIGRATIONS
 from total_recall_hook import terminal
 from total_recall_hook.embedding.model import DEFAULT_FILE, FOLDER_VARIABLE, TOKENIZER_FILE
+from total_recall_hook.pipeline import score_cache as remembered
 from total_recall_hook.readers.local.reader import LocalReader
-from total_recall_hook.study import remembered
 
 RESULTS = ".git/total-recall/results"
 FILES = {"rules/a.md": GRAB_BAG, "rules/b.md": LOGGING, "docs/a.md": MIGRATIONS}
@@ -119,9 +119,7 @@ def test_a_model_that_is_replaced_in_its_folder_reads_again(
     assert len(reads) == 3
 
 
-@pytest.mark.parametrize(
-    "changed", ["readers/local/fit.json", "documents/plurals.txt", "resonance/scoring.py", ""]
-)
+@pytest.mark.parametrize("changed", ["readers/local/fit.json", "text/plurals.txt", "resonance.py", ""])
 def test_another_fit_scorer_or_release_reads_again(repo, reads, monkeypatch, tmp_path, changed):
     copy = shutil.copytree(remembered._PACKAGE, tmp_path / "package")
     repo.write({"rules/b.md": LOGGING})
@@ -149,7 +147,7 @@ def test_a_damaged_or_unwritable_cache_only_makes_it_slower(repo, reads):
 
 
 def test_linting_one_file_prunes_only_what_nobody_has_used(repo, reads, monkeypatch):
-    monkeypatch.setattr("total_recall_hook.documents.cache._SPARE_ENTRIES", 0)
+    monkeypatch.setattr("total_recall_hook.disk_cache._SPARE_ENTRIES", 0)
     repo.write({f"rules/{n}.md": f"@file{n}.md\n" for n in range(8)})
     repo.run("lint")
     for entry in (repo.root / RESULTS).iterdir():

@@ -7,8 +7,8 @@ import pytest
 
 from tests.support import PROJECT
 from total_recall_hook.config.settings import Config, Kind
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.links import Links
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.markdown.links import Links
 
 PAGES = ["README.md", "CHANGELOG.md", *sorted(f"docs/{page.name}" for page in PROJECT.glob("docs/*.md"))]
 
@@ -43,7 +43,7 @@ def test_every_config_key_is_in_the_table():
 
 
 def test_the_drawing_has_the_layers_of_the_import_contract():
-    [contract] = tomllib.loads((PROJECT / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"][
+    [contract, *_] = tomllib.loads((PROJECT / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"][
         "contracts"
     ]
     drawing = (PROJECT / "docs/architecture.md").read_text("utf-8").split("```")[1].splitlines()[1:]

@@ -2,11 +2,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from total_recall_hook.config.settings import Kind
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.subjects import Subject
+from total_recall_hook.markdown.document import Document
 from total_recall_hook.readers.protocol import Readings, Sample
-from total_recall_hook.resonance.convergence import convergent_terms, trigger
-from total_recall_hook.resonance.scoring import score
+from total_recall_hook.resonance import convergent_terms, score, trigger
+from total_recall_hook.text.subjects import Subject
 
 TEN_LINES = Document("a.md", Kind.RULE, "line\n" * 10)
 WORDS = ["the", "of", "Test", "tests", "utc", "log", "git", "api", "css", "sql", "docs"]

@@ -5,9 +5,9 @@ import random
 
 import pytest
 
-from total_recall_hook.documents.document import Document
 from total_recall_hook.git.listing import LIST_INDEX, Listing
 from total_recall_hook.git.repo import GitError, Repo
+from total_recall_hook.markdown.document import Document
 
 NAMES = (
     "a",

@@ -2,7 +2,7 @@ import pytest
 
 from total_recall_hook.agents.discovery import Discovery
 from total_recall_hook.config.parsing import parse_config
-from total_recall_hook.documents.tree import Tree, walk
+from total_recall_hook.snapshots.tree import Tree, walk
 
 KINDS = {
     "rule": """.claude/rules/a.md app/.claude/rules/x/a.MD .Cursor/Rules/a.mdc .windsurf/rules/a.md
@@ -51,21 +51,15 @@ def test_kind(folder, path, kind):
         {"plug/.claude-plugin/plugin.json": "{}", "skills-lock.json": '{"skills": {"vendored": {}}}'}
     )
     found = discovery(folder, [path])
-    assert (found.find().get(path), found.is_recent(path)) == (kind, False)
+    assert found.find().get(path) == kind
 
 
 @pytest.mark.parametrize(
     ("path", "kind"), [(p, kind) for kind, paths in RECENT.items() for p in paths.split()]
 )
-def test_what_the_first_release_passed_over_is_recent(folder, path, kind):
+def test_the_files_of_less_common_agents_are_found(folder, path, kind):
     found = discovery(folder, [path])
-    assert (found.find().get(path), found.is_recent(path)) == (kind, True)
-
-
-def test_a_file_that_was_included_is_recent_only_if_its_kind_is_stricter(folder):
-    config = "include: [.roo/]\noverrides: [{files: [b.md], kind: rule}]"
-    found = discovery(folder, [".roo/rules/a.md", ".roo/rules/b.md"], config)
-    assert [found.is_recent(path) for path in found.find()] == [True, False]
+    assert found.find().get(path) == kind
 
 
 def test_rules_md_counts_only_where_continue_is_used(folder):

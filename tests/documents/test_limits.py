@@ -6,12 +6,12 @@ from markdown_it import MarkdownIt
 from tests.support import GRAB_BAG
 from total_recall_hook.checks.comments import ignore_reason
 from total_recall_hook.config.settings import Kind
-from total_recall_hook.documents import commonmark
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.links import Links
-from total_recall_hook.documents.markdown import parse
-from total_recall_hook.documents.words import words
 from total_recall_hook.errors import BadFileError
+from total_recall_hook.markdown import commonmark
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.markdown.links import Links
+from total_recall_hook.markdown.parser import parse
+from total_recall_hook.text.words import words
 
 
 def texts(text):

@@ -1,8 +1,8 @@
 from total_recall_hook.checks.view import View
 from total_recall_hook.config.settings import Kind
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.statements import statements
-from total_recall_hook.workspace.project import Project
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.markdown.statements import statements
+from total_recall_hook.pipeline.project import Project
 
 TEXT = """---
 paths: [src/**]
@@ -49,18 +49,13 @@ def test_statements_are_cached_and_damage_is_a_miss(repo, monkeypatch):
     monkeypatch.chdir(repo.root)
     document = Document("CLAUDE.md", "overview", TEXT)
 
-    def said():
-        project = Project.on_disk([])
-        return View(project.discovery).said
+    def cached():
+        return View.of(Project.on_disk([]).discovery).statements.of(document)
 
-    assert said().at_hand([document], patience=0) == []
-    assert said().statements(document) == statements(document)
-    assert said().at_hand([document], patience=0) == [document]
-    assert said().statements(document) == statements(document)
+    assert cached() == cached() == statements(document)
     (entry,) = (repo.root / ".git/total-recall/statements").iterdir()
     entry.write_bytes(entry.read_bytes()[:-9])
-    assert said().at_hand([document], patience=0) == []
-    assert said().statements(document) == statements(document)
+    assert cached() == statements(document)
 
 
 def test_a_code_span_that_wraps_does_not_shift_the_lines_below():

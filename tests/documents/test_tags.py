@@ -4,9 +4,9 @@ import pytest
 
 from total_recall_hook.checks.comments import ignore_reason
 from total_recall_hook.config.settings import Kind
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.markup import marks
-from total_recall_hook.documents.passages import passages, title
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.markdown.markup import marks
+from total_recall_hook.markdown.passages import passages, title
 
 BODY = "## One\nA *word*.\n\n- a\n  - b\n- c\n\n```\n<x>code</x>\n```\n\n    more\n\n## Two\nLast.\n"
 

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 
 from total_recall_hook.checks.comments import ignore_reason
 from total_recall_hook.config.settings import Kind
-from total_recall_hook.documents.document import Document, decode
-from total_recall_hook.documents.front_matter import read_front_matter
-from total_recall_hook.documents.words import terms
+from total_recall_hook.markdown.document import Document, decode
+from total_recall_hook.markdown.front_matter import read_front_matter
+from total_recall_hook.text.words import terms
 
 
 def document(text):

@@ -115,7 +115,7 @@ def test_a_commit_with_no_rule_imports_nothing_heavy(ruled):
     ruled.write({".git/hooks/pre-commit": script})
     lines = ruled.commit({"main.py": "print(2)\n"}).stderr.splitlines()
     imported = {line.split("|")[-1].strip() for line in lines}
-    assert "total_recall_hook.hook.triage" in imported
+    assert "total_recall_hook.pipeline.fast_path" in imported
     assert not imported & {"git", "onnxruntime", "anthropic", "numpy", "markdown_it", "huggingface_hub"}
     assert "total_recall_hook.checks.engine" not in imported
 

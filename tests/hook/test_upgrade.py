@@ -61,14 +61,12 @@ def upgraded(repo, then, *, store=True):
 
 every_past = pytest.mark.parametrize("then", [as_released, scored_higher, passed, flagged_a_good_rule])
 disagreeing = pytest.mark.parametrize("then", [scored_higher, passed])
-with_and_without_a_store = pytest.mark.parametrize("store", [True, False])
 
 
 @every_past
-@with_and_without_a_store
-def test_untouched_text_stays_green_and_nothing_is_rewritten(repo, then, store):
-    upgraded(repo, then, store=store).run("seed")
-    assert_green(repo, *(["check", "lint"] if store else ["lint"]))
+def test_untouched_text_stays_green_and_nothing_is_rewritten(repo, then):
+    upgraded(repo, then).run("seed")
+    assert_green(repo)
     assert repo.status() == ""
 
 
@@ -84,14 +82,6 @@ def test_an_innocent_edit_rescores_that_rule_alone_and_passes_in_silence(repo, t
     assert after == before
     assert committed(repo, BASELINE) == {"files": {MISC: {"local": entry["confidence"]}}, "version": 1}
     assert_green(repo, "check", "lint", "check --since HEAD~")
-
-
-@disagreeing
-@with_and_without_a_store
-@pytest.mark.parametrize("thresholds", ["{}", "{fail: 0.001}"], ids=["fails", "may only warn"])
-def test_a_new_subject_is_stopped(repo, then, store, thresholds):
-    upgraded(repo, then, store=store).stage({CONFIG: f"store: {store}\nthresholds: {thresholds}\n"})
-    assert_stopped_for_the_garden(repo.commit({MISC: guilty(RULES[MISC])}, check=False))
 
 
 @pytest.mark.parametrize("command", ["seed", "init", f"scan {MISC}"])
@@ -144,15 +134,6 @@ def named_apart(repo):
     rescore(repo, NEW, phrase="json lines")
 
 
-@with_and_without_a_store
-def test_a_duplicate_that_only_the_new_triggers_show_fails_nothing(repo, store):
-    upgraded(repo, named_apart, store=store)
-    assert [finding["code"] for finding in repo.report("lint")["findings"]].count("duplicate-trigger") == 2
-    assert_green(repo, "lint")
-    repo.write({f"rules/{name}.md": f"{RULES[DB]}\n".replace("Postgres", "Flyway") for name in "ab"})
-    assert repo.run("lint", "--strict").returncode == 1
-
-
 def test_the_hook_tells_of_a_duplicate_that_its_new_entry_brings_into_the_store(repo):
     upgraded(repo, named_apart)
     edited = RULES[LOG] + "- Give each log line a level.\n"
@@ -160,33 +141,15 @@ def test_the_hook_tells_of_a_duplicate_that_its_new_entry_brings_into_the_store(
     assert "[duplicate-trigger]" in repo.commit({NEW: edited}).stderr
 
 
-def test_lint_asks_no_second_opinion_on_what_only_the_new_scorer_flags(repo):
-    upgraded(repo, passed).write({CONFIG: "second_opinion: haiku\n"})
-    assert_green(repo, "lint")
+@pytest.mark.parametrize(("then", "store"), [(scored_higher, True), (passed, True), (scored_higher, False)])
+def test_a_new_subject_is_stopped(repo, then, store):
+    upgraded(repo, then, store=store)
+    assert_stopped_for_the_garden(repo.commit({MISC: guilty(RULES[MISC])}, check=False))
 
 
-@disagreeing
-def test_without_a_store_an_innocent_edit_passes_and_a_new_rule_is_judged(repo, then):
-    assert upgraded(repo, then, store=False).commit({MISC: innocent(RULES[MISC])}).stderr == ""
-    assert repo.git("show", "--name-only", "--format=").stdout == f"{MISC}\n"
-    assert repo.commit({NEW: RULES[MISC]}, check=False).returncode == 1
-    repo.commit(None, "--no-verify")
-    assert repo.run("lint", "--since", "HEAD~").returncode == 1
-
-
-@every_past
-def test_without_a_store_baseline_ends_the_benefit_of_the_doubt(repo, then):
-    assert "`total-recall baseline`" in upgraded(repo, then, store=False).run("lint").stdout
+def test_without_a_store_a_listed_file_stays_accepted_and_baseline_records_its_new_score(repo):
+    assert_green(upgraded(repo, scored_higher, store=False), "lint")
     repo.run("baseline")
-    assert list(repo.json(BASELINE)["files"]) == [MISC]
-    assert "`total-recall baseline`" not in repo.run("lint").stdout
+    [row] = repo.report("lint", MISC)["files"]
+    assert repo.json(BASELINE)["files"] == {MISC: {"local": row["confidence"]}}
     assert_green(repo, "lint")
-    repo.commit({NEW: RULES[MISC]}, "-a", "--no-verify")
-    assert repo.run("lint").returncode == 1
-
-
-def test_a_baseline_that_init_makes_without_a_store_gives_no_such_benefit(repo):
-    repo.stage({CONFIG: "store: false\n"})
-    repo.run("init")
-    repo.commit({NEW: RULES[MISC]}, "--no-verify")
-    assert repo.run("lint").returncode == 1

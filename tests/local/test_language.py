@@ -1,8 +1,8 @@
 import pytest
 
 from total_recall_hook.config.settings import Kind
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.language import is_english
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.markdown.language import is_english
 
 
 def english(text):

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from tests.hook.edits import GARDEN
 from tests.support import ACCESSIBILITY, GRAB_BAG, LOGGING, MIGRATIONS
 from total_recall_hook.config.settings import Kind, LocalSettings
-from total_recall_hook.documents.document import Document
 from total_recall_hook.embedding.model import DEFAULT_FILE, FOLDER_VARIABLE, TOKENIZER_FILE
+from total_recall_hook.markdown.document import Document
 from total_recall_hook.readers.local.reader import LocalReader
 from total_recall_hook.readers.local.survey import MAX_PASSAGES, sample_passages
 
@@ -136,7 +136,7 @@ def test_another_language_can_warn_but_not_fail(folder, one, other):
     verdict = judge(folder, f"{first}\n#{second[second.index('# ') :]}")
     assert (verdict["status"], len(verdict["subjects"])) == ("warn", 2)
     assert "English" in verdict["advisory"]
-    assert folder.run("lint", "--strict").returncode == 0
+    assert folder.run("lint").returncode == 0
 
 
 ASIDES = [

@@ -4,8 +4,8 @@ import pytest
 
 from tests.support import ACCESSIBILITY, GRAB_BAG, LOGGING, MIGRATIONS
 from total_recall_hook.config.settings import Kind, LocalSettings
-from total_recall_hook.documents.document import Document
 from total_recall_hook.embedding.embedder import Embedder
+from total_recall_hook.markdown.document import Document
 from total_recall_hook.readers.local.reader import LocalReader
 
 LONG = "\n".join((MIGRATIONS, LOGGING, ACCESSIBILITY, GRAB_BAG))

@@ -1,16 +1,12 @@
 """The words of triggers, and the keys of the index."""
 
-import json
-from itertools import permutations
-
 import pytest
 
 from tests.support import INDEX, LOGGING, MIGRATIONS, STORE
-from total_recall_hook.documents.words import words
 from total_recall_hook.store.encoding import encode
-from total_recall_hook.store.index import build_index, keys, stems
-from total_recall_hook.store.merging import merge_indexes
+from total_recall_hook.store.index import build_index, keys
 from total_recall_hook.store.triggers import Store
+from total_recall_hook.text.words import words
 
 RULE = ".claude/rules/rule.md"
 NAMES = """
@@ -57,7 +53,7 @@ def released(hooked):
     """A repository whose index has the keys that the first release gave."""
     hooked.commit({RULE: f"---\ntrigger_phrase: saas migrations\n---\n{MIGRATIONS}"})
     hooked.stage({INDEX: hooked.read(INDEX).replace('"saas":', '"saa":')})
-    hooked.commit()
+    hooked.commit(None, "--no-verify")
     assert set(hooked.json(INDEX)["models"]["local"]) == {"migration", "saa"}
     return hooked
 
@@ -66,7 +62,6 @@ def test_an_older_index_stands_until_a_rule_changes(released):
     before = released.read(INDEX)
     assert released.run("check", "--strict").returncode == 0
     released.commit({"main.py": "pass\n"})
-    released.commit({".total-recall.yaml": "store: true\n"})
     released.commit(None, "--allow-empty")
     assert (released.read(INDEX), released.status()) == (before, "")
     released.commit({".claude/rules/logging.md": LOGGING})
@@ -96,13 +91,3 @@ def index(keys_of, **phrases):
         for path, phrase in phrases.items()
     }
     return encode(build_index(Store({"triggers": entries}), keys_of))
-
-
-@pytest.mark.parametrize("sides", list(permutations([0, 1])))
-@pytest.mark.parametrize("upgraded", [keys, stems])
-def test_a_merge_with_an_older_index_on_one_side_is_that_of_the_merged_store(sides, upgraded):
-    base = {"edited": "saas refunds", "gone": "atlas maps", "kept": "gitops \ufe0f menus"}
-    old = {"edited": "paas invoices", "kept": base["kept"], "new": "finops budgets"}
-    changed = [index(stems, **old), index(upgraded, **base, other="kubernetes analytics")]
-    merged = merge_indexes((index(stems, **base), *(changed[side] for side in sides)))
-    assert merged == json.loads(index(upgraded, **old, other="kubernetes analytics"))

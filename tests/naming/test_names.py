@@ -4,13 +4,13 @@ import pytest
 
 from tests.support import ACCESSIBILITY, GRAB_BAG, LOGGING, MIGRATIONS
 from total_recall_hook.config.settings import Kind
-from total_recall_hook.documents.document import Document
 from total_recall_hook.embedding.embedder import Embedder
+from total_recall_hook.markdown.document import Document
 from total_recall_hook.readers.local import angles
 from total_recall_hook.readers.local.evidence import Evidence
 from total_recall_hook.readers.local.naming import Namer
 from total_recall_hook.readers.local.survey import Space, sample_passages, survey
-from total_recall_hook.resonance.convergence import agreement, trigger
+from total_recall_hook.resonance import agreement, trigger
 
 ERRORS = """
 - Wrap errors with context before returning them.

@@ -6,9 +6,9 @@ import pytest
 
 from tests.support import GRAB_BAG, INDEX, MIGRATIONS
 from total_recall_hook.config.settings import Kind
-from total_recall_hook.documents.document import Document
+from total_recall_hook.markdown.document import Document
 from total_recall_hook.readers.protocol import Readings, Sample
-from total_recall_hook.resonance.scoring import score
+from total_recall_hook.resonance import score
 
 RULE = ".claude/rules/rule.md"
 BY_MODEL = 'trigger_phrase:\n  haiku: "clock zones"\n  opus: "utc at rest"\n  sonnet: "utc timestamps"'

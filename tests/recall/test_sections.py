@@ -9,8 +9,8 @@ import pytest
 from tests.recall.support import ACCESSIBILITY_PATH, MIGRATIONS_PATH, PROMPT, recalled, seed
 from tests.support import ACCESSIBILITY, GRAB_BAG, LOGGING, MIGRATIONS, PROJECT
 from total_recall_hook.config.settings import Kind
-from total_recall_hook.documents.cache import Cache
-from total_recall_hook.documents.document import Document
+from total_recall_hook.disk_cache import Cache
+from total_recall_hook.markdown.document import Document
 from total_recall_hook.recall.prompts import queries
 from total_recall_hook.recall.sections import sections
 from total_recall_hook.setup.templates import RULE, RULE_PATH

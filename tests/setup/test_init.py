@@ -7,6 +7,7 @@ import pytest
 from tests.hook.support import DB, EDITED, LOG, NEW, assert_settled, codes, committed, use_filter
 from tests.setup.support import BASELINE, CONFIG, MISC, RULE, clone, init, output, snapshot, without_the_tool
 from tests.support import ACCESSIBILITY, GRAB_BAG, INDEX, LOGGING, MIGRATIONS, STORE
+from total_recall_hook.checks.registry import CHECKS
 from total_recall_hook.config.parsing import parse_config
 from total_recall_hook.config.settings import Config
 from total_recall_hook.setup import templates
@@ -37,7 +38,7 @@ def test_the_recall_rule_passes_and_its_lookup_finds_a_rule_in_an_empty_reposito
 
 
 def test_the_written_config_states_the_defaults():
-    assert parse_config(templates.CONFIG.encode()) == Config()
+    assert parse_config(templates.CONFIG.encode(), CHECKS) == Config(checks=(("dead-reference", "warning"),))
 
 
 def test_the_baseline_is_made_once_and_never_by_a_repeat_or_a_teammate(project):

@@ -5,11 +5,11 @@ import re
 
 from tests.support import ACCESSIBILITY, LOGGING, STORE
 from total_recall_hook.config.settings import Kind
-from total_recall_hook.documents.document import Document, decode
-from total_recall_hook.documents.subjects import Subject
+from total_recall_hook.markdown.document import Document, decode
 from total_recall_hook.readers.protocol import Readings, Sample
-from total_recall_hook.resonance.scoring import score
+from total_recall_hook.resonance import score
 from total_recall_hook.store.triggers import Store
+from total_recall_hook.text.subjects import Subject
 
 RULE = ".claude/rules/notes.md"
 PART = ".claude/rules/billing.md"

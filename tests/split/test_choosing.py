@@ -7,12 +7,12 @@ from tests.split.support import KEPT, MOVED, PART, RULE, apply, mixed, section, 
 from tests.support import ACCESSIBILITY, GRAB_BAG, LOGGING, MIGRATIONS
 from total_recall_hook.checks.finding import Finding, Severity
 from total_recall_hook.config.settings import Kind
-from total_recall_hook.documents.departures import Departures
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.layout import Layout
-from total_recall_hook.documents.subjects import Subject
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.sections.departures import Departures
+from total_recall_hook.sections.layout import Layout
 from total_recall_hook.split.places import file_names
 from total_recall_hook.split.rehearsal import Rehearsal
+from total_recall_hook.text.subjects import Subject
 
 BODY = "".join(f"- Keep to point {n} of this section, whatever else is going on.\n" for n in range(18))
 
@@ -271,13 +271,6 @@ def test_a_nested_files_part_is_named_for_its_folder_if_its_own_name_is_taken(re
         steer(repo, "pay/CLAUDE.md", "--move", "Billing")["parts"][1]["path"]
         == ".claude/rules/pay-billing.md"
     )
-
-
-def test_a_move_that_brings_two_instructions_together_is_told_of(repo):
-    pnpm = "---\nalwaysApply: true\n---\nUse pnpm to install dependencies.\n"
-    repo.write({RULE: f"{KEPT}## Setup\n\nUse npm to install dependencies.\n", ".cursor/rules/a.mdc": pnpm})
-    found = repo.report("split", RULE, "--move", "Setup", "--to", ".cursor/rules/setup.mdc")
-    assert [finding["code"] for finding in found["findings"]] == ["conflict"]
 
 
 def test_a_part_that_would_have_a_stored_trigger_is_told_of_however_many_files_mention_it(repo):

@@ -23,7 +23,7 @@ from tests.split.support import (
     store,
 )
 from tests.support import ACCESSIBILITY, GRAB_BAG, LOGGING
-from total_recall_hook.workspace import rewriting
+from total_recall_hook.pipeline import rewriting
 
 
 def test_a_proposal_needs_no_repository_and_writes_nothing(folder):

@@ -11,7 +11,7 @@ import pytest
 from tests.split.support import KEPT, MOVED, PART, RULE, mixed, refusal, snapshot, split, steer, store
 from tests.split.test_cuts import random_file, random_subjects
 from tests.support import GRAB_BAG
-from total_recall_hook.workspace import rewriting
+from total_recall_hook.pipeline import rewriting
 
 PATHS = (".claude/rules/notes.md", "CLAUDE.md", "AGENTS.md", "GEMINI.md", ".claude/skills/a/SKILL.md")
 POINTER = re.compile(r"(.*, read|See) \[.*\)\.( It includes .*)?|@\./.*")

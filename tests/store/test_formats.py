@@ -1,16 +1,14 @@
 """Other people's stores open, whole."""
 
 import json
-import re
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support import ACCESSIBILITY, INDEX, LOGGING, MIGRATIONS, STORE
-from total_recall_hook.store.encoding import encode
+from tests.support import INDEX, LOGGING, STORE
+from total_recall_hook.store.encoding import encode, encode_index, encode_store
 from total_recall_hook.store.index import build_index
-from total_recall_hook.store.layout import compact_in_store, encode_index, encode_store
 from total_recall_hook.store.merging import merge_baselines, merge_indexes, merge_stores
 from total_recall_hook.store.triggers import Store
 
@@ -158,37 +156,7 @@ def scored(scorer, **phrases):
 
 def files_of(entries):
     data = {"version": 2, "triggers": entries}
-    return encode_store(data), encode_index(build_index(Store(data)), compact_in_store(data))
-
-
-@given(ANY_JSON, st.sampled_from(["local-1/1", "local-1+0a1b2c3d/1", "claude-x/prompt-1/1", None]))
-def test_entries_of_the_first_release_keep_its_layout_and_later_ones_their_values(value, scorer):
-    old = {"version": 2, "triggers": {RULE: {"models": {"local": {"scorer": scorer, "x": value}}}}}
-    assert encode_store(old) == spread(old)
-    old["triggers"][RULE]["models"]["local"]["scorer"] = "local-2/11"
-    assert json.loads(encode_store(old)) == old
-
-
-def test_new_entries_take_half_the_lines():
-    phrases = {name: f"{name}1 {name}2 {name}3 shared" for name in "abcdef"}
-    old, new = (b"".join(files_of(scored(scorer, **phrases))) for scorer in ("local-1/1", "local-2/2"))
-    assert new.count(b"\n") < old.count(b"\n") / 2
-
-
-def test_editing_one_rule_reformats_no_other_entry_or_row(repo):
-    repo.stage({RULE: LOGGING, "rules/other.md": MIGRATIONS})
-    repo.run("seed")
-    data = repo.json()
-    for entry in data["triggers"].values():
-        entry["models"]["local"]["scorer"] = "local-1/1"
-    data["triggers"]["rules/other.md"]["models"]["local"] |= {"phrase": "zebra", "convergence": []}
-    before = {STORE: spread(data), INDEX: spread(build_index(Store(data)))}
-    repo.stage(before | {RULE: ACCESSIBILITY})
-    repo.run("seed")
-    for path, kept in ((STORE, '"rules/other.md": {'), (INDEX, '"zebra": {')):
-        changed, _, rest = repo.read(path).partition(kept)
-        assert rest == before[path].decode().partition(kept)[2]
-        assert re.search(r'"(samples|files)": \["', changed)
+    return encode_store(data), encode_index(build_index(Store(data)))
 
 
 def test_edits_to_neighbours_merge_as_text_and_the_driver_agrees(folder):
@@ -261,3 +229,9 @@ def test_a_new_trigger_follows_the_right_twin_where_the_index_is_rebuilt():
     stores, indexes = zip(*map(files_of, sides), strict=True)
     assert merge_stores(stores, lambda _: None).entries == texts(z="css 3", y="git 2")
     assert merge_indexes(indexes) == build_index(merge_stores(stores))
+
+
+@given(ANY_JSON)
+def test_the_layout_keeps_every_value(value):
+    data = {"version": 2, "triggers": {RULE: {"models": {"local": {"x": value}}}}}
+    assert json.loads(encode_store(data)) == json.loads(json.dumps(data))

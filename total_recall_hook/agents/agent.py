@@ -56,6 +56,8 @@ class Scoping:
     parser: Literal["unknown", "lenient", "quoting", "strict", "anywhere"] = "unknown"
     """`lenient` takes any value, `quoting` loose prose on a key's line, and `strict` only YAML. All three
     want the block on the first line. `anywhere` is strict, and takes any two `---` lines for the block."""
+    has_telling_keys: bool = True
+    """Whether its keys mean a scope in another agent's file too. `type` could mean anything."""
 
     @property
     def keys(self) -> tuple[str, ...]:
@@ -93,8 +95,6 @@ class Source:
     """From the folder that it governs. A name may end in `*`."""
     kind: Kind | None = None
     """What discovery takes it for. None leaves that to another entry."""
-    recent: bool = False
-    """Whether release 0.1 lacked this entry."""
     own: bool = True
     """Whether it shows that the agent is in use, as a file that it reads for compatibility does not."""
     root_only: bool = False

@@ -9,8 +9,8 @@ from total_recall_hook.agents.inventory import Entry, Inventory, by_imports
 from total_recall_hook.agents.kinds import is_prose
 from total_recall_hook.agents.loaded import Loaded, Why
 from total_recall_hook.agents.tokens import estimate, kept
-from total_recall_hook.documents.document import Document
 from total_recall_hook.files import lineage
+from total_recall_hook.markdown.document import Document
 
 
 @dataclass(frozen=True)

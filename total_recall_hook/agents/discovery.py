@@ -6,19 +6,23 @@ A file goes by its real path. A link lends its kind to the file behind it, so `C
 
 import json
 import mimetypes
+import os
 import posixpath
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 
 from total_recall_hook.agents.agent import Source
-from total_recall_hook.agents.kinds import CURRENT, EARLIER, Kinds, may_have_kind
-from total_recall_hook.agents.known import AGENTS
+from total_recall_hook.agents.kinds import PROSE, is_left_out, is_prose, kind_of, may_have_kind
+from total_recall_hook.agents.known import AGENTS, SETTINGS_FILES
 from total_recall_hook.agents.locator import Locator
 from total_recall_hook.agents.usage import ANY_SOURCE, agents_in_use
 from total_recall_hook.config.settings import Config, Kind, matches
-from total_recall_hook.documents.tree import Tree
-from total_recall_hook.files import lineage
+from total_recall_hook.files import lineage, relative_to
+from total_recall_hook.snapshots.tree import Tree
 
+_MOST_SEARCHED = 50
+_PLAIN_NAME = re.compile(r"[\w.-]+", re.ASCII)
 _OWN_FILES = (".claude/*.json", ".total-recall*")
 _MEDIA = ("image/", "audio/", "video/", "font/", "application/pdf", "application/zip")
 
@@ -26,6 +30,7 @@ _MEDIA = ("image/", "audio/", "video/", "font/", "application/pdf", "application
 class Discovery:
     def __init__(self, tree: Tree, config: Config) -> None:
         self.tree, self.config = tree, config
+        self._named: dict[frozenset[str], bool] = {}
 
     def find(self, paths: set[str] | None = None) -> dict[str, Kind]:
         """The files that count, sorted: all of them, or those that `paths` name directly or by a link."""
@@ -45,17 +50,49 @@ class Discovery:
 
     def kind(self, path: str, *, named: bool = False) -> Kind | None:
         """A file that the user named counts wherever it is."""
-        return self._kind(path, named, CURRENT)
+        names = self.names(path)
+        kinds = [kind for name in names if (kind := self._kind_by_name(name, named))]
+        if not kinds or (not named and self.excludes(path)):
+            return None
+        return next(filter(None, map(self.config.kind_for, names)), min(kinds, key=list(Kind).index))
 
     def any_kind(self, path: str) -> Kind:
         """For a file that is to be read whether it counts or not."""
         return self.kind(path) or self.kind(path, named=True) or Kind.DOC
 
-    def is_recent(self, path: str) -> bool:
-        """Whether release 0.1 passed the file over, or took it for a laxer kind."""
-        return any(
-            _laxness(self._kind(path, named, EARLIER)) > _laxness(self._kind(path, named, CURRENT))
-            for named in (False, True)
+    def is_orphan(self, path: str) -> bool:
+        """Return whether an entry for `path` has no file behind it that the project counts."""
+        return path not in self.tree.paths or path in self.tree.links or self.excludes(path)
+
+    def is_untracked(self, path: str) -> bool:
+        """Return whether `path` is a file on disk that the tree does not list and the config lets in."""
+        if path in self.tree.paths or self.excludes(path) or not relative_to(self.tree.root, path):
+            return False
+        return os.path.isfile(self.tree.root / path)  # noqa: PTH113 (never raises)
+
+    def may_be_loaded(self, paths: set[str]) -> bool:
+        """Return whether an agent may load one of `paths` as instructions. This reads no file itself.
+
+        A `.txt` file, for one, is loaded only if some file imports it or some agent's settings name it.
+        """
+        if any(map(may_have_kind, paths)) or self.find(paths):
+            return True
+        others = frozenset(filter(is_prose, paths))
+        if others and others not in self._named:
+            self._named[others] = self._is_named(others)
+        return self._named.get(others, False)
+
+    def _is_named(self, paths: frozenset[str]) -> bool:
+        names = {posixpath.basename(name) for path in paths for name in self.names(path)}
+        can_search = len(names) <= _MOST_SEARCHED and all(map(_PLAIN_NAME.fullmatch, names))
+        if self.tree.repo is None or not can_search:
+            return True
+        any_name = "|".join(sorted(names))
+        any_ending = "|".join(sorted({posixpath.splitext(name)[1] for name in names}))
+        prose = (f":(icase)*{ending}" for ending in (*PROSE, "rules"))
+        return self.tree.repo.has_match(
+            (f"(@|file:)[^ ]*({any_name})", "--", *prose),
+            (rf'{any_name}|\*({any_ending})?"', "--", *SETTINGS_FILES),
         )
 
     @cached_property
@@ -82,18 +119,11 @@ class Discovery:
     def excludes(self, path: str) -> bool:
         return matches(self.config.exclude, path)
 
-    def _kind(self, path: str, named: bool, rules: Kinds) -> Kind | None:
-        names = self.names(path)
-        kinds = [kind for name in names if (kind := self._kind_by_name(name, named, rules))]
-        if not kinds or (not named and self.excludes(path)):
-            return None
-        return next(filter(None, map(self.config.kind_for, names)), min(kinds, key=_laxness))
-
-    def _kind_by_name(self, path: str, named: bool, rules: Kinds) -> Kind | None:
-        kind = rules.kind_of(path, self._is_plugin_root, self._is_used)
+    def _kind_by_name(self, path: str, named: bool) -> Kind | None:
+        kind = kind_of(path, self._is_plugin_root, self._is_used)
         if named:
             return kind or Kind.DOC
-        if kind and not rules.is_left_out(path, kind) and not self._is_locked_skill(path):
+        if kind and not is_left_out(path, kind) and not self._is_locked_skill(path):
             return None if self.excludes(path) else kind
         if matches(self.config.include, path) and not self.excludes(path) and _may_be_prose(path):
             return kind or Kind.DOC
@@ -135,10 +165,6 @@ class Discovery:
             elif target:
                 within = filter(may_have_kind, self.tree.under(target))
                 yield from ((link + path[len(target) :], path) for path in within)
-
-
-def _laxness(kind: Kind | None) -> int:
-    return (*Kind, None).index(kind)
 
 
 def _any_within(names: list[str], paths: set[str]) -> bool:

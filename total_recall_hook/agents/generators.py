@@ -7,12 +7,12 @@ from functools import cache, cached_property
 
 from total_recall_hook.agents.kinds import may_have_kind
 from total_recall_hook.agents.notices import generated_lines
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.front_matter import read_front_matter
-from total_recall_hook.documents.texts import Texts
-from total_recall_hook.documents.tree import Tree
 from total_recall_hook.errors import BadFileError
 from total_recall_hook.git import filters
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.markdown.front_matter import read_front_matter
+from total_recall_hook.snapshots.texts import Texts
+from total_recall_hook.snapshots.tree import Tree
 
 _COPIED = 0.8
 """The share of a source's lines that makes a file its output. The rest allows for edits since."""

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from total_recall_hook.documents.front_matter import read_front_matter
-from total_recall_hook.documents.loose import YAML_KEY, yaml_error_line
 from total_recall_hook.errors import BadFileError
+from total_recall_hook.markdown.front_matter import read_front_matter
+from total_recall_hook.markdown.loose import YAML_KEY, yaml_error_line
 
 Fault = Literal["late", "unclosed", "invalid"]
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from total_recall_hook.documents.document import Document
 from total_recall_hook.errors import BadFileError
+from total_recall_hook.markdown.document import Document
 
 _ANY_WORD = re.compile(r"@(?<![^\s(*_]@)((?:\\ |[^\s\\#])++)")
 _WORD = re.compile(r"(?<!\S)@([./A-Za-z]\S*)")
@@ -31,7 +31,7 @@ def written(document: Document, syntax: str) -> list[Written]:
         return list(_by_pattern(document.text, syntax))
     if not _ANY_WORD.search(document.text):
         return []
-    from total_recall_hook.documents.links import Links
+    from total_recall_hook.markdown.links import Links
 
     try:
         links = Links(document).links()

@@ -16,10 +16,10 @@ from total_recall_hook.agents.locator import Location, Locator
 from total_recall_hook.agents.scope import Scope, scope_of
 from total_recall_hook.agents.settings import configured
 from total_recall_hook.agents.usage import is_specimen
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.texts import Texts
-from total_recall_hook.documents.tree import Tree
 from total_recall_hook.files import lineage
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.snapshots.texts import Texts
+from total_recall_hook.snapshots.tree import Tree
 
 
 @dataclass(frozen=True)

@@ -71,6 +71,7 @@ _AUGMENT_KEYS = Scoping(
     switch="type",
     modes={"always_apply": "always", "agent_requested": "request", "manual": "request"},
     needs={"agent_requested": ("description",)},
+    has_telling_keys=False,
 )
 
 _JUNIE_FILES = (".junie/AGENTS.md", "AGENTS.md")
@@ -82,7 +83,7 @@ _AGENTS = (
         (
             _claude("CLAUDE.md", Kind.OVERVIEW, parts=_CLAUDE_PARTS),
             _claude(".claude/CLAUDE.md", parts=_CLAUDE_PARTS),
-            _claude("CLAUDE.local.md", Kind.OVERVIEW, recent=True, private=True),
+            _claude("CLAUDE.local.md", Kind.OVERVIEW, private=True),
             _claude("AGENTS.md", own=False, unless=_CLAUDE_FILES, unless_root=True),
             _claude(".claude/AGENTS.md", unless=_CLAUDE_FILES, unless_root=True),
             _claude(".claude/rules/", Kind.RULE, sure_of_suffixes=True, scoping=_CLAUDE_KEYS),
@@ -101,7 +102,7 @@ _AGENTS = (
         "codex",
         "Codex",
         (
-            _overview("AGENTS.override.md", recent=True, nested=True),
+            _overview("AGENTS.override.md", nested=True),
             _overview("AGENTS.md", nested=True, unless=("AGENTS.override.md",)),
         ),
         homes=(".codex",),
@@ -155,9 +156,9 @@ _AGENTS = (
         "windsurf",
         "Windsurf",
         (
-            _overview(".windsurfrules", recent=True),
+            _overview(".windsurfrules"),
             _borrowed("AGENTS.md", nested=True),
-            _windsurf(".devin/rules/", recent=True),
+            _windsurf(".devin/rules/"),
             _windsurf(".windsurf/rules/"),
         ),
         homes=(".windsurf", ".devin"),
@@ -168,10 +169,10 @@ _AGENTS = (
         (
             _overview(".clinerules"),
             _rules(".clinerules/", suffixes=(".md", ".txt"), scoping=_CLINE_KEYS),
-            _rules(".cline/rules/", recent=True, flat=True, suffixes=(".md", ".markdown", ".txt")),
-            _on_request(".clinerules/workflows/", recent=True),
-            _on_request(".clinerules/hooks/", recent=True),
-            _on_request(".clinerules/skills/", recent=True),
+            _rules(".cline/rules/", flat=True, suffixes=(".md", ".markdown", ".txt")),
+            _on_request(".clinerules/workflows/"),
+            _on_request(".clinerules/hooks/"),
+            _on_request(".clinerules/skills/"),
             _borrowed("AGENTS.md"),
             _borrowed(".cursorrules"),
             _borrowed(".windsurfrules"),
@@ -192,12 +193,12 @@ _AGENTS = (
         "roo",
         "Roo Code",
         (
-            _rules(".roo/rules/", recent=True, suffixes=(".md", ".txt", ".mdc", ".markdown", ".mdx")),
-            _overview(".roorules", recent=True, unless=(".roo/rules/",)),
-            _rules(".roo/rules-*/", recent=True, suffixes=(".md", ".txt"), when="request"),
-            _overview(".roorules-*", recent=True, when="request"),
+            _rules(".roo/rules/", suffixes=(".md", ".txt", ".mdc", ".markdown", ".mdx")),
+            _overview(".roorules", unless=(".roo/rules/",)),
+            _rules(".roo/rules-*/", suffixes=(".md", ".txt"), when="request"),
+            _overview(".roorules-*", when="request"),
             _borrowed("AGENTS.md"),
-            _overview("AGENT.md", recent=True, root_only=True, own=False, unless=("AGENTS.md",)),
+            _overview("AGENT.md", root_only=True, own=False, unless=("AGENTS.md",)),
         ),
         homes=(".roo",),
         settings=(".roomodes",),
@@ -206,10 +207,10 @@ _AGENTS = (
         "continue",
         "Continue",
         (
-            _overview(".continuerules", recent=True),
+            _overview(".continuerules"),
             _borrowed("AGENTS.md"),
-            _rules(".continue/rules/", recent=True, scoping=_CONTINUE_KEYS),
-            _rules("rules.md", recent=True, own=False, if_used=True, nested=True, scoping=_CONTINUE_KEYS),
+            _rules(".continue/rules/", scoping=_CONTINUE_KEYS),
+            _rules("rules.md", own=False, if_used=True, nested=True, scoping=_CONTINUE_KEYS),
         ),
         homes=(".continue",),
     ),
@@ -219,8 +220,8 @@ _AGENTS = (
         (
             _borrowed("AGENTS.md", nested=True),
             _borrowed("CLAUDE.md", nested=True),
-            _rules(".augment/rules/", recent=True, scoping=_AUGMENT_KEYS),
-            _overview(".augment-guidelines", recent=True),
+            _rules(".augment/rules/", scoping=_AUGMENT_KEYS),
+            _overview(".augment-guidelines"),
         ),
         homes=(".augment",),
         max_characters=49_512,
@@ -229,9 +230,9 @@ _AGENTS = (
         "amazonq",
         "Amazon Q",
         (
-            _overview("AmazonQ.md", recent=True, root_only=True),
+            _overview("AmazonQ.md", root_only=True),
             _borrowed("README.md"),
-            _rules(".amazonq/rules/", recent=True),
+            _rules(".amazonq/rules/"),
         ),
         homes=(".amazonq",),
     ),
@@ -241,10 +242,10 @@ _AGENTS = (
         (
             Source(".junie/AGENTS.md"),
             _borrowed("AGENTS.md", unless=(".junie/AGENTS.md",)),
-            _overview(".junie/guidelines.md", recent=True, unless=_JUNIE_FILES),
-            _rules(".junie/guidelines/", recent=True, unless=_JUNIE_FILES),
-            _overview(".junie/playbook.md", recent=True, when="unknown"),
-            _rules(".junie/rules/", recent=True, flat=True, when="unknown"),
+            _overview(".junie/guidelines.md", unless=_JUNIE_FILES),
+            _rules(".junie/guidelines/", unless=_JUNIE_FILES),
+            _overview(".junie/playbook.md", when="unknown"),
+            _rules(".junie/rules/", flat=True, when="unknown"),
         ),
         homes=(".junie",),
     ),
@@ -261,7 +262,7 @@ _AGENTS = (
 AGENTS = {agent.name: agent for agent in _AGENTS}
 NAMES = tuple(AGENTS)
 
-_input = partial(Source, recent=True, when="never", shared_keys=True)
+_input = partial(Source, when="never", shared_keys=True)
 GENERATOR_SOURCES = (
     _input(".ruler/", Kind.RULE),
     _input(".ruler/AGENTS.md", Kind.OVERVIEW),
@@ -280,3 +281,4 @@ SOURCES = (*(source for agent in _AGENTS for source in agent.sources), *GENERATO
 SCOPINGS = tuple(dict.fromkeys(source.scoping for source in SOURCES if source.scoping and source.own))
 SHARED_HOME = ".agents"
 """Where several agents look for skills."""
+SETTINGS_FILES = tuple(path for agent in AGENTS.values() for path in agent.settings)

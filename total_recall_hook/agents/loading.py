@@ -9,10 +9,8 @@ from total_recall_hook.agents.discovery import Discovery
 from total_recall_hook.agents.kinds import is_instruction, is_prose
 from total_recall_hook.agents.loaded import Loaded
 from total_recall_hook.agents.usage import ANY_SOURCE
-from total_recall_hook.config.settings import Config
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.texts import Texts
-from total_recall_hook.documents.tree import Tree
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.snapshots.texts import Texts
 
 if TYPE_CHECKING:
     from total_recall_hook.agents.inventory import Inventory
@@ -31,8 +29,8 @@ class Import:
 
 
 class Loading:
-    def __init__(self, tree: Tree, config: Config, discovery: Discovery, texts: Texts) -> None:
-        self._tree, self._discovery, self._texts = tree, discovery, texts
+    def __init__(self, discovery: Discovery, texts: Texts) -> None:
+        self._tree, self._discovery, self._texts = discovery.tree, discovery, texts
 
     @cached_property
     def inventory(self) -> "Inventory":

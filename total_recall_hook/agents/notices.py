@@ -2,9 +2,9 @@
 
 import re
 
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.front_matter import read_front_matter
 from total_recall_hook.errors import BadFileError
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.markdown.front_matter import read_front_matter
 
 _NOTICE_LINES = 10
 _MANAGED = r"auto(?:matically)?[- ]?(?:generated|synced)|(?:generated|synced|managed) (?:by|from|with|via)"

@@ -15,7 +15,7 @@ _FILES = Locator(s for s in SOURCES if not s.is_folder and (s.parts or s.kind is
 _COMMON_KEYS = frozenset(
     key.lower()
     for source in SOURCES
-    if source.scoping and not source.recent
+    if source.scoping and source.scoping.has_telling_keys
     for key in source.scoping.keys
     if key not in source.scoping.vetoes
 )

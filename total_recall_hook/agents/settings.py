@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from total_recall_hook.agents.agent import Agent
-from total_recall_hook.documents.tree import Tree
+from total_recall_hook.snapshots.tree import Tree
 
 _JSON_EXTRAS = r'("(?:\\.|[^"\\])*+")|//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*+[\]}])'
 

@@ -24,7 +24,7 @@ def kept(text: str, agent: Agent, header: Header | None) -> str:
 
 def _without_comments(text: str) -> str:
     """Only those that start a line, outside code."""
-    from total_recall_hook.documents.markup import marks
+    from total_recall_hook.markdown.markup import marks
 
     pieces, position = [], 0
     for mark in marks(text):

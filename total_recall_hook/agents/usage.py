@@ -7,7 +7,7 @@ from total_recall_hook.agents.agent import Agent
 from total_recall_hook.agents.kinds import is_paperwork
 from total_recall_hook.agents.known import AGENTS, SOURCES
 from total_recall_hook.agents.locator import Location, Locator
-from total_recall_hook.documents.tree import VENDORED
+from total_recall_hook.snapshots.tree import VENDORED
 
 ANY_SOURCE = Locator(SOURCES)
 

@@ -7,9 +7,9 @@ from heapq import nlargest
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.words import split_words
 from total_recall_hook.errors import BadFileError
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.text.words import split_words
 
 MAX_BYTES = 100_000
 """Of numbered lines in one question. Far more would fit, but a reader has to compare it all."""

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from total_recall_hook.documents.document import Document
+from total_recall_hook.markdown.document import Document
 
 INSTRUCTIONS = """\
 You audit the instruction files of a coding agent for conflicts. The agent can have these files loaded \

@@ -10,7 +10,7 @@ from total_recall_hook.audit import prompt
 from total_recall_hook.audit.division import divide
 from total_recall_hook.audit.prompt import Excerpt
 from total_recall_hook.checks.view import View
-from total_recall_hook.documents.document import Document
+from total_recall_hook.markdown.document import Document
 
 _WHEN = {"always": "always", "never": "only when someone names it"}
 
@@ -40,7 +40,7 @@ class Question:
 
 def questions(view: View) -> list[Question]:
     documents = {path: d for path, d in view.loading.instructions.items() if d.text.strip()}
-    groups = {agent: frozenset(documents.keys() & paths) for agent, paths in view.company.groups().items()}
+    groups = {agent: frozenset(documents.keys() & paths) for agent, paths in view.co_loaded.groups().items()}
     asked = []
     for paths, agents in _contexts(groups).items():
         scopes = _scopes(view.loading, agents[0])

@@ -5,11 +5,11 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from typing import NamedTuple
 
 from total_recall_hook.audit.prompt import visible
 from total_recall_hook.audit.readings import Quote
-from total_recall_hook.documents.document import Document
+from total_recall_hook.checks.audit_evidence import Passage
+from total_recall_hook.markdown.document import Document
 
 _NEAR = 3
 """How many lines off a short quote may be. One of `_TELLING` words is taken from anywhere in the file."""
@@ -23,20 +23,6 @@ _MARKUP = re.compile(r"(?<=\])\([^()\s]*\)|</?[a-z]+ ?/?>|^ *(?:\d+[.)] |```.*|[
 _LINE_NUMBER = re.compile(r"^ *\d+\| ", re.MULTILINE)
 _BOLD = re.compile(r"(?<!/)\*\*(?!/)")
 _ELLIPSIS = re.compile(r"\.\.\.|\u2026")
-
-
-class Passage(NamedTuple):
-    path: str
-    start: int
-    end: int
-    """Offsets into the visible text."""
-    line: int
-    last_line: int
-    text: str
-    """As the file has it, on one line."""
-
-    def overlaps(self, other: "Passage") -> bool:
-        return self.path == other.path and self.start < other.end and other.start < self.end
 
 
 class _Words:

@@ -3,31 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
-from typing import NamedTuple
 
 from total_recall_hook.audit.prompt import visible
-from total_recall_hook.audit.quotes import Passage
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.statement import Statement
+from total_recall_hook.checks.audit_evidence import Passage, Side, letters
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.markdown.statement import Statement
 
 _BAN = re.compile(r"(?i)\b(?:never|not|don.ts?|avoid|forbidden|prohibited|banned)\b")
-
-
-class Side(NamedTuple):
-    passage: Passage
-    first: int
-    last: int
-    """The lines of the statements."""
-    numbers: tuple[int, ...]
-    """Their positions among the file's statements. A heading has none."""
-    text: str
-    """All of them, which does not depend on the reader."""
-    ban: str
-    """The heading or opening of their list, if it forbids."""
-
-    def meets(self, other: "Side") -> bool:
-        is_near = self.first <= other.last and other.first <= self.last
-        return is_near and self.passage.path == other.passage.path
 
 
 def side_of(passage: Passage, document: Document, statements: Sequence[Statement]) -> Side:
@@ -41,11 +23,7 @@ def side_of(passage: Passage, document: Document, statements: Sequence[Statement
     text = " ".join(map(visible, [s.text for s in held] or document.lines[first - 1 : last]))
     above = "".join(s.lead or "".join(s.headings[-1:]) for s in held[:1] if s.kind == "item")
     ban = visible(above) if _BAN.search(above) else ""
-    return Side(passage, first, last, numbers, " ".join(text.split()), ban)
-
-
-def letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
+    return Side(passage, first, last, " ".join(text.split()), ban)
 
 
 def _touched(near: Mapping[int, Statement], quoted: str) -> tuple[int, ...]:

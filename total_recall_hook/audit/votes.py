@@ -6,31 +6,14 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from total_recall_hook.audit.prompt import visible
 from total_recall_hook.audit.questions import Question
 from total_recall_hook.audit.quotes import Finder
 from total_recall_hook.audit.readings import Quote, Reading
-from total_recall_hook.audit.sides import Side, side_of
-from total_recall_hook.checks.conflict import CHECK
+from total_recall_hook.audit.sides import side_of
+from total_recall_hook.checks.audit_evidence import Conflict, Side, Vote
 from total_recall_hook.checks.view import View
 from total_recall_hook.readers.protocol import MIN_SAMPLES, READINGS
-
-
-class Vote(NamedTuple):
-    a: Side
-    b: Side
-    """Never before `a`."""
-    reason: str
-    reading: int
-
-    def agrees(self, other: "Vote") -> bool:
-        return self.a.meets(other.a) and self.b.meets(other.b)
-
-
-class Conflict(NamedTuple):
-    vote: Vote
-    """The one that speaks for the rest."""
-    votes: int
-    readings: int
 
 
 class Tally(NamedTuple):
@@ -48,7 +31,7 @@ def tally(view: View, question: Question, readings: Sequence[Reading]) -> Tally:
         if not path or not (passage := finder(path).find(quote)):
             return None
         document = question.documents[path]
-        return side_of(passage, document, view.said.statements(document))
+        return side_of(passage, document, view.statements.of(document))
 
     votes, unverified = [], 0
     for number, reading in enumerate(readings):
@@ -57,14 +40,14 @@ def tally(view: View, question: Question, readings: Sequence[Reading]) -> Tally:
             if a is None or b is None:
                 unverified += 1
             elif _can_conflict(view, a, b):
-                votes.append(Vote(min(a, b), max(a, b), claim.reason, number))
+                votes.append(Vote(min(a, b), max(a, b), visible(claim.reason), number))
     return Tally(list(_converged(votes, len(readings))), unverified)
 
 
 def _can_conflict(view: View, *sides: Side) -> bool:
     a, b = (side.passage for side in sides)
-    is_exempt = any(view.is_exempt(CHECK.code, passage.path, passage.line) for passage in (a, b))
-    return not is_exempt and not a.overlaps(b) and view.company.together(a.path, b.path)
+    is_exempt = any(view.is_exempt("conflict", passage.path, passage.line) for passage in (a, b))
+    return not is_exempt and not a.overlaps(b) and view.co_loaded.together(a.path, b.path)
 
 
 def _converged(votes: Sequence[Vote], readings: int) -> Iterator[Conflict]:

@@ -1,1 +1,1 @@
-"""What can be wrong with a file: a module for each check, their `registry`, and one `engine`."""
+"""What can be wrong with a file. `registry` lists the checks, and `engine` runs them on a `View`."""

@@ -6,9 +6,8 @@ from dataclasses import replace
 
 from total_recall_hook.checks.finding import Finding, Severity
 from total_recall_hook.checks.registry import CHECKS
-from total_recall_hook.checks.sides import side_prints
-from total_recall_hook.documents.privacy import withheld
-from total_recall_hook.documents.tree import Tree
+from total_recall_hook.snapshots.privacy import withheld
+from total_recall_hook.snapshots.tree import Tree
 from total_recall_hook.store.baseline import BASELINE_PATH, Baseline
 
 SIDE = " side"
@@ -24,7 +23,8 @@ def accepted(findings: Iterable[Finding], baseline: Baseline, files: Collection[
     spare = Counter(fingerprint for path in held if path not in files for fingerprint in held[path])
     anywhere = {fingerprint for own in held.values() for fingerprint in own}
     found = set()
-    for finding in sorted(findings, key=lambda finding: finding.path):
+    eligible = (finding for finding in findings if CHECKS[finding.code].can_be_baselined)
+    for finding in sorted(eligible, key=lambda finding: finding.path):
         if CHECKS[finding.code].project_wide and _is_among(finding, anywhere):
             found.add(finding)
         elif finding.path not in held and spare[finding.fingerprint]:
@@ -59,7 +59,7 @@ def by_file(findings: Iterable[Finding], label: str = "") -> dict[str, dict[str,
 
 def is_accepted(finding: Finding) -> bool:
     """Whether it is the `known` note of a finding that is held by its fingerprint."""
-    return bool(finding.known_as) and CHECKS[finding.known_as].acceptable
+    return bool(finding.known_as) and CHECKS[finding.known_as].can_be_baselined
 
 
 def tally(baseline: Baseline) -> dict[str, int]:
@@ -71,3 +71,16 @@ def tally(baseline: Baseline) -> dict[str, int]:
 def as_known(finding: Finding) -> Finding:
     problem = f"Known {finding.code}: {finding.problem}"
     return replace(finding, code="known", known_as=finding.code, severity=Severity.NOTE, problem=problem)
+
+
+_BETWEEN = "\x1f"
+
+
+def joint_key(sides: Iterable[str]) -> str:
+    return _BETWEEN.join(sorted(set(sides)))
+
+
+def side_prints(finding: Finding) -> list[str]:
+    """A fingerprint for each side, if it has a `joint_key`."""
+    sides = finding.key.split(_BETWEEN) if _BETWEEN in finding.key else ()
+    return [replace(finding, key=side, occurrence=0).fingerprint for side in sides]

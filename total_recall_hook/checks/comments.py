@@ -1,28 +1,56 @@
-"""A file's `ignore` comments, read against the codes that there are."""
+"""The `ignore` comments with which a file silences findings."""
 
 from difflib import get_close_matches
 
-from total_recall_hook.documents.directives import Directive, directives
-from total_recall_hook.documents.document import Document
+from total_recall_hook.checks.registry import CHECKS
+from total_recall_hook.markdown.directives import Directive, directives
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.snapshots.texts import Texts
+from total_recall_hook.terminal import tell
 
 
-def comments(document: Document) -> list[Directive]:
-    """Brackets with nothing like a code in them are part of a free reason, as they always were."""
+class Comments:
+    """The comments of a project's files, each read once."""
+
+    def __init__(self, texts: Texts) -> None:
+        self._texts = texts
+        self._read: dict[str, list[Directive]] = {}
+        self._proofread: set[str] = set()
+
+    def silence(self, code: str, path: str, line: int) -> bool:
+        """Return whether a comment silences a code at a place."""
+        return any(comment.silences(code, line) for comment in self._of(path))
+
+    def warn_of_unknown_codes(self, path: str) -> None:
+        """Say, once for each file, where a comment names a check that does not exist."""
+        for comment in self._of(path) if path not in self._proofread else ():
+            for code in (code for code in comment.codes or () if code not in CHECKS):
+                advice = f"Did you mean {nearest}?" if (nearest := _nearest_code(code)) else "Remove it."
+                tell(f"{path}:{comment.line}: no check is called {code[:60]}. {advice}")
+        self._proofread.add(path)
+
+    def _of(self, path: str) -> list[Directive]:
+        if path not in self._read:
+            document = self._texts.get([path]).get(path)
+            self._read[path] = _comments(document) if document else []
+        return self._read[path]
+
+
+def ignore_reason(document: Document, code: str) -> str | None:
+    """Return the reason of a comment that exempts the whole file, by naming this code or none."""
+    whole = (found for found in _comments(document) if found.last_line is None)
+    return next((found.reason for found in whole if found.codes is None or code in found.codes), None)
+
+
+def _comments(document: Document) -> list[Directive]:
+    """Return the file's comments. Brackets with nothing like a code in them are part of the reason."""
     return [
         found
-        if found.codes is None or found.last_line or any(map(nearest_code, found.codes))
+        if found.codes is None or found.last_line or any(map(_nearest_code, found.codes))
         else Directive(found.line, found.whole)
         for found in directives(document)
     ]
 
 
-def ignore_reason(document: Document, code: str) -> str | None:
-    """Why the whole file is exempt from a check of the gate, by a comment that names it or names none."""
-    whole = (found for found in comments(document) if found.last_line is None)
-    return next((found.reason for found in whole if found.codes is None or code in found.codes), None)
-
-
-def nearest_code(word: str) -> str | None:
-    from total_recall_hook.checks.registry import CHECKS  # The checks in it import this module.
-
+def _nearest_code(word: str) -> str | None:
     return next(iter(get_close_matches(word[:100], CHECKS, n=1, cutoff=0.8)), None)

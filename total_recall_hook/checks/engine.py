@@ -1,162 +1,157 @@
-"""Run the checks, and apply to all findings alike the change, the comments, the config and the baseline."""
+"""Run checks on a view, and apply the change, the comments, the config and the baseline to their findings."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from importlib import import_module
+from typing import Any
 
 from total_recall_hook.agents.kinds import is_prose
 from total_recall_hook.checks.accepted import accepted, as_known
-from total_recall_hook.checks.comments import nearest_code
 from total_recall_hook.checks.finding import Finding, Place, Severity
-from total_recall_hook.checks.generated import traced
-from total_recall_hook.checks.registry import CHECKS
+from total_recall_hook.checks.generated import traced_to_sources
+from total_recall_hook.checks.registry import ALWAYS, CHECKS, Check
 from total_recall_hook.checks.view import View
 from total_recall_hook.config.settings import OFF
-from total_recall_hook.documents.directives import Directive
 from total_recall_hook.errors import RecallError
 from total_recall_hook.store.baseline import BASELINE_PATH, Baseline
-from total_recall_hook.terminal import tell
 
 
-class Engine:
-    def __init__(self, view: View, baseline: Callable[[], Baseline]) -> None:
-        """The baseline is asked for only once there is a finding that it could hold."""
-        self.view, self._baseline = view, baseline
-        self._proofread: set[str] = set()
+def run(view: View, codes: Collection[str]) -> list[Finding]:
+    """Return what the checks with these codes have to report.
 
-    def find(self, *, quickly: bool = False) -> list[Finding]:
-        """Of the checks that need no reader. With a change: what it broke, and all in a branch's files."""
-        view = self.view
-        due = [
-            code for code, check in CHECKS.items() if (check.in_check or not quickly) and check.is_due(view)
-        ]
-        found = _run(view, due)
-        if view.change is None:
-            return found
-        rivals = [self._graded(f) for f in self._unsilenced(f for f in found if CHECKS[f.code].supersedes)]
-        whole = () if view.committing else view.change.changed
-        old = _stood(view, [f for f in found if f.path not in whole and not f.worsened])
-        new = (finding for finding in found if finding not in old)
-        return [f for f in new if not any(_supersedes(rival, self._graded(f)) for rival in rivals)]
-
-    def standing(self, findings: Iterable[Finding]) -> list[Finding]:
-        """Those that neither the config nor a comment silences, with the severity that they then have."""
-        heard = self._unsilenced(_numbered(findings))
-        return [self._graded(finding) for finding in self._unsilenced(traced(self.view, heard))]
-
-    def settle(self, findings: Iterable[Finding]) -> list[Finding]:
-        """As `standing`, with a `known` note in place of each that the baseline holds."""
-        standing = self.standing(findings)
-        held = self._held(standing)
-        held -= self._held_before({finding for finding in held if finding.worsened})
-        settled = (as_known(finding) if finding in held else finding for finding in standing)
-        return [finding for finding in settled if self.view.config.level(finding.code, finding.path) != OFF]
-
-    def news(self, findings: Iterable[Finding]) -> list[Finding]:
-        """As `standing`, less what this very change accepts. A fault that slips back is news again."""
-        standing = self.standing(findings)
-        held = self._held(standing)
-        held -= self._held_before(held)
-        return [finding for finding in standing if finding not in held]
-
-    def _held(self, findings: Iterable[Finding]) -> set[Finding]:
-        acceptable = [finding for finding in findings if CHECKS[finding.code].acceptable]
-        return accepted(acceptable, self._baseline(), self.view.tree.paths) if acceptable else set()
-
-    def _held_before(self, findings: set[Finding]) -> set[Finding]:
-        held: set[Finding] = set()
-        for before in self.view.before if findings else ():
-            with suppress(RecallError):
-                if text := before.texts.get([BASELINE_PATH]).get(BASELINE_PATH):
-                    held |= accepted(findings, Baseline.parse(text.text.encode()), self.view.tree.paths)
-        return held
-
-    def _unsilenced(self, findings: Iterable[Finding]) -> list[Finding]:
-        config = self.view.config
-        live = [f for f in findings if config.level(f.known_as or f.code, f.path) != OFF]
-        places = {finding: _places(finding) for finding in live}
-        unread = {place.path for own in places.values() for place in own} - self._proofread
-        self._proofread |= unread
-        for path in self.view.texts.get(sorted(unread)):
-            _tell_of_unknown_codes(path, self.view.comments(path))
-        return [
-            finding
-            for finding in live
-            if not any(
-                comment.silences(finding.known_as or finding.code, place.line)
-                for place in places[finding]
-                for comment in self.view.comments(place.path)
-            )
-        ]
-
-    def _graded(self, finding: Finding) -> Finding:
-        config, discovery = self.view.config, self.view.discovery
-        level = config.level(finding.code, finding.path)
-        if level and level != OFF:
-            return (
-                finding
-                if finding.advisory and level == Severity.ERROR
-                else replace(finding, severity=Severity(level))
-            )
-        is_new = config.checks is None and (CHECKS[finding.code].opt_in or discovery.is_recent(finding.path))
-        if is_new and finding.severity is not Severity.NOTE:
-            return replace(finding, severity=Severity.WARNING, advisory=True)
-        return finding
+    For a commit, that is only what the commit caused. For a branch, it is that and every finding in the files
+    that the branch changed. What the baseline holds becomes a `known` note, which a commit leaves out.
+    """
+    findings = _find(view, codes)
+    new = _caused_by_change(view, findings) if view.change else set()
+    if view.change:
+        findings = [finding for finding in findings if finding in new or _is_in_branch(view, finding)]
+    findings = _unsuppressed(view, traced_to_sources(view, _unsuppressed(view, findings)))
+    known = accepted(findings, view.baseline, view.tree.paths)
+    known -= _accepted_before(view, known if view.committing else known & new)
+    findings = [as_known(f) if f in known else _with_severity(view, f) for f in findings]
+    hidden = (f for f in findings if f.known_as and (view.committing or _level(view, "known", f) == OFF))
+    return _without(findings, set(hidden))
 
 
-def _run(view: View, codes: Collection[str]) -> list[Finding]:
-    found = [finding for code in codes if (find := CHECKS[code].find) for finding in find(view)]
-    return [finding for finding in _numbered(found) if view.wants(finding.path)]
+def _find(view: View, codes: Collection[str]) -> list[Finding]:
+    """Call each of the checks' functions once."""
+    checks = (CHECKS[code] for code in codes if view.config.ever_runs(code))
+    functions = dict.fromkeys(check.find for check in checks if view.scores or not check.needs_scores)
+    findings = [finding for name in functions for finding in _load(name)(view)]
+    return [finding for finding in _numbered(findings) if view.wants(finding.path)]
+
+
+def _load(name: str) -> Callable[..., Any]:
+    module, _, function = name.partition(":")
+    loaded: Callable[..., Any] = getattr(import_module(f"{__package__}.{module}"), function)
+    return loaded
 
 
 def _numbered(findings: Iterable[Finding]) -> Iterator[Finding]:
-    """Some of a file's findings may have been dropped since they were counted, so a count is kept."""
-    following: dict[tuple[str, str, str], int] = {}
+    """Give each finding its `occurrence`, so that several alike in one file differ in their fingerprints."""
+    seen = Counter[tuple[str, str, str]]()
     for finding in sorted(findings, key=lambda finding: (finding.path, finding.line)):
-        fault = finding.path, finding.code, finding.key
-        occurrence = max(finding.occurrence, following.get(fault, 0))
-        following[fault] = occurrence + 1
-        yield replace(finding, occurrence=occurrence)
+        yield replace(finding, occurrence=seen[finding.path, finding.code, finding.key])
+        seen[finding.path, finding.code, finding.key] += 1
 
 
-def _stood(view: View, findings: Sequence[Finding]) -> set[Finding]:
-    """Those that a parent of the change had too. Of several alike, the old one is on an old line.
+def _is_in_branch(view: View, finding: Finding) -> bool:
+    """Return whether a branch answers for a finding whatever its age, because it changed the file."""
+    if view.committing or view.change is None:
+        return False
+    check = _check(finding)
+    return check.needs_scores or (finding.path in view.change.changed and not check.only_if_new)
 
-    One that has only moved, with its line, from another file of the change stood too.
+
+def _caused_by_change(view: View, findings: Sequence[Finding]) -> set[Finding]:
+    """Return the findings that were not there before the change, of those for which that matters."""
+    asked = [f for f in findings if _check(f).project_wide or not _is_in_branch(view, f)]
+    compared = [finding for finding in asked if not _check(finding).is_new]
+    new = set(compared) - _preexisting(view, compared)
+    for finding in asked:
+        is_new = _check(finding).is_new
+        if is_new == ALWAYS or (is_new and _load(is_new)(finding, view)):
+            new.add(finding)
+    return new
+
+
+def _preexisting(view: View, findings: Sequence[Finding]) -> set[Finding]:
+    """Return the findings that a parent commit has too, in the same file or on a line that has moved.
+
+    Of several with the same key, those on unchanged lines are taken for the old ones.
     """
     touched = set(filter(is_prose, view.change.paths)) if view.change else set()
-    stood: set[Finding] = set()
-    for before in view.before if findings else ():
-        was = {finding.path: view.name_in(before, finding.path) for finding in findings}
-        sources = touched if any(finding.path in touched for finding in findings) else set()
-        before.paths, before.keys = {*was.values(), *sources}, {finding.key for finding in findings}
-        old = _run(before, {finding.code for finding in findings})
-        spare = Counter((finding.path, finding.code, finding.key) for finding in old)
-        lines = {(finding.path, _line(before, finding)) for finding in old}
-        for finding in sorted(findings, key=lambda f: (was[f.path], _line(view, f)) not in lines):
-            if spare[fault := (was[finding.path], finding.code, finding.key)]:
-                spare[fault] -= 1
-                stood.add(finding)
-        left = [f for f in old if f.path in sources and spare[f.path, f.code, f.key]]
+    sources = touched if any(finding.path in touched for finding in findings) else set()
+    preexisting: set[Finding] = set()
+    for parent in view.parents if findings else ():
+        was = {finding.path: view.name_in(parent, finding.path) for finding in findings}
+        narrowed = replace(parent, paths={*was.values(), *sources}, keys={f.key for f in findings})
+        old = _find(narrowed, {finding.code for finding in findings})
+        unmatched = Counter((finding.path, finding.code, finding.key) for finding in old)
+        old_lines = {(finding.path, _line(parent, finding)) for finding in old}
+        for finding in sorted(findings, key=lambda f: (was[f.path], _line(view, f)) not in old_lines):
+            if unmatched[fault := (was[finding.path], finding.code, finding.key)]:
+                unmatched[fault] -= 1
+                preexisting.add(finding)
+        gone = (f for f in old if f.path in sources and unmatched[f.path, f.code, f.key])
         moved = Counter(
-            (f.code, f.key, _line(before, f)) for f in left if _line(before, f) not in _lines(view, f)
+            (f.code, f.key, _line(parent, f)) for f in gone if _line(parent, f) not in _lines(view, f)
         )
-        for finding in (finding for finding in findings if finding not in stood):
+        for finding in _without(findings, preexisting):
             if moved[fault := (finding.code, finding.key, _line(view, finding))]:
                 moved[fault] -= 1
-                stood.add(finding)
-    return stood
+                preexisting.add(finding)
+    return preexisting
 
 
-def _supersedes(one: Finding, other: Finding) -> bool:
-    if list(Severity).index(one.severity) > list(Severity).index(other.severity):
-        return False
-    shared = (
-        any(a.path == b.path and a.line <= b.end_line and b.line <= a.end_line for a in one.places)
-        for b in other.places
-    )
-    return other.code in CHECKS[one.code].supersedes and sum(shared) > 1
+def _accepted_before(view: View, findings: set[Finding]) -> set[Finding]:
+    """Return those of the new findings that an earlier baseline held: they came back, or got worse.
+
+    The others were accepted by this very change.
+    """
+    held: set[Finding] = set()
+    for parent in view.parents if findings else ():
+        with suppress(RecallError):
+            if document := parent.texts.get([BASELINE_PATH]).get(BASELINE_PATH):
+                held |= accepted(findings, Baseline.parse(document.text.encode()), view.tree.paths)
+    return held
+
+
+def _unsuppressed(view: View, findings: Iterable[Finding]) -> list[Finding]:
+    """Return the findings that neither the config nor a comment silences."""
+    live = [finding for finding in findings if _level(view, _check(finding).code, finding) != OFF]
+    for path in view.texts.get(sorted({place.path for finding in live for place in _places(finding)})):
+        view.comments.warn_of_unknown_codes(path)
+    return [
+        finding
+        for finding in live
+        if not any(view.comments.silence(_check(finding).code, p.path, p.line) for p in _places(finding))
+    ]
+
+
+def _with_severity(view: View, finding: Finding) -> Finding:
+    level = _level(view, finding.code, finding)
+    return replace(finding, severity=Severity(level)) if level and level != OFF else finding
+
+
+def _check(finding: Finding) -> Check:
+    return CHECKS[finding.known_as or finding.code]
+
+
+def _level(view: View, code: str, finding: Finding) -> str | None:
+    return view.config.level(code, finding.path)
+
+
+def _places(finding: Finding) -> Sequence[Finding | Place]:
+    """Return the places at which a comment can silence a finding."""
+    return finding.places if _check(finding).project_wide else (finding,)
+
+
+def _without(findings: Iterable[Finding], others: Collection[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding not in others]
 
 
 def _line(view: View, finding: Finding) -> str:
@@ -166,15 +161,3 @@ def _line(view: View, finding: Finding) -> str:
 def _lines(view: View, finding: Finding) -> Sequence[str]:
     document = view.texts.get([finding.path]).get(finding.path)
     return document.lines if document else ()
-
-
-def _places(finding: Finding) -> Sequence[Finding | Place]:
-    """Where a comment can silence it."""
-    return finding.places if CHECKS[finding.code].project_wide else (finding,)
-
-
-def _tell_of_unknown_codes(path: str, comments: Iterable[Directive]) -> None:
-    for comment in comments:
-        for code in (code for code in comment.codes or () if code not in CHECKS):
-            advice = f"Did you mean {nearest}?" if (nearest := nearest_code(code)) else "Remove it."
-            tell(f"{path}:{comment.line}: no check is called {code[:60]}. {advice}")

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from total_recall_hook.documents.subjects import Subject
+from total_recall_hook.text.subjects import Subject
 
 
 class Severity(StrEnum):
@@ -47,8 +47,6 @@ class Finding:
     """What a person can do about it."""
     line: int = 1
     subjects: tuple[Subject, ...] = ()
-    advisory: bool = False
-    """A warning that `--strict` leaves a warning."""
     last_line: int = 0
     related: tuple[Place, ...] = ()
     key: str = ""
@@ -57,8 +55,6 @@ class Finding:
     """What `lint --fix` does. Only for a repair that is certain."""
     new_path: str | None = None
     """Or the name that it gives the file."""
-    worsened: bool = False
-    """The check has seen the change make it worse, so it is news even if it stood before."""
     occurrence: int = 0
     """How many findings above it in the file have its code and key. The engine counts them."""
     known_as: str = ""

@@ -9,7 +9,7 @@ from total_recall_hook.checks.registry import CHECKS
 from total_recall_hook.checks.view import View
 
 
-def traced(view: View, findings: Iterable[Finding]) -> list[Finding]:
+def traced_to_sources(view: View, findings: Iterable[Finding]) -> list[Finding]:
     """The copies of a fault in one line of a source become one finding, at that line."""
     findings = list(findings)
     in_text = {f for f in findings if CHECKS[f.known_as or f.code].in_text}
@@ -45,4 +45,4 @@ def _pointing(finding: Finding, origin: Origin) -> Finding:
 def _is_in_one_line(finding: Finding) -> bool:
     """As against a fault of the whole file, or of several, which its source need not have."""
     check = CHECKS[finding.code]
-    return check.find is not None and not check.project_wide
+    return not (check.needs_scores or check.project_wide)

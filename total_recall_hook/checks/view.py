@@ -1,95 +1,111 @@
 """What a check may look at: a project at one moment, and the change that led to it."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from total_recall_hook.agents.discovery import Discovery
-from total_recall_hook.config.settings import OFF
-from total_recall_hook.documents.commit_tree import CommitTree
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.texts import Texts
+from total_recall_hook.agents.loading import Loading
+from total_recall_hook.checks.comments import Comments
+from total_recall_hook.checks.statement_cache import StatementCache
+from total_recall_hook.config.settings import OFF, Config
 from total_recall_hook.git.changes import Changes
+from total_recall_hook.git.repo import Repo
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.snapshots.texts import Texts
+from total_recall_hook.snapshots.tree import CommitTree, Tree
+from total_recall_hook.store.baseline import Baseline
 
 if TYPE_CHECKING:
-    from total_recall_hook.agents.company import Company
-    from total_recall_hook.agents.loading import Loading
-    from total_recall_hook.checks.wording.said import Said
-    from total_recall_hook.documents.directives import Directive
+    from total_recall_hook.agents.co_loading import CoLoadedFiles
+    from total_recall_hook.checks.audit_evidence import Conflict
+    from total_recall_hook.checks.gate.scores import Scores
+
+T = TypeVar("T")
 
 
+@dataclass(frozen=True, eq=False)
 class View:
-    """Nothing is read or imported until it is asked for. The engine drops findings beyond the hints."""
+    """Make one with `of`, and vary it with `dataclasses.replace`. Nothing is read until it is asked for."""
 
-    def __init__(
-        self, discovery: Discovery, change: Changes | None = None, loaded: Iterable[Document] = ()
-    ) -> None:
-        self.discovery, self.tree, self.config = discovery, discovery.tree, discovery.config
-        self.repo = self.tree.repo
-        self.texts = Texts(self.tree, self.discovery.any_kind, loaded)
-        self.change = change
-        """A hint: in a file that it does not touch, only what it broke is wanted."""
-        self.committing = False
-        """Whether `change` is the commit in progress, and not a branch."""
-        self.commit: str | None = None
-        """The commit that this shows. None for the present, whose history is HEAD's."""
-        self.paths: Collection[str] | None = None
-        """A hint: only findings in these files are wanted."""
-        self.keys: Collection[str] | None = None
-        """A hint: only findings with these keys are wanted."""
-        self._comments: dict[str, Sequence[Directive]] = {}
+    discovery: Discovery
+    texts: Texts
+    loading: Loading
+    """What each agent loads. `loading.instructions` has the instruction files, by path."""
+    statements: StatementCache
+    comments: Comments
+    change: Changes | None = None
+    """The commit or the branch that is being checked. None for the project as a whole."""
+    committing: bool = False
+    """Whether `change` is the commit in progress, and not a branch."""
+    commit: str | None = None
+    """The earlier commit that this view shows. None for the present."""
+    paths: Collection[str] | None = None
+    """Only findings in these files are wanted. The engine drops others, so a check need not look."""
+    keys: Collection[str] | None = None
+    """Only findings with these keys are wanted."""
+    baseline: Baseline = field(default_factory=Baseline)
+    scores: "Scores | None" = None
+    """The readers' results, for the checks that need them."""
+    conflicts: "Sequence[Conflict]" = ()
+    """What the readings of an audit agree on."""
+    _results: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
-    def is_exempt(self, code: str, path: str, line: int) -> bool:
-        """By the config or a comment. A check that groups places leaves it out, and tells of the rest."""
-        is_off = self.config.level(code, path) == OFF
-        return is_off or any(comment.silences(code, line) for comment in self.comments(path))
+    @classmethod
+    def of(cls, discovery: Discovery, loaded: Iterable[Document] = ()) -> "View":
+        """Return a view of a whole project. The documents that are `loaded` will not be read again."""
+        texts = Texts(discovery.tree, discovery.any_kind, loaded)
+        loading = Loading(discovery, texts)
+        statements = StatementCache(discovery.tree, discovery.config, loading)
+        return cls(discovery, texts, loading, statements, Comments(texts))
 
-    def comments(self, path: str) -> "Sequence[Directive]":
-        if path not in self._comments:
-            from total_recall_hook.checks.comments import comments
+    @property
+    def tree(self) -> Tree:
+        return self.discovery.tree
 
-            document = self.texts.get([path]).get(path)
-            self._comments[path] = comments(document) if document else ()
-        return self._comments[path]
+    @property
+    def repo(self) -> Repo | None:
+        return self.discovery.tree.repo
 
-    def name_in(self, parent: "View", path: str) -> str:
-        """What a file was called in one of `before`. Its own name, if it is new."""
-        return self.change.renamed.get(path, path) if self.change and path not in parent.tree.paths else path
-
-    def wants(self, path: str) -> bool:
-        return self.paths is None or path in self.paths
+    @property
+    def config(self) -> Config:
+        return self.discovery.config
 
     @cached_property
     def files(self) -> Collection[str]:
-        """What exists: git's index, and any untracked files of the tree. Outside git, ask `tree.exists`."""
+        """The files that exist: git's index, and any untracked ones. Outside git, ask `tree.exists`."""
         if self.repo is None or self.commit or self.tree.paths is self.repo.entries:
             return self.tree.paths
         return {*self.repo.entries, *self.tree.paths}
 
     @cached_property
-    def loading(self) -> "Loading":
-        from total_recall_hook.agents.loading import Loading
+    def co_loaded(self) -> "CoLoadedFiles":
+        from total_recall_hook.agents.co_loading import CoLoadedFiles  # Few commits ask.
 
-        return Loading(self.tree, self.config, self.discovery, self.texts)
-
-    @cached_property
-    def company(self) -> "Company":
-        from total_recall_hook.agents.company import Company
-
-        return Company(self.loading)
+        return CoLoadedFiles(self.loading)
 
     @cached_property
-    def said(self) -> "Said":
-        from total_recall_hook.checks.wording.said import Said
+    def parents(self) -> list["View"]:
+        """The project in each parent commit of the change, under today's config."""
+        if not (self.repo and self.change):
+            return []
+        trees = {commit: CommitTree(self.repo, commit) for commit in self.change.parents}
+        return [replace(View.of(Discovery(tree, self.config)), commit=c) for c, tree in trees.items()]
 
-        return Said(self.tree, self.config, self.loading)
+    def name_in(self, parent: "View", path: str) -> str:
+        """Return what a file was called in one of the `parents`. A new file has its own name."""
+        return self.change.renamed.get(path, path) if self.change and path not in parent.tree.paths else path
 
-    @cached_property
-    def before(self) -> list["View"]:
-        """The project in each parent of the change, under today's config."""
-        views = []
-        if self.repo and self.change:
-            for commit in self.change.parents:
-                views.append(View(Discovery(CommitTree(self.repo, commit), self.config)))
-                views[-1].commit = commit
-        return views
+    def wants(self, path: str) -> bool:
+        return self.paths is None or path in self.paths
+
+    def is_exempt(self, code: str, path: str, line: int) -> bool:
+        """Return whether the config or a comment turns a check off at a place."""
+        return self.config.level(code, path) == OFF or self.comments.silence(code, path, line)
+
+    def once(self, compute: Callable[["View"], T]) -> T:
+        """Return `compute(self)`, and remember it, so that a check's `find` and `is_new` can share work."""
+        if compute not in self._results:
+            self._results[compute] = compute(self)
+        return cast("T", self._results[compute])

@@ -7,28 +7,27 @@ reader, and --record takes the answers.
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
+from total_recall_hook.audit.accepted import with_conflicts
 from total_recall_hook.audit.asking import Asking
 from total_recall_hook.audit.cache import Cache
-from total_recall_hook.audit.findings import audited
 from total_recall_hook.audit.questions import Question, questions
 from total_recall_hook.audit.readings import Reading
 from total_recall_hook.audit.recording import HOW, SHAPE, recorded
-from total_recall_hook.checks.conflict import CHECK
-from total_recall_hook.checks.engine import Engine
-from total_recall_hook.checks.report import Report
+from total_recall_hook.checks import engine
+from total_recall_hook.checks.view import View
 from total_recall_hook.commands import options
 from total_recall_hook.config.parsing import parse_reader
 from total_recall_hook.config.settings import CLAUDE_TIERS, CONFIG_PATH, LOCAL, Config
 from total_recall_hook.errors import RecallError
+from total_recall_hook.json_input import JsonInput
+from total_recall_hook.pipeline.generated_files import GeneratedFiles
+from total_recall_hook.pipeline.project import Project
 from total_recall_hook.readers.protocol import READINGS
-from total_recall_hook.reports.text import show_forecasts
-from total_recall_hook.review import engine_for
-from total_recall_hook.study.dry_run import Forecast
-from total_recall_hook.study.json_input import JsonInput
+from total_recall_hook.reports.formats import FORMATS
+from total_recall_hook.reports.report import Forecast, Report
 from total_recall_hook.terminal import count, say, say_json, tell
-from total_recall_hook.workspace.ledger import Ledger
-from total_recall_hook.workspace.project import Project
 
 EXAMPLES = """
 total-recall audit --dry-run
@@ -52,7 +51,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--save", action="store_true", help="with --prompt, put each question in a file")
     parser.add_argument("--input", metavar="FILE", help="with --record, read this file instead of stdin")
     options.add_dry_run(parser)
-    options.add_format(parser, "github", "sarif")
+    options.add_format(parser, FORMATS)
     parser.add_argument("--strict", action="store_true", help="fail on warnings too")
 
 
@@ -60,12 +59,13 @@ def run(args: Namespace) -> int:
     _check(args)
     project = Project.on_disk()
     reader = _reader(args.models, project.config)
-    engine, cache = engine_for(project, Ledger(project)), Cache(project.state_dir)
-    asked = questions(engine.view)
+    view = replace(View.of(project.discovery), baseline=GeneratedFiles(project).baseline)
+    cache = Cache(project.state_dir)
+    asked = questions(view)
     if not asked:
         tell("Found no instruction files that an agent loads.")
-    elif not project.config.ever_runs(CHECK.code):
-        tell(f"`{CHECK.code}` is off in {CONFIG_PATH}, so there is nothing to report.")
+    elif not project.config.ever_runs("conflict"):
+        tell(f"`conflict` is off in {CONFIG_PATH}, so there is nothing to report.")
         asked = asked if args.record else []
     if args.prompt:
         _show_questions(args, cache, asked)
@@ -77,14 +77,14 @@ def run(args: Namespace) -> int:
         answers |= _record(JsonInput(args.input), cache, asked)
         if missing := [question.id for question in asked if question not in answers]:
             tell(f"No readings yet for {count(len(missing), 'question')}: {', '.join(missing)}.")
-        return _conclude(args, engine, asked, answers)
+        return _conclude(args, view, asked, answers)
     asking = Asking(project.config.claude, cache, reader, [q for q in asked if q not in answers])
     if args.dry_run:
         paths = sorted({path for question in asked for path in question.documents})
-        _show_forecast(args, Forecast(reader, len(paths), *asking.estimate(), paths))
+        options.show_forecast(args, [Forecast(reader, len(paths), *asking.estimate(), paths)])
         return 0
     answers |= asking.answers()
-    status = _conclude(args, engine, asked, answers)
+    status = _conclude(args, view, asked, answers)
     return status if len(answers) == len(asked) else 2
 
 
@@ -104,7 +104,9 @@ def _reader(named: str | None, config: Config) -> str:
     if named is None:
         return next((r for r in (*config.readers, config.second_opinion) if r and r != LOCAL), _DEFAULT)
     if (reader := parse_reader(named, "--models", CLAUDE_TIERS)) == LOCAL:
-        raise RecallError("An audit needs a Claude model. `total-recall lint` finds conflicts without one.")
+        raise RecallError(
+            "An audit needs a Claude model. With no API key, use `total-recall audit --prompt`."
+        )
     return reader
 
 
@@ -135,20 +137,13 @@ def _show_questions(args: Namespace, cache: Cache, asked: Sequence[Question]) ->
                 say(line)
 
 
-def _show_forecast(args: Namespace, forecast: Forecast) -> None:
-    if args.format == "json":
-        say_json({"files": [], "findings": [], "dry_run": [forecast._asdict()]})
-    else:
-        show_forecasts([forecast])
-
-
 def _conclude(
-    args: Namespace, engine: Engine, asked: Sequence[Question], answers: Mapping[Question, Sequence[Reading]]
+    args: Namespace, view: View, asked: Sequence[Question], answers: Mapping[Question, Sequence[Reading]]
 ) -> int:
-    findings, unverified = audited(engine.view, answers)
+    view, unverified = with_conflicts(view, answers)
     if unverified:
         tell(f"Left out {count(unverified, 'claim')} with a quote that is not in the file named.")
     unread = {path for question in asked if question not in answers for path in question.documents}
     read = {path for question in answers for path in question.documents}
-    report = Report(findings=engine.settle(findings), read=read, unread=unread, root=engine.view.tree.root)
+    report = Report(findings=engine.run(view, ["conflict"]), read=read, unread=unread, root=view.tree.root)
     return options.conclude(args, report)

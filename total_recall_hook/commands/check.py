@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from total_recall_hook.commands import options
-from total_recall_hook.review import check
-from total_recall_hook.workspace.project import Project
+from total_recall_hook.pipeline.lint import check
+from total_recall_hook.pipeline.project import Project
 
 EXAMPLES = """
 total-recall check

@@ -47,8 +47,8 @@ def _respond(event: Event) -> str:
     journal.add(event.session, event.records(repo.root))
     if not (settings.auto and (event.question or event.follows_compaction)):
         return ""
+    from total_recall_hook.pipeline.project import Project
     from total_recall_hook.recall.automatic import Conversation
-    from total_recall_hook.workspace.project import Project
 
     with contextlib.chdir(repo.root):
         conversation = Conversation(Project.with_untracked(), journal, event)

@@ -6,22 +6,22 @@ Each model gives five samples of its own, with no escalation. The store and the 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 
-from total_recall_hook.checks.focus.gate import Gate
+from total_recall_hook.checks.gate.gate import Gate
 from total_recall_hook.commands import options
 from total_recall_hook.config.settings import CLAUDE_TIERS
 from total_recall_hook.errors import RecallError
+from total_recall_hook.json_input import JsonInput
+from total_recall_hook.pipeline.comparison_log import read_log, update_log
+from total_recall_hook.pipeline.project import Project
+from total_recall_hook.pipeline.readers import Readers
+from total_recall_hook.pipeline.recording import BY_MODEL, score_models
+from total_recall_hook.pipeline.scoring import Scored, ScoringRun
 from total_recall_hook.reports.comparison import show_comparison
-from total_recall_hook.resonance.scoring import Result
+from total_recall_hook.resonance import Result
 from total_recall_hook.store.baseline import Baseline
 from total_recall_hook.store.comparisons import COMPARISONS_PATH, Comparison, run_json
 from total_recall_hook.store.triggers import Store
-from total_recall_hook.study.json_input import JsonInput
-from total_recall_hook.study.readers import Readers
-from total_recall_hook.study.recording import BY_MODEL, score_models
-from total_recall_hook.study.study import Studied, Study
 from total_recall_hook.terminal import say, say_json, tell
-from total_recall_hook.workspace.comparison_log import read_log, update_log
-from total_recall_hook.workspace.project import Project
 
 EXAMPLES = """
 total-recall compare .claude/rules/testing.md
@@ -56,16 +56,16 @@ def run(args: Namespace) -> int:
     documents, unreadable = project.load(kinds)
     project.config = project.config._replace(claude=project.config.claude._replace(escalate=None))
     gate = Gate(project.config, Baseline(), args.models or CLAUDE_TIERS)
-    with Study(Readers(project)) as study:
+    with ScoringRun(Readers(project)) as scoring:
         if args.dry_run:
-            return options.dry_run(args, study, Store(), documents, gate, force=True)
-        _conclude(args, project, study.fill(Store(), documents, gate))
-        for finding in (*unreadable, *study.refused.values()):
-            tell(f"{finding.path}: {finding.message}")
-        return 2 if study.failures or unreadable or study.refused else 0
+            return options.dry_run(args, scoring, Store(), documents, gate, force=True)
+        _conclude(args, project, scoring.fill(Store(), documents, gate))
+        for path, error in (unreadable | scoring.refused).items():
+            tell(f"{path}: The file {error}")
+        return 2 if scoring.failures or unreadable or scoring.refused else 0
 
 
-def _conclude(args: Namespace, project: Project, results: Iterable[Studied]) -> None:
+def _conclude(args: Namespace, project: Project, results: Iterable[Scored]) -> None:
     by_path: dict[str, dict[str, Result]] = {}
     for document, reader, result in results:
         by_path.setdefault(document.path, {})[reader] = result

@@ -12,9 +12,9 @@ from total_recall_hook.commands import options
 from total_recall_hook.config.parsing import parse_agents
 from total_recall_hook.errors import RecallError
 from total_recall_hook.files import relative_to
+from total_recall_hook.pipeline.project import Project
 from total_recall_hook.reports.context import context_json, show_contexts
 from total_recall_hook.terminal import say_json, tell
-from total_recall_hook.workspace.project import Project
 
 EXAMPLES = """
 total-recall context
@@ -36,7 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     project = Project.on_disk()
     path = _place(project, args.path) if args.path else None
-    loading = View(project.discovery).loading
+    loading = View.of(project.discovery).loading
     contexts = {agent: loading.context(agent, path) for agent in args.agent or loading.agents}
     if args.format == "json":
         say_json(context_json(contexts, project.config.budget))

@@ -8,9 +8,9 @@ from total_recall_hook.commands import options
 from total_recall_hook.config.settings import CONFIG_PATH, matches
 from total_recall_hook.errors import RecallError
 from total_recall_hook.files import is_within, relative_to
+from total_recall_hook.pipeline.generated_files import editing, tell_what_to_stage
+from total_recall_hook.pipeline.project import Project
 from total_recall_hook.terminal import count, say, say_json, tell
-from total_recall_hook.workspace.ledger import editing, tell_what_to_stage
-from total_recall_hook.workspace.project import Project
 
 EXAMPLES = """
 total-recall forget docs/old.md
@@ -25,13 +25,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     project = Project.tracked()
-    with editing(project) as ledger:
-        stored = set(ledger.store.entries)
+    with editing(project) as generated:
+        stored = set(generated.store.entries)
         forgotten = sorted(
             {path for pattern in args.patterns for path in _matching(project, pattern, stored)}
         )
         for path in forgotten:
-            del ledger.store.entries[path]
+            del generated.store.entries[path]
     returning = list(project.discovery.find(set(forgotten)).keys() & set(forgotten))
     if args.format == "json":
         say_json({"forgotten": forgotten, "returning": sorted(returning)})
@@ -41,7 +41,7 @@ def run(args: Namespace) -> int:
     if returning:
         files = returning[0] if len(returning) == 1 else count(len(returning), "file")
         tell(f"{files} will return at the next seed or edit, unless listed under `exclude` in {CONFIG_PATH}.")
-    tell_what_to_stage(project, ledger.written)
+    tell_what_to_stage(project, generated.written)
     return 0
 
 

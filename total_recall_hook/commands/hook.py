@@ -8,10 +8,8 @@ from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 
 from total_recall_hook.config.settings import CONFIG_PATH
-from total_recall_hook.errors import RecallError
 from total_recall_hook.git.listing import LIST_INDEX
 from total_recall_hook.git.repo import Repo, locating
-from total_recall_hook.terminal import tell
 
 EXAMPLES = """
 total-recall init    install it, so that git runs it
@@ -34,35 +32,28 @@ def _commit() -> int:
         repo = Repo.current(committing=True)
     with ExitStack() as running:
         running.enter_context(repo.ahead(LIST_INDEX, *staged_queries()))
-        from total_recall_hook.documents.tree import StagedTree
+        from total_recall_hook.pipeline.project import Project
+        from total_recall_hook.snapshots.tree import StagedTree
         from total_recall_hook.store.baseline import BASELINE_PATH
         from total_recall_hook.store.triggers import STORE_PATH
-        from total_recall_hook.workspace.project import Project
 
         tree = StagedTree(repo)
         running.enter_context(repo.ahead(*tree.own_queries(CONFIG_PATH, STORE_PATH, BASELINE_PATH)))
-        from total_recall_hook.hook.triage import is_ordinary, needs_config
-        from total_recall_hook.workspace.ledger import Ledger
+        from total_recall_hook.pipeline.fast_path import has_work
+        from total_recall_hook.pipeline.generated_files import GeneratedFiles
 
         project, changes = Project(tree), staged_changes(repo)
-        try:
-            _ = project.config
-        except RecallError as error:
-            if needs_config(changes):
-                raise
-            tell(f"{error} This commit has no Markdown, so it goes ahead.")
+        generated = GeneratedFiles(project, resolve_conflicts=True)
+        if not has_work(project, generated, changes):
             return 0
-        ledger = Ledger(project, resolve_conflicts=True)
-        if is_ordinary(project, ledger, changes):
-            return 0
-        from total_recall_hook.commands.committing import conclude
+        from total_recall_hook.pipeline import commit
 
-        return conclude(project, ledger, changes)
+        return commit.run(project, generated, changes)
 
 
 def _check() -> int:
     from total_recall_hook.commands import check, lint
-    from total_recall_hook.workspace.project import Project
+    from total_recall_hook.pipeline.project import Project
 
     command = check if Project.tracked().config.store else lint
     parser = ArgumentParser()

@@ -4,11 +4,11 @@ from argparse import ArgumentParser, Namespace
 
 from total_recall_hook.commands import options
 from total_recall_hook.errors import RecallError
-from total_recall_hook.hook.conflicts import follow_resolutions
+from total_recall_hook.pipeline.following import follow_resolutions
+from total_recall_hook.pipeline.generated_files import editing, tell_what_to_stage
+from total_recall_hook.pipeline.project import Project
 from total_recall_hook.store.triggers import STORE_PATH
 from total_recall_hook.terminal import count, say, say_json
-from total_recall_hook.workspace.ledger import editing, tell_what_to_stage
-from total_recall_hook.workspace.project import Project
 
 EXAMPLES = """
 total-recall index
@@ -22,20 +22,24 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     project = Project.tracked()
-    with editing(project, resolve_conflicts=True) as ledger:
-        if project.config.store and ledger.original(STORE_PATH) is None:
+    with editing(project, resolve_conflicts=True) as generated:
+        if project.config.store and generated.original(STORE_PATH) is None:
             raise RecallError(
                 f"There is no {STORE_PATH} to index. Run `total-recall seed` once git tracks a rule."
             )
-        follow_resolutions(project, ledger)
+        follow_resolutions(project, generated)
     if args.format == "json":
         say_json(
-            {"entries": len(ledger.store.entries), "resolved": ledger.resolved, "written": ledger.written}
+            {
+                "entries": len(generated.store.entries),
+                "resolved": generated.resolved,
+                "written": generated.written,
+            }
         )
     else:
-        for path in ledger.resolved:
+        for path in generated.resolved:
             say(f"Resolved the conflict in {path}, keeping both sides' entries.")
-        files = count(len(ledger.store.entries), "file")
-        say(f"Indexed {files}." if ledger.written else f"The index of {files} is up to date.")
-    tell_what_to_stage(project, ledger.written)
+        files = count(len(generated.store.entries), "file")
+        say(f"Indexed {files}." if generated.written else f"The index of {files} is up to date.")
+    tell_what_to_stage(project, generated.written)
     return 0

@@ -2,15 +2,14 @@
 
 from argparse import ArgumentParser, Namespace
 
-from total_recall_hook.checks.focus.gate import Gate
-from total_recall_hook.checks.focus.verdict import Verdict
-from total_recall_hook.checks.report import Report
+from total_recall_hook.checks.gate.gate import Gate
+from total_recall_hook.checks.gate.verdict import Verdict
 from total_recall_hook.commands import options
-from total_recall_hook.reports.formats import show
+from total_recall_hook.pipeline.generated_files import GeneratedFiles
+from total_recall_hook.pipeline.project import Project
+from total_recall_hook.reports.report import Report
 from total_recall_hook.reports.text import show_verdicts
 from total_recall_hook.terminal import tell
-from total_recall_hook.workspace.ledger import Ledger
-from total_recall_hook.workspace.project import Project
 
 EXAMPLES = """
 total-recall list
@@ -25,8 +24,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     project = Project.with_untracked()
-    ledger = Ledger(project)
-    store, gate = ledger.store, Gate(project.config, ledger.baseline)
+    generated = GeneratedFiles(project)
+    store, gate = generated.store, Gate(project.config, generated.baseline)
     rows = [
         (path, reader, result)
         for path in sorted(store.entries)
@@ -43,7 +42,7 @@ def run(args: Namespace) -> int:
             status = gate.status(path, kind, result.confidence, bool(result.advisory))
             verdicts.append(Verdict(path, kind, reader, result, status, stale=True))
     if args.format == "json":
-        show(Report(verdicts), args.format)
+        options.conclude(args, Report(verdicts))
     elif verdicts:
         show_verdicts(verdicts)
     elif store.entries:

@@ -9,9 +9,8 @@ from total_recall_hook.files import write_atomic
 from total_recall_hook.git.filters import converted, plain
 from total_recall_hook.git.repo import GitError, Repo
 from total_recall_hook.store.baseline import BASELINE_PATH
-from total_recall_hook.store.encoding import encode
+from total_recall_hook.store.encoding import encode, encode_index, encode_store
 from total_recall_hook.store.index import INDEX_PATH
-from total_recall_hook.store.layout import compact_in_indexes, encode_index, encode_store
 from total_recall_hook.store.merging import Sides, merge_baselines, merge_indexes, merge_stores
 
 EXAMPLES = """
@@ -54,7 +53,7 @@ def _is_legible(content: bytes) -> bool:
 
 def _merge(sides: Sides, name: str) -> bytes:
     if name == Path(INDEX_PATH).name:
-        return encode_index(merge_indexes(sides), compact_in_indexes(sides[1:]))
+        return encode_index(merge_indexes(sides))
     if name == BASELINE_PATH:
         return encode(merge_baselines(sides).data)
     return encode_store(merge_stores(sides).data)

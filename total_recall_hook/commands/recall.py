@@ -8,11 +8,11 @@ from argparse import ArgumentParser, Namespace
 from total_recall_hook.commands import options
 from total_recall_hook.config.parsing import parse_reader
 from total_recall_hook.errors import RecallError
+from total_recall_hook.pipeline.generated_files import GeneratedFiles
+from total_recall_hook.pipeline.project import Project
 from total_recall_hook.recall.search import Library, Match
 from total_recall_hook.recall.triggers import DEFAULT_MODEL
 from total_recall_hook.terminal import Styled, count, say, say_json, say_table, tell
-from total_recall_hook.workspace.ledger import Ledger
-from total_recall_hook.workspace.project import Project
 
 EXAMPLES = """
 total-recall recall "add a nullable phone column"
@@ -41,7 +41,7 @@ def run(args: Namespace) -> int:
         raise RecallError(
             "recall needs the store. Remove `store: false` from the config, then run `total-recall seed`."
         )
-    library = Library(project, Ledger(project).store, model)
+    library = Library(project, GeneratedFiles(project).store, model)
     if not library.triggers:
         tell("No entries. Run `total-recall seed`, after `git add` for any new rule.")
     matches = library.search(" ".join(args.text))

@@ -8,23 +8,24 @@ Give five. If convergence is weak, take five more from the model that is named n
 
 from argparse import ArgumentParser, Namespace
 
-from total_recall_hook.checks.focus.gate import Gate
-from total_recall_hook.checks.focus.verdict import Verdict
+from total_recall_hook.checks.gate.gate import Gate
+from total_recall_hook.checks.gate.scores import Scores, by_path
+from total_recall_hook.checks.gate.verdict import Verdict
 from total_recall_hook.commands import options
 from total_recall_hook.config.parsing import parse_reader
 from total_recall_hook.config.settings import LOCAL
+from total_recall_hook.json_input import JsonInput
+from total_recall_hook.pipeline.generated_files import GeneratedFiles
+from total_recall_hook.pipeline.lint import report_on_scores
+from total_recall_hook.pipeline.project import Project
+from total_recall_hook.pipeline.recording import score_files
+from total_recall_hook.pipeline.saving import save
 from total_recall_hook.readers.claude.models import next_reader
 from total_recall_hook.reports.json_report import report_json, verdict_json
 from total_recall_hook.reports.text import show_verdicts
-from total_recall_hook.resonance.convergence import STRONG_TERMS
-from total_recall_hook.review import review
+from total_recall_hook.resonance import STRONG_TERMS
 from total_recall_hook.store.encoding import Json
-from total_recall_hook.study.json_input import JsonInput
-from total_recall_hook.study.recording import score_files
-from total_recall_hook.study.saving import save
 from total_recall_hook.terminal import say, say_json, tell
-from total_recall_hook.workspace.ledger import Ledger
-from total_recall_hook.workspace.project import Project
 
 EXAMPLES = """
 total-recall record .claude/rules/testing.md --model sonnet < samples.json
@@ -42,8 +43,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     reader = parse_reader(args.model, "--model")
     project = Project.with_untracked()
-    ledger = Ledger(project)
-    store = ledger.store
+    generated = GeneratedFiles(project)
+    store = generated.store
     results, errors = score_files(project, reader, args.path, JsonInput(args.input))
     for error in errors:
         tell(f"Did not record {error['path']}: {error['message']}")
@@ -57,8 +58,9 @@ def run(args: Namespace) -> int:
             "Give --model the name of the model that they came from."
         )
 
-    gate = Gate(project.config, Ledger(project).baseline, [reader])
-    report = review(project, gate, store, [studied.document for studied in results], [])
+    gate = Gate(project.config, GeneratedFiles(project).baseline, [reader])
+    scores = Scores(gate, store, by_path(scored.document for scored in results), {})
+    report = report_on_scores(project, scores)
     rows = [verdict_json(v) | _escalation(v, project.config.claude.escalate) for v in report.files]
     if args.format == "json":
         say_json(report_json(report) | {"files": rows, "errors": errors})

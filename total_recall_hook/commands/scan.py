@@ -2,16 +2,17 @@
 
 from argparse import ArgumentParser, Namespace
 
-from total_recall_hook.checks.focus.gate import Gate
+from total_recall_hook.checks.gate.gate import Gate
+from total_recall_hook.checks.gate.scores import Scores, by_path
 from total_recall_hook.commands import options
 from total_recall_hook.errors import RecallError
+from total_recall_hook.pipeline.generated_files import GeneratedFiles
+from total_recall_hook.pipeline.lint import report_on_scores
+from total_recall_hook.pipeline.project import Project
+from total_recall_hook.pipeline.readers import Readers
+from total_recall_hook.pipeline.saving import save
+from total_recall_hook.pipeline.scoring import ScoringRun
 from total_recall_hook.reports.text import show_verdicts
-from total_recall_hook.review import review
-from total_recall_hook.study.readers import Readers
-from total_recall_hook.study.saving import save
-from total_recall_hook.study.study import Study
-from total_recall_hook.workspace.ledger import Ledger
-from total_recall_hook.workspace.project import Project
 
 EXAMPLES = """
 total-recall scan .claude/rules/testing.md
@@ -32,14 +33,17 @@ def run(args: Namespace) -> int:
     if not kinds:
         raise RecallError(f"Found no Markdown in {', '.join(args.paths)} that is not ignored. Name a file.")
     documents, unreadable = project.load(kinds)
-    ledger = Ledger(project)
-    store, gate = ledger.store, Gate(project.config, ledger.baseline, args.models)
-    with Study(Readers(project)) as study:
+    generated = GeneratedFiles(project)
+    store, gate = generated.store, Gate(project.config, generated.baseline, args.models)
+    with ScoringRun(Readers(project)) as scoring:
         if args.dry_run:
-            return options.dry_run(args, study, store, documents, gate, force=True)
-        save(project, study.fill(store, documents, gate, force=True))
-        gate = Gate(project.config, Ledger(project).baseline, args.models)  # Saving may have tightened it.
-        report = review(project, gate, store, documents, [*unreadable, *study.refused.values()], kinds)
+            return options.dry_run(args, scoring, store, documents, gate, force=True)
+        save(project, scoring.fill(store, documents, gate, force=True))
+        gate = Gate(
+            project.config, GeneratedFiles(project).baseline, args.models
+        )  # Saving may have tightened it.
+        scores = Scores(gate, store, by_path(documents), unreadable | scoring.refused, named=kinds)
+        report = report_on_scores(project, scores)
         if args.format == "text":
             show_verdicts(report.files)
-        return options.conclude(args, report, study)
+        return options.conclude(args, report, scoring)

@@ -6,24 +6,25 @@ It repairs the store and leaves the verdict to `check`.
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
-from total_recall_hook.checks.focus.findings import judge
-from total_recall_hook.checks.focus.gate import Gate
-from total_recall_hook.checks.report import Report
+from total_recall_hook.checks.gate.gate import Gate
+from total_recall_hook.checks.gate.scores import Scores, by_path
 from total_recall_hook.commands import options
 from total_recall_hook.config.settings import LOCAL
 from total_recall_hook.errors import RecallError
 from total_recall_hook.files import is_within
+from total_recall_hook.pipeline.comparison_log import update_log
+from total_recall_hook.pipeline.following import tidy
+from total_recall_hook.pipeline.generated_files import GeneratedFiles, editing
+from total_recall_hook.pipeline.lint import report_on_scores
+from total_recall_hook.pipeline.project import Project
+from total_recall_hook.pipeline.readers import Readers
+from total_recall_hook.pipeline.saving import save
+from total_recall_hook.pipeline.scoring import ScoringRun
 from total_recall_hook.reports.json_report import report_json
+from total_recall_hook.reports.report import Report
 from total_recall_hook.reports.text import show_findings
 from total_recall_hook.store.comparisons import COMPARISONS_PATH
-from total_recall_hook.study.readers import Readers
-from total_recall_hook.study.saving import save
-from total_recall_hook.study.study import Study
 from total_recall_hook.terminal import count, say, say_json, tell
-from total_recall_hook.workspace.comparison_log import update_log
-from total_recall_hook.workspace.ledger import Ledger, editing
-from total_recall_hook.workspace.project import Project
-from total_recall_hook.workspace.tidying import tidy
 
 EXAMPLES = """
 total-recall seed
@@ -48,35 +49,37 @@ def run(args: Namespace) -> int:
         if args.format == "json":
             say_json(report_json(Report()) | {"dropped": []})
         return 0
-    ledger = Ledger(project)
-    gate = Gate(project.config, ledger.baseline, args.models)
+    generated = GeneratedFiles(project)
+    gate = Gate(project.config, generated.baseline, args.models)
     if args.batch and gate.readers == (LOCAL,) and not gate.second_opinion:
         raise RecallError("--batch is for Claude readers. Add --models haiku, or leave it out.")
     folder = project.resolve(args.path) if args.path else "."
     within = None if folder == "." else {path for path in project.tree.paths if is_within(path, folder)}
-    documents, unreadable = project.load(project.kept(ledger.store, within))
+    documents, unreadable = project.load(project.kept(generated.store, within))
 
-    with Study(Readers(project, batch=args.batch, refresh=args.force)) as study:
+    with ScoringRun(Readers(project, batch=args.batch, refresh=args.force)) as scoring:
         private = project.unstorable(document.path for document in documents)
         documents = [document for document in documents if document.path not in private]
         if args.dry_run:
-            tidy(project, ledger, documents, folder)
-            return options.dry_run(args, study, ledger.store, documents, gate, force=args.force)
-        with editing(project) as ledger:
-            dropped = tidy(project, ledger, documents, folder)
+            tidy(project, generated, documents, folder)
+            return options.dry_run(args, scoring, generated.store, documents, gate, force=args.force)
+        with editing(project) as generated:
+            dropped = tidy(project, generated, documents, folder)
         with suppress(RecallError):  # A damaged log is for `compare` to report.
-            ledger.written += [COMPARISONS_PATH] * update_log(project)
-        results = save(project, study.fill(ledger.store, documents, gate, force=args.force), ledger.written)
-        studied = {result.document.path: result.document for result in results}
-        gate = Gate(project.config, Ledger(project).baseline, args.models)
-        verdicts = judge(gate, (studied[path] for path in sorted(studied)), ledger.store).files
-        report = Report(verdicts, [*unreadable, *study.refused.values()])
+            generated.written += [COMPARISONS_PATH] * update_log(project)
+        results = save(
+            project, scoring.fill(generated.store, documents, gate, force=args.force), generated.written
+        )
+        scored = by_path(sorted((result.document for result in results), key=lambda document: document.path))
+        gate = Gate(project.config, GeneratedFiles(project).baseline, args.models)
+        scores = Scores(gate, generated.store, scored, unreadable | scoring.refused)
+        report = report_on_scores(project, scores, ["unreadable"])
         if args.format == "json":
             say_json(report_json(report) | {"dropped": dropped})
         else:
             show_findings(report.findings)
             say(_summary(report, len(documents), len(dropped), len(private)))
-        return 2 if study.failures else int(report.failed)
+        return 2 if scoring.failures else int(report.failed)
 
 
 def _summary(report: Report, found: int, dropped: int, private: int) -> str:

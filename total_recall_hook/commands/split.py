@@ -10,15 +10,20 @@ from shlex import quote
 from typing import Any
 
 from total_recall_hook.agents.kinds import may_have_kind
-from total_recall_hook.checks.focus.gate import Gate
-from total_recall_hook.checks.focus.verdict import Verdict
+from total_recall_hook.checks.gate.gate import Gate
+from total_recall_hook.checks.gate.verdict import Verdict
 from total_recall_hook.commands import options
 from total_recall_hook.config.settings import LOCAL
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.layout import Layout
-from total_recall_hook.documents.tree import Tree, walk
 from total_recall_hook.errors import RecallError
 from total_recall_hook.files import relative_to
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.pipeline.generated_files import locked, tell_what_to_stage
+from total_recall_hook.pipeline.project import Project
+from total_recall_hook.pipeline.readers import Readers
+from total_recall_hook.pipeline.rewriting import write
+from total_recall_hook.pipeline.scoring import ScoringRun
+from total_recall_hook.sections.layout import Layout
+from total_recall_hook.snapshots.tree import Tree, walk
 from total_recall_hook.split import choosing, steering
 from total_recall_hook.split.arranging import load
 from total_recall_hook.split.json_report import proposal_json
@@ -27,12 +32,7 @@ from total_recall_hook.split.proposal import Proposal, Proposer
 from total_recall_hook.split.report import show, show_diff
 from total_recall_hook.split.verdicts import verdicts
 from total_recall_hook.store.baseline import Baseline
-from total_recall_hook.study.readers import Readers
-from total_recall_hook.study.study import Study
 from total_recall_hook.terminal import say, say_json, shell_paths, tell
-from total_recall_hook.workspace.ledger import locked, tell_what_to_stage
-from total_recall_hook.workspace.project import Project
-from total_recall_hook.workspace.rewriting import write
 
 EXAMPLES = """
 total-recall split .claude/rules/misc.md --diff
@@ -90,8 +90,8 @@ def run(args: Namespace) -> int:
     document, source = load(project, path)
     if project.tree.repo is None:  # Without git only the named file is listed, and the others matter here.
         project = Project(Tree(project.root, None, set(walk(project.root, "."))))
-    with Study(Readers(project)) as study:
-        verdict, proposal = _propose(args, project, document, source, study)
+    with ScoringRun(Readers(project)) as scoring:
+        verdict, proposal = _propose(args, project, document, source, scoring)
     if proposal is None:
         return 2
     applying = args.apply and bool(proposal.parts) and not proposal.reason
@@ -116,24 +116,24 @@ def run(args: Namespace) -> int:
 
 
 def _propose(
-    args: Namespace, project: Project, document: Document, source: bytes, study: Study
+    args: Namespace, project: Project, document: Document, source: bytes, scoring: ScoringRun
 ) -> tuple[Verdict | None, Proposal | None]:
     """No proposal if a reader that was needed failed, which the study tells as it ends."""
     layout = Layout(document)
     moves = _steered(args, project, layout)
     gate = Gate(project.config, Baseline(), [LOCAL] if moves or args.by_scope else args.models)
     gate.readers = gate.readers[:1]  # The others would be paid for and not used.
-    proposer = Proposer(project, layout, source, study, gate, relink=args.relink)
+    proposer = Proposer(project, layout, source, scoring, gate, relink=args.relink)
     proposal = verdict = None
     if moves or args.by_scope:
-        verdict = next(verdicts(project, document, gate, study), None)
+        verdict = next(verdicts(project, document, gate, scoring), None)
         proposal = (
             proposer.propose(proposer.scoped(moves) if args.with_scopes else moves)
             if moves
             else choosing.by_scope(proposer, layout)
         )
     else:
-        for verdict in verdicts(project, document, gate, study):
+        for verdict in verdicts(project, document, gate, scoring):
             proposal = choosing.by_subject(proposer, layout, verdict, gate, scoped=args.with_scopes)
             if proposal.parts:
                 break

@@ -10,11 +10,11 @@ from dataclasses import asdict
 from total_recall_hook.commands import options
 from total_recall_hook.config.settings import CONFIG_PATH
 from total_recall_hook.git.repo import STATE_FOLDER
+from total_recall_hook.pipeline.project import Project
 from total_recall_hook.recall.session import Journal
 from total_recall_hook.stats.summary import summarise
 from total_recall_hook.stats.text import show
 from total_recall_hook.terminal import say_json, tell
-from total_recall_hook.workspace.project import Project
 
 EXAMPLES = """
 total-recall stats

@@ -100,10 +100,7 @@ def _config(value: object, codes: Collection[str], agents: Collection[str]) -> C
             _recall, auto=_boolean, budget=_whole(100, 9000), log=_boolean, holdout=_number(0, 1)
         ),
     }
-    fields = _mapping(value, "", keys)
-    if isinstance(value, dict) and "checks" in map(str.lower, value):
-        fields.setdefault("checks", ())  # The key counts even with nothing under it.
-    config = Config(**fields)
+    config = Config(**_mapping(value, "", keys))
     _check_order(config.thresholds, "thresholds")
     for number, override in enumerate(config.overrides):
         levels = vars(config.thresholds) | dict(override.thresholds)

@@ -101,8 +101,8 @@ class Config(NamedTuple):
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     overrides: tuple[Override, ...] = ()
-    checks: tuple[tuple[str, str], ...] | None = None
-    """Each code with its level. None without the key, and then what an upgrade added fails nothing."""
+    checks: tuple[tuple[str, str], ...] = ()
+    """Each code with its level."""
     agents: tuple[str, ...] | None = None
     budget: int = 10_000
     """Tokens that one agent may load into every conversation."""
@@ -125,11 +125,15 @@ class Config(NamedTuple):
         overridden = (
             pair for override in (self._overrides(path) if path else ()) for pair in override.checks
         )
-        return dict((*(self.checks or ()), *overridden)).get(code)
+        return dict((*self.checks, *overridden)).get(code)
 
     def ever_runs(self, code: str) -> bool:
         overridden = (dict(override.checks).get(code, OFF) for override in self.overrides)
         return self.level(code) != OFF or any(level != OFF for level in overridden)
+
+    def may_be_error(self, code: str) -> bool:
+        """Return whether the config makes a code an error for any file."""
+        return any((code, "error") in checks for checks in (self.checks, *(o.checks for o in self.overrides)))
 
     def _overrides(self, path: str) -> list[Override]:
         return [override for override in self.overrides if matches(override.files, path)]

@@ -18,7 +18,8 @@ from total_recall_hook.git.environment import inherited, without
 
 Arguments = tuple[str, ...]
 
-_started: dict[tuple[Path, Arguments, frozenset[tuple[str, str]]], tuple[Popen[bytes], IO[bytes]]] = {}
+_Started = tuple[Popen[bytes], IO[bytes], IO[bytes]]
+_started: dict[tuple[Path, Arguments, frozenset[tuple[str, str]]], _Started] = {}
 
 
 class Answer(NamedTuple):
@@ -30,10 +31,11 @@ class Answer(NamedTuple):
 def execute(folder: Path, arguments: Arguments, env: Mapping[str, str], stdin: bytes | None = None) -> Answer:
     """Without git: FileNotFoundError."""
     if stdin is None and (started := _started.pop((folder, arguments, frozenset(env.items())), None)):
-        git, out = started
-        if not git.wait():
-            out.seek(0)
-            return Answer(0, out.read(), "")
+        git, out, err = started
+        status = git.wait()
+        out.seek(0)
+        err.seek(0)
+        return Answer(status, out.read(), err.read().decode(errors="replace"))
     return _by_gitpython(folder, arguments, env, stdin)
 
 
@@ -41,20 +43,19 @@ def execute(folder: Path, arguments: Arguments, env: Mapping[str, str], stdin: b
 def ahead(folder: Path, env: Mapping[str, str], *queries: Arguments) -> Iterator[None]:
     """Git works on these while the block runs. Within it, each answer serves the first call that asks it.
 
-    Of git's variables they get only `env`. One that fails or cannot start is left for that call to run.
+    Of git's variables they get only `env`. One that cannot start is left for that call to run.
     """
     if sys.platform == "win32":  # Or it would run a git.exe that lies in the repository.
         os.environ.setdefault("NoDefaultCurrentDirectoryInExePath", "1")
     with ExitStack() as stack:
         with suppress(OSError), without(inherited()):
-            variables = {**os.environ, **env}
+            variables = {**os.environ, **env, "LC_ALL": "C"}  # As GitPython has it, for git's messages.
             for query in queries:
-                out = stack.enter_context(tempfile.TemporaryFile())  # A pipe would fill and stall.
-                git = Popen(
-                    ["git", *query], cwd=folder, env=variables, stdin=DEVNULL, stdout=out, stderr=DEVNULL
-                )
+                # A pipe would fill and stall.
+                out, err = (stack.enter_context(tempfile.TemporaryFile()) for _ in range(2))
+                git = Popen(["git", *query], cwd=folder, env=variables, stdin=DEVNULL, stdout=out, stderr=err)
                 key = folder, query, frozenset(env.items())
-                _started[key] = stack.enter_context(git), out
+                _started[key] = stack.enter_context(git), out, err
                 stack.callback(_started.pop, key, None)
         yield
 

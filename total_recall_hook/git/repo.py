@@ -116,6 +116,12 @@ class Repo:
         status, out, _ = self._run(arguments, stdin, None, _OFFLINE)
         return out, not status
 
+    def has_match(self, *searches: Arguments) -> bool:
+        """Return whether any search may match in git's index. Each is a pattern and its pathspecs."""
+        queries = [("grep", "--cached", "--quiet", "--extended-regexp", "-e", *search) for search in searches]
+        with ahead(self.root, self._variables() | _OFFLINE, *queries):
+            return any(self._run(query, None, None, _OFFLINE).status != 1 for query in queries)
+
     def ahead(self, *queries: Arguments) -> AbstractContextManager[None]:
         """Git works on these while the block runs, which must not change their answers."""
         return ahead(self.root, self._variables(), *queries)

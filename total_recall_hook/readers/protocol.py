@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.subjects import Subject
 from total_recall_hook.errors import ReaderError
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.text.subjects import Subject
 
 READINGS = 5
 MIN_SAMPLES = 3

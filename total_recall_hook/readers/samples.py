@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from total_recall_hook.documents.subjects import Subject
-from total_recall_hook.documents.words import MAX_PHRASE_WORDS, terms, words
 from total_recall_hook.errors import RecallError
 from total_recall_hook.readers.protocol import Sample
+from total_recall_hook.text.subjects import Subject
+from total_recall_hook.text.words import MAX_PHRASE_WORDS, terms, words
 
 MAX_PHRASE_CHARACTERS = 120
 MAX_RANGES = 1000

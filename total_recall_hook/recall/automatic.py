@@ -5,15 +5,15 @@ from contextlib import suppress
 
 from total_recall_hook.agents.kinds import is_instruction
 from total_recall_hook.agents.loading import Loading
-from total_recall_hook.documents.texts import Texts
+from total_recall_hook.pipeline.generated_files import GeneratedFiles
+from total_recall_hook.pipeline.project import Project
 from total_recall_hook.recall.events import Event
 from total_recall_hook.recall.memory import AGENT, Known, Memory
 from total_recall_hook.recall.search import Library
 from total_recall_hook.recall.session import Journal, Kind, Record, fingerprint
 from total_recall_hook.recall.triggers import DEFAULT_MODEL
+from total_recall_hook.snapshots.texts import Texts
 from total_recall_hook.terminal import printable
-from total_recall_hook.workspace.ledger import Ledger
-from total_recall_hook.workspace.project import Project
 
 _PATIENCE_SECONDS = 0.5
 
@@ -32,7 +32,7 @@ class Conversation:
         self._memory = Memory(record for record in journal.read(event.session) if record.agent == event.agent)
 
     def offer(self, prompt: str) -> str:
-        library = Library(self._project, Ledger(self._project).store, DEFAULT_MODEL)
+        library = Library(self._project, GeneratedFiles(self._project).store, DEFAULT_MODEL)
         if not (matches := library.search(prompt, _PATIENCE_SECONDS)):
             return ""
         known, news, wordings = self._known(), {}, {}
@@ -51,12 +51,12 @@ class Conversation:
         lost = dict.fromkeys(
             path
             for kind, path, *_ in reversed(memory.lost)
-            if not project.is_orphan(path)
+            if not project.discovery.is_orphan(path)
             and (kind is Kind.LOAD or path in memory.offered or is_instruction(path, project.kind(path)))
         )
         known = self._known()
         paths = [path for path in lost if known.learn(path, None)]
-        triggers = Library(project, Ledger(project).store, DEFAULT_MODEL, paths).triggers
+        triggers = Library(project, GeneratedFiles(project).store, DEFAULT_MODEL, paths).triggers
         wordings = {
             path: [f"{path}: {triggers[path].phrase}" if path in triggers else path] for path in paths
         }
@@ -66,7 +66,7 @@ class Conversation:
     def _known(self) -> Known:
         """What loads at launch is worked out, since no event reports an `AGENTS.md`."""
         project = self._project
-        loading = Loading(project.tree, project.config, project.discovery, self._texts)
+        loading = Loading(project.discovery, self._texts)
         always = loading.at_launch(AGENT, self._memory.folder or ".")
         held = filter(self._still_fits, self._memory.held)
         return Known(self._texts, [*(Record(Kind.LAUNCH, file.path) for file in always), *held])

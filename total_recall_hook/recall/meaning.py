@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from total_recall_hook.documents.cache import Cache
-from total_recall_hook.documents.document import Document
+from total_recall_hook.disk_cache import Cache
 from total_recall_hook.embedding.embedder import Embedder, Vectors, unit
 from total_recall_hook.embedding.model import ModelFiles
 from total_recall_hook.errors import BadFileError
+from total_recall_hook.markdown.document import Document
 from total_recall_hook.recall.sections import Section
 
 _RECIPE = "2"
@@ -82,7 +82,7 @@ class Meaning:
 
 def _vectors(document: Document, embedder: Embedder) -> bytes:
     """The whole file's vector, then those of its passages, each after its line. Empty if it has no prose."""
-    from total_recall_hook.documents.passages import passages  # A warm cache needs no Markdown parser.
+    from total_recall_hook.markdown.passages import passages  # A warm cache needs no Markdown parser.
 
     try:
         texts = [(passage.start, passage.prompt) for passage in passages(document)]

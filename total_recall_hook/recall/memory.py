@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from total_recall_hook.agents.header import read_header
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.texts import Texts
+from total_recall_hook.markdown.document import Document
 from total_recall_hook.recall.session import Kind, Record
+from total_recall_hook.snapshots.texts import Texts
 
 AGENT = "claude"
 

@@ -5,17 +5,17 @@ from collections.abc import Mapping, Sequence
 from heapq import nlargest
 from typing import TYPE_CHECKING
 
-from total_recall_hook.documents.cache import Cache
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.words import singular, terms, words
+from total_recall_hook.disk_cache import Cache
 from total_recall_hook.embedding.model import locate
 from total_recall_hook.errors import ReaderError
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.pipeline.project import Project
 from total_recall_hook.recall.prompts import is_latin
 from total_recall_hook.recall.sections import Section, sections
 from total_recall_hook.recall.wording import Wording, key_terms
-from total_recall_hook.resonance.scoring import Result
+from total_recall_hook.resonance import Result
 from total_recall_hook.terminal import tell
-from total_recall_hook.workspace.project import Project
+from total_recall_hook.text.words import singular, terms, words
 
 if TYPE_CHECKING:
     from total_recall_hook.recall.meaning import Meaning

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from total_recall_hook.documents.cache import Cache
+from total_recall_hook.disk_cache import Cache
+from total_recall_hook.pipeline.project import Project
 from total_recall_hook.recall.prompts import queries
 from total_recall_hook.recall.scores import CUT_OFF, Scorer
 from total_recall_hook.recall.sections import Section
 from total_recall_hook.recall.triggers import nearest_trigger
-from total_recall_hook.resonance.scoring import Result
+from total_recall_hook.resonance import Result
 from total_recall_hook.store.triggers import Store
-from total_recall_hook.workspace.project import Project
 
 MAX_MATCHES = 3
 _SHORTLIST, _SHORTLIST_OF_A_PART = 10, 4
@@ -47,7 +47,7 @@ class Library:
     ) -> None:
         self._project = project
         paths = store.entries if among is None else among
-        self._documents = project.load_stored(path for path in paths if not project.is_orphan(path))
+        self._documents = project.load_stored(path for path in paths if not project.discovery.is_orphan(path))
         self.triggers: dict[str, Result] = {
             path: trigger
             for path, document in self._documents.items()

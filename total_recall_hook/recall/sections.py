@@ -4,12 +4,12 @@ import marshal
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from total_recall_hook.documents.cache import Cache
-from total_recall_hook.documents.document import Document
+from total_recall_hook.disk_cache import Cache
 from total_recall_hook.errors import BadFileError
+from total_recall_hook.markdown.document import Document
 
 if TYPE_CHECKING:
-    from total_recall_hook.documents.markdown import Block
+    from total_recall_hook.markdown.parser import Block
 
 _RECIPE = "1"
 _MOST_LINES = 60
@@ -36,7 +36,7 @@ def sections(documents: Sequence[Document], cache: Cache) -> dict[str, list[Sect
 
 
 def _spans(document: Document) -> Iterator[tuple[int, int, tuple[str, ...]]]:
-    from total_recall_hook.documents.passages import by_heading  # A warm cache needs no Markdown parser.
+    from total_recall_hook.markdown.passages import by_heading  # A warm cache needs no Markdown parser.
 
     try:
         groups = by_heading(document)

@@ -1,8 +1,8 @@
 """Whose trigger to give for a file."""
 
 from total_recall_hook.config.settings import LOCAL, tier
-from total_recall_hook.documents.document import Document
-from total_recall_hook.resonance.scoring import Result
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.resonance import Result
 from total_recall_hook.store.triggers import Store
 
 DEFAULT_MODEL = "sonnet"

@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Generic, TypeVar
 
-from total_recall_hook.documents.cache import Cache
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.words import STOP_WORDS, singular, words
+from total_recall_hook.disk_cache import Cache
+from total_recall_hook.markdown.document import Document
 from total_recall_hook.recall.sections import Section
+from total_recall_hook.text.words import STOP_WORDS, singular, words
 
 _Key = TypeVar("_Key")
 

@@ -5,8 +5,8 @@ from itertools import groupby
 from textwrap import shorten
 from typing import NamedTuple
 
-from total_recall_hook.checks.focus.verdict import Verdict
-from total_recall_hook.documents.document import Document
+from total_recall_hook.checks.gate.verdict import Verdict
+from total_recall_hook.markdown.document import Document
 from total_recall_hook.reports.text import remarks, styled_status
 from total_recall_hook.terminal import Part, Styled, say, say_table
 

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from total_recall_hook.checks.finding import Finding, Severity
-from total_recall_hook.checks.report import Report
+from total_recall_hook.reports.report import Report
 from total_recall_hook.reports.text import related_lines, summary
 from total_recall_hook.terminal import printable, say
 

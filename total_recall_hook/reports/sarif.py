@@ -10,10 +10,10 @@ from urllib.parse import quote
 from total_recall_hook import __version__
 from total_recall_hook.checks.finding import Finding, Place
 from total_recall_hook.checks.registry import CHECKS
-from total_recall_hook.checks.report import Report
-from total_recall_hook.documents.document import MAX_BYTES
 from total_recall_hook.errors import RecallError
 from total_recall_hook.files import inside
+from total_recall_hook.markdown.document import MAX_BYTES
+from total_recall_hook.reports.report import Report
 from total_recall_hook.store.encoding import Json
 from total_recall_hook.terminal import printable
 

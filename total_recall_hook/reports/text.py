@@ -5,10 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from total_recall_hook.checks.accepted import is_accepted
 from total_recall_hook.checks.finding import Finding, Severity, line_ranges
-from total_recall_hook.checks.focus.verdict import Status, Verdict
+from total_recall_hook.checks.gate.verdict import Status, Verdict
 from total_recall_hook.checks.registry import CHECKS
-from total_recall_hook.checks.report import Report
-from total_recall_hook.study.dry_run import Forecast
+from total_recall_hook.reports.report import Forecast, Report
 from total_recall_hook.terminal import Part, Styled, count, say, say_table, tell
 
 _RELATED = 4
@@ -60,16 +59,16 @@ def related_lines(finding: Finding) -> list[str]:
     return lines + [f"and {len(places) - _RELATED:,} more"] * (len(places) > _RELATED)
 
 
-def show_fixes(findings: Iterable[Finding], *, on_stderr: bool = False) -> None:
-    for finding in findings:
-        changes = [f"`{e.old}` is now `{e.new}`" if e.old else f"added `{e.new}`" for e in finding.edits]
-        what = f"renamed it to {finding.new_path}" if finding.new_path else ", ".join(dict.fromkeys(changes))
-        place = Styled(f"{finding.path}:{finding.line}", bold=True)
-        parts = place, ": ", Styled("fixed", "green", bold=True), f": {what}."
-        (tell if on_stderr else say)(*parts, Styled(f" [{finding.code}]", dim=True))
+def show_fix(finding: Finding, *, on_stderr: bool) -> None:
+    changes = [f"`{e.old}` is now `{e.new}`" if e.old else f"added `{e.new}`" for e in finding.edits]
+    what = f"renamed it to {finding.new_path}" if finding.new_path else ", ".join(dict.fromkeys(changes))
+    place = Styled(f"{finding.path}:{finding.line}", bold=True)
+    parts = place, ": ", Styled("fixed", "green", bold=True), f": {what}."
+    (tell if on_stderr else say)(*parts, Styled(f" [{finding.code}]", dim=True))
 
 
-def show_summary(report: Report) -> None:
+def show(report: Report) -> None:
+    show_findings(finding for finding in report.findings if finding not in report.shown)
     say(summary(report))
 
 
@@ -83,7 +82,7 @@ def summary(report: Report) -> str:
         *(
             f.path
             for f in report.findings
-            if f.code in ("missing", "unreadable") or CHECKS[f.known_as or f.code].find
+            if f.code in ("missing", "unreadable") or not CHECKS[f.known_as or f.code].needs_scores
         ),
     }
     severities = Counter(finding.severity for finding in report.findings)

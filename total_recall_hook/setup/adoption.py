@@ -2,19 +2,19 @@
 
 from dataclasses import dataclass, field
 
-from total_recall_hook.checks.report import Report
 from total_recall_hook.config.settings import CONFIG_PATH, Kind
 from total_recall_hook.errors import RecallError
+from total_recall_hook.pipeline.generated_files import OUTPUTS, GeneratedFiles
+from total_recall_hook.pipeline.project import Project
+from total_recall_hook.reports.report import Report
 from total_recall_hook.setup import hooks, launcher, outputs, seeding
 from total_recall_hook.setup.editor import Editor
 from total_recall_hook.setup.hooks import Runner
 from total_recall_hook.setup.managers import Source
-from total_recall_hook.setup.templates import CHECKS, CONFIG, FIRST_RULE, RULE, RULE_PATH
+from total_recall_hook.setup.templates import CONFIG, FIRST_CONFIG, FIRST_RULE, RULE, RULE_PATH
 from total_recall_hook.store.baseline import BASELINE_PATH
 from total_recall_hook.store.triggers import STORE_PATH
 from total_recall_hook.terminal import count
-from total_recall_hook.workspace.ledger import OUTPUTS, Ledger
-from total_recall_hook.workspace.project import Project
 
 _GIT_CONFIG = ("git config", "the merge driver and the command's path")
 _SETTINGS, _RECALL = "settings", "tells agents how to use the index"
@@ -38,15 +38,19 @@ def set_up(source: Source | None) -> Outcome:
             "--repo is for pre-commit and prek, and git runs neither here. Run `pre-commit install` first, "
             "or leave it out."
         )
-    Ledger(project).updates()  # Refuse a broken config or another tool's store before anything is written.
-    Ledger(project).require_listing()  # Once our own files are staged, the listing is no longer empty.
+    GeneratedFiles(
+        project
+    ).updates()  # Refuse a broken config or another tool's store before anything is written.
+    GeneratedFiles(
+        project
+    ).require_listing()  # Once our own files are staged, the listing is no longer empty.
     generated = [editor.real(path) for path in (OUTPUTS if project.config.store else [BASELINE_PATH])]
     outcome.found = seeding.count_kinds(project)
     adopt = _is_adoption(editor)
 
     if launcher.register(editor.repo):
         editor.record(*_GIT_CONFIG)
-    _create(editor, CONFIG_PATH, CONFIG + CHECKS if adopt else CONFIG, _SETTINGS)
+    _create(editor, CONFIG_PATH, CONFIG, _SETTINGS)
     if project.config.store and not outputs.is_marked(editor, STORE_PATH):
         with editor.step():  # Only the first time: the team may since have deleted it.
             _create(editor, RULE_PATH, RULE, _RECALL)
@@ -81,7 +85,7 @@ def undo() -> Outcome:
             _remove_unedited(editor, RULE_PATH, [RULE, FIRST_RULE], _RECALL)
             seeding.unseed(editor, marked=outputs.is_marked(editor, STORE_PATH))
         with editor.step():
-            _remove_unedited(editor, CONFIG_PATH, [CONFIG + CHECKS, CONFIG], _SETTINGS)
+            _remove_unedited(editor, CONFIG_PATH, [CONFIG, FIRST_CONFIG], _SETTINGS)
     if len(editor.problems) == earlier:  # The marks tell the next try that those are still to undo.
         outputs.unmark(editor, [editor.real(path) for path in OUTPUTS])
     if launcher.unregister(editor.repo):

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from total_recall_hook.documents.tree import Tree
 from total_recall_hook.errors import RecallError, explain
 from total_recall_hook.files import read_optional, write_atomic
 from total_recall_hook.git import filters
 from total_recall_hook.git.repo import Repo
+from total_recall_hook.snapshots.tree import Tree
 from total_recall_hook.terminal import shell_paths
 
 Edit = Callable[[str], str]

@@ -4,30 +4,29 @@ from collections import Counter
 from contextlib import suppress
 
 from total_recall_hook.checks.accepted import as_known, by_file
-from total_recall_hook.checks.engine import Engine
-from total_recall_hook.checks.focus import ratchet
-from total_recall_hook.checks.focus.findings import judge
-from total_recall_hook.checks.focus.gate import Gate
-from total_recall_hook.checks.report import Report
-from total_recall_hook.checks.view import View
-from total_recall_hook.config.settings import LOCAL, Config, Kind
-from total_recall_hook.documents.privacy import withheld
+from total_recall_hook.checks.gate.gate import Gate
+from total_recall_hook.checks.gate.scores import Scores, by_path
+from total_recall_hook.config.settings import Config, Kind
 from total_recall_hook.errors import RecallError
 from total_recall_hook.files import write_atomic
-from total_recall_hook.review import acceptable
+from total_recall_hook.pipeline.accepting import acceptable_findings, scorer_to_record
+from total_recall_hook.pipeline.baseline import admit
+from total_recall_hook.pipeline.following import tidy
+from total_recall_hook.pipeline.generated_files import OUTPUTS, GeneratedFiles, editing
+from total_recall_hook.pipeline.lint import report_on_scores
+from total_recall_hook.pipeline.project import Project
+from total_recall_hook.pipeline.readers import Readers
+from total_recall_hook.pipeline.saving import save
+from total_recall_hook.pipeline.scoring import ScoringRun
+from total_recall_hook.reports.report import Report
 from total_recall_hook.setup.editor import Editor
 from total_recall_hook.setup.templates import RULE_PATH
+from total_recall_hook.snapshots.privacy import withheld
 from total_recall_hook.store.baseline import BASELINE_PATH, Baseline
 from total_recall_hook.store.encoding import encode
 from total_recall_hook.store.index import INDEX_PATH
 from total_recall_hook.store.triggers import STORE_PATH
-from total_recall_hook.study.readers import Readers, scale
-from total_recall_hook.study.saving import save
-from total_recall_hook.study.study import Study
 from total_recall_hook.terminal import count, shell_paths
-from total_recall_hook.workspace.ledger import OUTPUTS, Ledger, editing
-from total_recall_hook.workspace.project import Project
-from total_recall_hook.workspace.tidying import tidy
 
 _PURPOSES = {
     STORE_PATH: "each file's trigger and scores",
@@ -50,25 +49,25 @@ def seed(editor: Editor, *, adopt: bool) -> tuple[Report, bool]:
     edited = [path for path in map(editor.real, OUTPUTS) if editor.has_unstaged_edits(path)]
     source = project if edited else Project.staged()
     source.config = project.config
-    ledger = Ledger(project)
-    documents, unreadable = source.load(source.kept(ledger.store) if project.config.store or adopt else {})
-    with Study(Readers(project)) as study:
+    files = GeneratedFiles(project)
+    documents, unreadable = source.load(source.kept(files.store) if project.config.store or adopt else {})
+    with ScoringRun(Readers(project)) as scoring:
         if project.config.store:
-            with editing(project) as ledger:
-                dropped = tidy(source, ledger, documents)
+            with editing(project) as files:
+                dropped = tidy(source, files, documents)
             if dropped:
-                files = count(len(dropped), "deleted or excluded file")
-                editor.notes.append(f"Dropped the entries of {files}, such as {dropped[0]}.")
-        results = study.fill(ledger.store, documents, Gate(project.config, ledger.baseline))
+                gone = count(len(dropped), "deleted or excluded file")
+                editor.notes.append(f"Dropped the entries of {gone}, such as {dropped[0]}.")
+        results = scoring.fill(files.store, documents, Gate(project.config, files.baseline))
         list(save(project, results, quiet=True) if project.config.store else results)
-    baseline = Ledger(project).baseline
-    findings = acceptable(source, ledger.store, documents) if adopt and not study.failures else []
-    if adopt and not study.failures:
+    baseline = GeneratedFiles(project).baseline
+    findings = acceptable_findings(source, files.store, documents) if adopt and not scoring.failures else []
+    if adopt and not scoring.failures:
         baseline = Baseline()
-        ratchet.adopt(Gate(project.config, baseline), documents, ledger.store)
+        admit(Gate(project.config, baseline), documents, files.store)
         baseline.accept(by_file(findings))
         baseline.drop(withheld(source.tree, baseline.paths, [BASELINE_PATH]))
-        baseline.mark(scale(project, Ledger(project)))
+        baseline.mark(scorer_to_record(project, GeneratedFiles(project)))
         write_atomic(editor.root / editor.real(BASELINE_PATH), encode(baseline.data))
     for path, purpose in _PURPOSES.items():
         if editor.real(path) not in edited and (project.config.store or path == BASELINE_PATH):
@@ -83,17 +82,17 @@ def seed(editor: Editor, *, adopt: bool) -> tuple[Report, bool]:
             f"Generated files had unstaged changes, so they were not staged. Look them over and run "
             f"`git add {shell_paths(*edited)}` at the root."
         )
-    if study.failures:
+    if scoring.failures:
         lacking = "there is no baseline yet" if adopt else "the store is behind"
         editor.problems.append(
             f"Some files could not be read, so {lacking}. Once the reader works, run `total-recall init` "
             "again in this clone."
         )
-    report = judge(Gate(project.config, baseline), documents, ledger.store)
-    report.findings += [*unreadable, *study.refused.values()]
-    engine = Engine(View(source.discovery, loaded=documents), lambda: baseline)
-    report.findings = [*engine.settle(report.findings), *map(as_known, findings)]
-    return report, not study.failures
+    gate = Gate(project.config, baseline)
+    scores = Scores(gate, files.store, by_path(documents), unreadable | scoring.refused)
+    report = report_on_scores(source, scores, ["unfocused", "unreadable"])
+    report.findings += map(as_known, findings)
+    return report, not scoring.failures
 
 
 def unseed(editor: Editor, *, marked: bool) -> None:
@@ -108,8 +107,8 @@ def unseed(editor: Editor, *, marked: bool) -> None:
         project.config = Config(store=marked)
     paths, foreign = [BASELINE_PATH], []
     try:
-        store = Ledger(project).store
-        foreign = [path for path in store.entries if set(store.readers(path)) - {LOCAL}]
+        store = GeneratedFiles(project).store
+        foreign = [path for path in store.entries if store.has_paid_entry(path)]
         paths += [STORE_PATH, INDEX_PATH] if project.config.store and not foreign else []
     except RecallError:
         editor.notes.append(f"Kept {STORE_PATH}: it cannot be read, and may have other readers' entries.")
@@ -120,8 +119,8 @@ def unseed(editor: Editor, *, marked: bool) -> None:
             editor.edit(path, lambda _: "", _PURPOSES[path])
     if foreign:
         unstaged = any(editor.has_unstaged_edits(editor.real(path)) for path in (STORE_PATH, INDEX_PATH))
-        with suppress(RecallError), editing(project) as ledger:  # A broken baseline may have been kept.
-            ledger.drop([path for path in [editor.real(RULE_PATH)] if project.is_orphan(path)])
+        with suppress(RecallError), editing(project) as files:  # A broken baseline may have been kept.
+            files.drop([path for path in [editor.real(RULE_PATH)] if project.discovery.is_orphan(path)])
         for path in (STORE_PATH, INDEX_PATH):
             if not unstaged and editor.real(path) in editor.repo.entries:
                 editor.add(editor.real(path), _PURPOSES[path])

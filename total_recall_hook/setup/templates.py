@@ -17,14 +17,14 @@ thresholds:
 
 # With false, the hook only gates: it writes no store and no index.
 store: true
-"""
 
-# Only with a new baseline: the key lets every check fail `--strict`.
-CHECKS = """
 # Any code that `total-recall lint --help` lists: off, note, warning or error.
 checks:
   dead-reference: warning
 """
+
+FIRST_CONFIG = CONFIG.partition("\n# Any code")[0]
+"""The config as release 0.1 wrote it, which `init --undo` removes too."""
 
 RULE_PATH = ".claude/rules/recall-index.md"
 # As release 0.1.0 wrote it, which `init` updates and `init --undo` removes.

@@ -9,9 +9,10 @@ from itertools import islice
 from total_recall_hook.agents.generators import Origins
 from total_recall_hook.agents.scope import Scope
 from total_recall_hook.checks.view import View
-from total_recall_hook.documents.document import Document, decode
-from total_recall_hook.documents.layout import Layout
 from total_recall_hook.errors import BadFileError, RecallError
+from total_recall_hook.markdown.document import Document, decode
+from total_recall_hook.pipeline.project import Project
+from total_recall_hook.sections.layout import Layout
 from total_recall_hook.split.compose import Target
 from total_recall_hook.split.fitting import fitting, is_named, overlaps
 from total_recall_hook.split.front_matter import Headers
@@ -19,7 +20,6 @@ from total_recall_hook.split.leftovers import earlier_forms
 from total_recall_hook.split.moves import Move
 from total_recall_hook.split.places import NoPlaceError, Place, Places, file_names, names_in
 from total_recall_hook.split.wording import titled
-from total_recall_hook.workspace.project import Project
 
 _NAMES_TRIED = 20
 
@@ -77,7 +77,7 @@ class Arranger:
         document = fitting(self._view, move.title, self._layout.text(move.lines), others)
         if document is None:
             return None
-        said = [s.text for s in self._view.said.statements(self._document) if s.line in move.lines]
+        said = [s.text for s in self._view.statements.of(self._document) if s.line in move.lines]
         if is_named(document, move.title) and self.loads_alike(document, move):
             is_begun = any(True for _ in self._earlier_forms(document.path, move))
             if is_begun or not overlaps(self._view, said, document):

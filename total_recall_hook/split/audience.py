@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from total_recall_hook.documents.privacy import change_of_audience, encrypted
-from total_recall_hook.documents.tree import Tree
-from total_recall_hook.documents.words import words
 from total_recall_hook.git import filters
+from total_recall_hook.snapshots.privacy import change_of_audience, encrypted
+from total_recall_hook.snapshots.tree import Tree
 from total_recall_hook.split.compose import Draft, Target
+from total_recall_hook.text.words import words
 
 
 def changes_of_audience(tree: Tree, targets: Sequence[Target], drafts: Sequence[Draft]) -> Iterator[str]:

@@ -1,11 +1,11 @@
 """The proposal for a file that nobody steers: by a reader's subjects, or by what scopes would save."""
 
-from total_recall_hook.agents.narrowing import heaviest
-from total_recall_hook.checks.focus.findings import arguments
-from total_recall_hook.checks.focus.gate import Gate
-from total_recall_hook.checks.focus.parts import leaving
-from total_recall_hook.checks.focus.verdict import Verdict
-from total_recall_hook.documents.layout import Layout
+from total_recall_hook.checks.focus import arguments
+from total_recall_hook.checks.gate.gate import Gate
+from total_recall_hook.checks.gate.parts import leaving
+from total_recall_hook.checks.gate.verdict import Verdict
+from total_recall_hook.sections.layout import Layout
+from total_recall_hook.sections.scopes import heaviest
 from total_recall_hook.split.moves import Move
 from total_recall_hook.split.proposal import Proposal, Proposer
 from total_recall_hook.split.vetting import vetted

@@ -4,20 +4,20 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from total_recall_hook.documents.blocks import Block
-from total_recall_hook.documents.cuts import title_of
-from total_recall_hook.documents.document import Document, lines_of, with_mark_of
-from total_recall_hook.documents.headings import has_remark, is_numbered, unnumbered
-from total_recall_hook.documents.layout import Layout
-from total_recall_hook.documents.links import Links, written_headings
-from total_recall_hook.documents.markup import CONTAINERS
+from total_recall_hook.markdown.blocks import Block
+from total_recall_hook.markdown.document import Document, lines_of, with_mark_of
+from total_recall_hook.markdown.links import Links, written_headings
+from total_recall_hook.markdown.markup import CONTAINERS
+from total_recall_hook.pipeline.project import Project
+from total_recall_hook.sections.cuts import title_of
+from total_recall_hook.sections.headings import has_remark, is_numbered, unnumbered
+from total_recall_hook.sections.layout import Layout
 from total_recall_hook.split.homes import Homes
 from total_recall_hook.split.moves import Move
 from total_recall_hook.split.places import Route
 from total_recall_hook.split.pointers import pointers
 from total_recall_hook.split.relink import Change, Relinker
 from total_recall_hook.split.wording import heading_text, is_heading_of, opening, outermost
-from total_recall_hook.workspace.project import Project
 
 _HASHES = re.compile(r"( {0,3})#{1,6}(?=[ \t\xa0]|\r|\n|$)")
 _BARE_NUMBER = re.compile(r" {0,3}#+ [^\w*_`\[<~]*+[^\W_]")

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from total_recall_hook.checks.view import View
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.front_matter import read_front_matter
-from total_recall_hook.documents.headings import subject_of
 from total_recall_hook.errors import BadFileError
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.markdown.front_matter import read_front_matter
+from total_recall_hook.sections.headings import subject_of
 
 _OPENING = 1000
 """Characters, which is about as much as the model reads."""
@@ -21,9 +21,11 @@ def fitting(view: View, title: str, text: str, others: Sequence[Document]) -> Do
     """By meaning, and less strictly where their names agree. With no model, by the name alone."""
     named = [document for document in others if is_named(document, title)]
     near = [*named, *(document for document in others if document not in named)][:_MOST_FILES]
-    if not near or view.said.vectors is None:
+    if not near or view.statements.vectors is None:
         return next(iter(named), None)
-    own, *rest = view.said.vectors.embed([_opening(text), *(_opening(_body(document)) for document in near)])
+    own, *rest = view.statements.vectors.embed(
+        [_opening(text), *(_opening(_body(document)) for document in near)]
+    )
     margins = [
         float(own @ vector) - (_SAME_BY_NAME if number < len(named) else _SAME)
         for number, vector in enumerate(rest)
@@ -40,13 +42,15 @@ def is_named(document: Document, title: str) -> bool:
 
 def overlaps(view: View, statements: Sequence[str], document: Document) -> bool:
     """Whether it says one of them already, so that the two have to be merged and not just joined."""
-    there = [statement.text for statement in view.said.statements(document)]
+    there = [statement.text for statement in view.statements.of(document)]
     own, other = (
         [text for text in texts if len(text) >= _A_POINT][:_MOST_POINTS] for texts in (statements, there)
     )
-    if view.said.vectors is None or not (own and other):
+    if view.statements.vectors is None or not (own and other):
         return not set(own).isdisjoint(other)
-    return bool((view.said.vectors.embed(own) @ view.said.vectors.embed(other).T).max() >= _SAME_POINT)
+    return bool(
+        (view.statements.vectors.embed(own) @ view.statements.vectors.embed(other).T).max() >= _SAME_POINT
+    )
 
 
 def _body(document: Document) -> str:

@@ -9,11 +9,11 @@ from total_recall_hook.agents import parts
 from total_recall_hook.agents.agent import Scoping
 from total_recall_hook.agents.header import read_header
 from total_recall_hook.agents.scope import Scope, mode_of, scope_of
-from total_recall_hook.checks import misloaded
+from total_recall_hook.checks.misloaded import front_matter as misloaded
 from total_recall_hook.checks.view import View
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.front_matter import read_front_matter
-from total_recall_hook.documents.loose import YAML_KEY
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.markdown.front_matter import read_front_matter
+from total_recall_hook.markdown.loose import YAML_KEY
 from total_recall_hook.split.moves import Move
 from total_recall_hook.split.places import NoPlaceError
 
@@ -104,7 +104,7 @@ class Headers:
 
     def _is_misloaded(self) -> bool:
         end = self._document.outline.front_matter.end
-        found = misloaded.CHECK.find(self._view) if end and misloaded.CHECK.find else ()
+        found = misloaded.find(self._view) if end else ()
         return any(finding.path == self._document.path and finding.line <= end for finding in found)
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from total_recall_hook.documents.directives import directives
-from total_recall_hook.documents.layout import Layout, items
-from total_recall_hook.documents.links import Links
+from total_recall_hook.markdown.directives import directives
+from total_recall_hook.markdown.links import Links
+from total_recall_hook.sections.layout import Layout, items
 from total_recall_hook.split.moves import Move
 
 

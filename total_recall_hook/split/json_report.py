@@ -2,11 +2,11 @@
 
 from dataclasses import asdict
 
-from total_recall_hook.checks.focus.parts import parts
-from total_recall_hook.checks.focus.verdict import Verdict
-from total_recall_hook.documents.cuts import ranges
-from total_recall_hook.documents.document import Document
+from total_recall_hook.checks.gate.parts import parts
+from total_recall_hook.checks.gate.verdict import Verdict
+from total_recall_hook.markdown.document import Document
 from total_recall_hook.reports.json_report import finding_json, verdict_json
+from total_recall_hook.sections.cuts import ranges
 from total_recall_hook.split.proposal import Part, Proposal
 from total_recall_hook.store.encoding import Json
 

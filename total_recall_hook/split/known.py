@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from total_recall_hook.checks.accepted import publishable
 from total_recall_hook.checks.finding import Finding
 from total_recall_hook.errors import RecallError
+from total_recall_hook.pipeline.project import Project
+from total_recall_hook.pipeline.rewriting import Rewrite
 from total_recall_hook.store.baseline import BASELINE_PATH, Baseline
 from total_recall_hook.store.encoding import encode
-from total_recall_hook.workspace.project import Project
-from total_recall_hook.workspace.rewriting import Rewrite
 
 
 def carried_baseline(

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
-from total_recall_hook.documents.document import Document, lines_of, with_mark_of
-from total_recall_hook.documents.layout import Layout
+from total_recall_hook.markdown.document import Document, lines_of, with_mark_of
+from total_recall_hook.sections.layout import Layout
 from total_recall_hook.split.compose import Target
 from total_recall_hook.split.moves import Move
 

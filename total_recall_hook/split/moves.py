@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from total_recall_hook.documents.layout import Layout
 from total_recall_hook.errors import RecallError
+from total_recall_hook.sections.layout import Layout
 
 
 @dataclass(frozen=True)

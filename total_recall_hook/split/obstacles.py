@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from total_recall_hook.agents.known import AGENTS
 from total_recall_hook.checks.view import View
 from total_recall_hook.config.settings import Kind
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.links import Links
-from total_recall_hook.documents.markup import marks
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.markdown.links import Links
+from total_recall_hook.markdown.markup import marks
 from total_recall_hook.split.audience import changes_of_audience
 from total_recall_hook.split.compose import Draft, Target
 from total_recall_hook.split.placeholders import placeholder_in

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from total_recall_hook.documents.document import Document
+from total_recall_hook.markdown.document import Document
 
 _PLACEHOLDERS = (
     r"\$ARGUMENTS\b",

@@ -11,11 +11,11 @@ from total_recall_hook.agents import parts
 from total_recall_hook.agents.kinds import is_instruction, kind_of
 from total_recall_hook.agents.loading import Loading
 from total_recall_hook.config.settings import Kind
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.vocabulary import EMPTY
-from total_recall_hook.documents.words import MAX_PHRASE_WORDS, singular, words
 from total_recall_hook.files import relative_to
-from total_recall_hook.workspace.project import Project
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.pipeline.project import Project
+from total_recall_hook.text.vocabulary import EMPTY
+from total_recall_hook.text.words import MAX_PHRASE_WORDS, singular, words
 
 Route = Literal["itself", "import", "pointer"]
 """How an agent comes to a part: by where the part is, or by a line that is left in the original."""
@@ -90,7 +90,7 @@ class Places:
         return all(entry.source.imports for entry in entries if entry.is_read)
 
     def _place(self, name: str) -> Place:
-        named, kind = parts.as_named_file(name), kind_of(name, lambda _: False)
+        named, kind = parts.as_named_file(name), kind_of(name)
         if named and (rules := named.source.parts):
             return Place(posixpath.join("" if rules.at_root else named.folder, rules.folder), rules.suffix)
         if named and named.source.private:
@@ -151,5 +151,5 @@ def _stem(chosen: Sequence[str]) -> str:
 
 def _is_loaded(path: str) -> bool:
     """Whether some agent reads the file for the sake of its name."""
-    kind = kind_of(path, lambda _: False)
+    kind = kind_of(path)
     return bool(kind and is_instruction(path, kind)) or parts.is_alone(path)

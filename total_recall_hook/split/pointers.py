@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from total_recall_hook.documents.departures import refers_to
-from total_recall_hook.documents.headings import is_numbered, name_of, subject_of
-from total_recall_hook.documents.layout import Layout, Section
-from total_recall_hook.documents.pointers import is_pointer
+from total_recall_hook.markdown.pointers import is_pointer
+from total_recall_hook.sections.departures import refers_to
+from total_recall_hook.sections.headings import is_numbered, name_of, subject_of
+from total_recall_hook.sections.layout import Layout, Section
 from total_recall_hook.split.moves import Move
 from total_recall_hook.split.places import Route
 from total_recall_hook.split.relink import import_of, link_to

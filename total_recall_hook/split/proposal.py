@@ -5,20 +5,23 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, groupby
 from typing import NamedTuple
 
-from total_recall_hook.agents.narrowing import Scopes
 from total_recall_hook.agents.parts import scoping_of
 from total_recall_hook.agents.tokens import estimate
 from total_recall_hook.checks.finding import Finding
-from total_recall_hook.checks.focus.gate import Gate
-from total_recall_hook.checks.focus.parts import leaving
-from total_recall_hook.checks.focus.verdict import Status
+from total_recall_hook.checks.gate.gate import Gate
+from total_recall_hook.checks.gate.parts import leaving
+from total_recall_hook.checks.gate.verdict import Status
 from total_recall_hook.checks.view import View
 from total_recall_hook.config.settings import LOCAL, Kind
-from total_recall_hook.documents.cuts import parents_left
-from total_recall_hook.documents.layout import Layout
-from total_recall_hook.documents.markdown import Block
 from total_recall_hook.errors import RecallError
-from total_recall_hook.resonance.scoring import Result
+from total_recall_hook.markdown.parser import Block
+from total_recall_hook.pipeline.project import Project
+from total_recall_hook.pipeline.rewriting import Rewrite, refusals
+from total_recall_hook.pipeline.scoring import ScoringRun
+from total_recall_hook.resonance import Result
+from total_recall_hook.sections.cuts import parents_left
+from total_recall_hook.sections.layout import Layout
+from total_recall_hook.sections.scopes import Scopes
 from total_recall_hook.split.arranging import Arranger
 from total_recall_hook.split.compose import Composer, Draft, Target
 from total_recall_hook.split.known import carried_baseline
@@ -29,9 +32,6 @@ from total_recall_hook.split.pointers import has_only_pointers
 from total_recall_hook.split.rehearsal import Rehearsal, Weight
 from total_recall_hook.split.relink import Change, Relinker, relinked
 from total_recall_hook.split.wording import titled
-from total_recall_hook.study.study import Study
-from total_recall_hook.workspace.project import Project
-from total_recall_hook.workspace.rewriting import Rewrite, refusals
 
 
 @dataclass(frozen=True)
@@ -92,12 +92,19 @@ class Proposal:
 
 class Proposer:
     def __init__(
-        self, project: Project, layout: Layout, source: bytes, study: Study, gate: Gate, *, relink: bool
+        self,
+        project: Project,
+        layout: Layout,
+        source: bytes,
+        scoring: ScoringRun,
+        gate: Gate,
+        *,
+        relink: bool,
     ) -> None:
         self._project, self._layout, self._source = project, layout, source
-        self._study, self._gate, self._relink = study, gate, relink
+        self._scoring, self._gate, self._relink = scoring, gate, relink
         self._document = layout.document
-        self.view = View(project.discovery, loaded=[layout.document])
+        self.view = View.of(project.discovery, loaded=[layout.document])
         self.arranger = Arranger(project, self.view, layout)
         self.scopes = Scopes(project.tree.paths, self.view.loading.folder(self._document.path))
 
@@ -113,7 +120,7 @@ class Proposer:
             drafts[number] = replace(drafts[number], content=relinked(drafts[number].content, own))
             incoming = [c for c in incoming if c not in there or (c.line <= length and c.is_renumbered)]
         contents = {draft.path: draft.content for draft in drafts}
-        rehearsal = Rehearsal(self.view, contents, self._study)
+        rehearsal = Rehearsal(self.view, contents, self._scoring)
         early, late = self._relinks([c for c in incoming if self._relink and c.path not in contents])
         loaded = [target.move.path for target in targets if target.route != "pointer"]
         loaded = [path for path in loaded if self._project.kind(path) is not Kind.SKILL]

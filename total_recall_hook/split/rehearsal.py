@@ -2,26 +2,29 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 from total_recall_hook.agents.discovery import Discovery
-from total_recall_hook.checks import over_budget
-from total_recall_hook.checks.duplicate_trigger import duplicate_triggers
-from total_recall_hook.checks.engine import Engine
+from total_recall_hook.checks import engine
 from total_recall_hook.checks.finding import Finding
+from total_recall_hook.checks.gate.gate import Gate
+from total_recall_hook.checks.gate.scores import Scores
+from total_recall_hook.checks.registry import CHECKS, codes_for
 from total_recall_hook.checks.view import View
 from total_recall_hook.config.settings import LOCAL
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.forms import Content, Forms
-from total_recall_hook.documents.tree import Tree
-from total_recall_hook.documents.words import terms
 from total_recall_hook.errors import RecallError
-from total_recall_hook.resonance.scoring import Result
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.pipeline.scoring import ScoringRun
+from total_recall_hook.resonance import Result
+from total_recall_hook.snapshots.forms import Content, Forms
+from total_recall_hook.snapshots.tree import Tree
 from total_recall_hook.store.baseline import Baseline
 from total_recall_hook.store.triggers import STORE_PATH, Store
-from total_recall_hook.study.study import Study
+from total_recall_hook.text.words import terms
 
+_REHEARSED = [code for code in codes_for("lint") if CHECKS[code].can_be_baselined and code != "over-budget"]
 _OPENING = 400
 _MOST_RIVALS = 5
 
@@ -51,9 +54,9 @@ class _Drafted(Tree):
 
 
 class Rehearsal:
-    def __init__(self, before: View, contents: Mapping[str, bytes], study: Study) -> None:
-        self._before, self._study, self._paths = before, study, list(contents)
-        self.after = View(Discovery(_Drafted(before.tree, contents), before.config))
+    def __init__(self, before: View, contents: Mapping[str, bytes], scoring: ScoringRun) -> None:
+        self._before, self._scoring, self._paths = before, scoring, list(contents)
+        self.after = View.of(Discovery(_Drafted(before.tree, contents), before.config))
 
     @cached_property
     def results(self) -> dict[str, Result]:
@@ -99,13 +102,11 @@ class Rehearsal:
         return _loadable(self._before), _loadable(self.after)
 
     def _found(self, view: View, results: Mapping[str, Result]) -> list[Finding]:
-        view.paths = self._paths
-        engine, documents = Engine(view, Baseline), view.texts.get(self._paths).values()
-        found = [finding for finding in engine.find() if finding.code != over_budget.CHECK.code]
-        counted = {path: result for path, result in results.items() if view.discovery.kind(path)}
-        found += duplicate_triggers(documents, self._rivals | counted, view.config)
-        view.paths = None
-        return engine.standing(found)
+        store, counted = Store(), {path: r for path, r in results.items() if view.discovery.kind(path)}
+        for path, result in (self._rivals | counted).items():
+            store.put(path, LOCAL, result)
+        scores = Scores(Gate(view.config, Baseline(), [LOCAL]), store, view.texts.get(self._paths), {})
+        return engine.run(replace(view, paths=self._paths, scores=scores), _REHEARSED)
 
     @cached_property
     def _rivals(self) -> dict[str, Result]:
@@ -123,9 +124,9 @@ class Rehearsal:
         return self._read(alike + likely[:_MOST_RIVALS])
 
     def _read(self, documents: Iterable[Document]) -> dict[str, Result]:
-        if any(reader == LOCAL for reader, _ in self._study.failures):
+        if any(reader == LOCAL for reader, _ in self._scoring.failures):
             return {}
-        return {studied.document.path: studied.result for studied in self._study.read(LOCAL, list(documents))}
+        return {scored.document.path: scored.result for scored in self._scoring.read(LOCAL, list(documents))}
 
 
 def _opens_with(document: Document, triggers: Collection[frozenset[str]]) -> bool:
@@ -135,5 +136,5 @@ def _opens_with(document: Document, triggers: Collection[frozenset[str]]) -> boo
 
 def _loadable(view: View) -> dict[str, set[str]]:
     """For each agent, the prose that it can load at some time, and any code that it always imports."""
-    groups = view.company.groups().items()
+    groups = view.co_loaded.groups().items()
     return {agent: {*paths, *(file.path for file in view.loading.context(agent))} for agent, paths in groups}

@@ -12,12 +12,12 @@ from markdown_it.common.utils import unescapeAll
 
 from total_recall_hook.agents.kinds import may_have_kind
 from total_recall_hook.config.settings import Kind
-from total_recall_hook.documents.document import Document, decode, lines_of, with_mark_of
-from total_recall_hook.documents.links import Link, Links, letters, slugs, written_headings
 from total_recall_hook.errors import BadFileError
 from total_recall_hook.files import relative_to
+from total_recall_hook.markdown.document import Document, decode, lines_of, with_mark_of
+from total_recall_hook.markdown.links import Link, Links, letters, slugs, written_headings
+from total_recall_hook.pipeline.project import Project
 from total_recall_hook.split.wording import heading_text
-from total_recall_hook.workspace.project import Project
 
 _ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:|//|[{$]", re.IGNORECASE)
 

@@ -9,16 +9,16 @@ from pathlib import Path
 from total_recall_hook.agents.known import AGENTS
 from total_recall_hook.agents.parts import scope_lines, scoping_of
 from total_recall_hook.checks.finding import line_ranges
-from total_recall_hook.checks.focus.verdict import Verdict
+from total_recall_hook.checks.gate.verdict import Verdict
 from total_recall_hook.config.settings import LOCAL
-from total_recall_hook.documents.cuts import ranges
-from total_recall_hook.documents.subjects import Subject
+from total_recall_hook.pipeline.rewriting import Rewrite
 from total_recall_hook.reports.text import show_findings
+from total_recall_hook.sections.cuts import ranges
 from total_recall_hook.split.proposal import Held, Part, Proposal, Suggestion
 from total_recall_hook.split.rehearsal import Weight
 from total_recall_hook.split.wording import listing
 from total_recall_hook.terminal import Styled, count, say, say_source, say_table, shell_paths
-from total_recall_hook.workspace.rewriting import Rewrite
+from total_recall_hook.text.subjects import Subject
 
 _NOTABLE = 20
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}

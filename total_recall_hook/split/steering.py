@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import get_close_matches
 
 from total_recall_hook.agents.globs import split
-from total_recall_hook.documents.headings import name_of
-from total_recall_hook.documents.layout import Layout, Section
-from total_recall_hook.documents.links import slugs
-from total_recall_hook.documents.words import words
 from total_recall_hook.errors import RecallError
+from total_recall_hook.json_input import JsonInput
+from total_recall_hook.markdown.links import slugs
+from total_recall_hook.sections.headings import name_of
+from total_recall_hook.sections.layout import Layout, Section
 from total_recall_hook.split.moves import Move
 from total_recall_hook.store.encoding import Json
-from total_recall_hook.study.json_input import JsonInput
+from total_recall_hook.text.words import words
 
 _RANGES = re.compile(r"\d{1,9}(?:\s*[-\u2013]\s*\d{1,9})?(?:\s*,\s*\d{1,9}(?:\s*[-\u2013]\s*\d{1,9})?)*")
 _SHAPE = "the output of `split --format json`, with its `parts` edited"

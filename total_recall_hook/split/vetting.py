@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from total_recall_hook.checks.finding import Finding
 from total_recall_hook.config.settings import Kind
-from total_recall_hook.documents.departures import FOR_ALL_WORK
-from total_recall_hook.documents.headings import is_alarming, name_of, subject_of
-from total_recall_hook.documents.layout import Layout
+from total_recall_hook.sections.departures import FOR_ALL_WORK
+from total_recall_hook.sections.headings import is_alarming, name_of, subject_of
+from total_recall_hook.sections.layout import Layout
 from total_recall_hook.split.moves import Move
 from total_recall_hook.split.placeholders import placeholder_in
 from total_recall_hook.split.proposal import Held, Part, Proposal, Proposer

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from total_recall_hook.documents.headings import (
+from total_recall_hook.sections.headings import (
     is_how_to,
     is_numbered,
     name_of,
@@ -15,9 +15,9 @@ from total_recall_hook.documents.headings import (
     topic_of,
     unnumbered,
 )
-from total_recall_hook.documents.layout import Layout, Section
-from total_recall_hook.documents.vocabulary import TECHNOLOGIES
+from total_recall_hook.sections.layout import Layout, Section
 from total_recall_hook.split.moves import Move
+from total_recall_hook.text.vocabulary import TECHNOLOGIES
 
 _WORD = re.compile(r"[^\W\d_][\w+#]*")
 _MID_SENTENCE = re.compile(r"(?<=[a-z,] )[^\W\d_][\w+#]*")

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from total_recall_hook.agents.loading import Loading
-from total_recall_hook.documents.texts import Texts
+from total_recall_hook.pipeline.project import Project
 from total_recall_hook.recall.memory import AGENT
 from total_recall_hook.recall.session import Kind, Record
-from total_recall_hook.workspace.project import Project
+from total_recall_hook.snapshots.texts import Texts
 
 _UNREPORTED = "AGENTS.md"
 """Claude Code sends no event when it loads one of these of its own accord."""
@@ -35,9 +35,7 @@ class Never:
 class Loads:
     def __init__(self, project: Project, conversations: Sequence[Sequence[Record]]) -> None:
         self._project, self._conversations = project, conversations
-        self._loading = Loading(
-            project.tree, project.config, project.discovery, Texts(project.tree, project.kind)
-        )
+        self._loading = Loading(project.discovery, Texts(project.tree, project.kind))
         self.loaded = self._count(Kind.LAUNCH, Kind.LOAD)
         self.read = self._count(Kind.READ, Kind.SKILL)
         self._at_launch = self._loading.at_launch(AGENT)
@@ -58,7 +56,9 @@ class Loads:
             if entry.source.when == "always" and entry.is_read and not entry.is_specimen
         }
         paths -= {*self.loaded, *(file.path for file in self._at_launch)}
-        paths = {path for path in paths if not (self._is_unseen(path) or self._project.is_orphan(path))}
+        paths = {
+            path for path in paths if not (self._is_unseen(path) or self._project.discovery.is_orphan(path))
+        }
         starts = [records[0].time for records in self._conversations]
         added = self._added(min(starts)) if paths and starts else {}
         for path in paths - self._project.repo.entries.keys():

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from total_recall_hook.pipeline.project import Project
 from total_recall_hook.recall.session import Kind, Record
 from total_recall_hook.stats.loads import Always, Loads, Never
 from total_recall_hook.stats.offers import Comparison, Group, compare, outcomes
-from total_recall_hook.workspace.project import Project
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from total_recall_hook.documents.words import terms
 from total_recall_hook.errors import RecallError
-from total_recall_hook.resonance.convergence import shared_terms
-from total_recall_hook.resonance.scoring import Result
+from total_recall_hook.resonance import Result, shared_terms
 from total_recall_hook.store.encoding import Json, decode
+from total_recall_hook.text.words import terms
 
 COMPARISONS_PATH = ".claude/compare-results.json"
 VERSION = 1

@@ -83,3 +83,31 @@ def damaged(path: str, problem: str) -> RecallError:
         f"{path} is damaged ({problem}) and was left alone. Repair it, or restore it from a good commit with "
         f"`git checkout COMMIT -- :/{path}`."
     )
+
+
+_SHORT = 10
+_FILES_ON_A_LINE = 3
+
+
+def encode_store(data: Json) -> bytes:
+    return encode(data | {"triggers": _compact(data["triggers"])})
+
+
+def encode_index(index: Json) -> bytes:
+    models = {reader: _table(rows) for reader, rows in index["models"].items()}
+    return encode(index | {"models": models, "crossModel": _table(index["crossModel"])})
+
+
+def _compact(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _compact(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return Inline(value) if len(value) <= _SHORT else [Inline(item) for item in value]
+    return value
+
+
+def _table(rows: Json) -> Json:
+    return {
+        word: Inline(row) if len(row["files"]) <= _FILES_ON_A_LINE else _compact(row)
+        for word, row in rows.items()
+    }

@@ -1,13 +1,12 @@
 """`.claude/recall-index.json`: the store turned inside out, from words to files."""
 
-from collections import ChainMap
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 
-from total_recall_hook.documents.plurals import headword
-from total_recall_hook.documents.words import STOP_WORDS, singular, split_words, words
 from total_recall_hook.errors import RecallError
 from total_recall_hook.store.encoding import ForeignFileError, Json, decode
 from total_recall_hook.store.triggers import VERSION, Store, strings
+from total_recall_hook.text.plurals import headword
+from total_recall_hook.text.words import STOP_WORDS, singular, split_words, words
 
 INDEX_PATH = ".claude/recall-index.json"
 
@@ -18,7 +17,7 @@ def keys(texts: Iterable[str]) -> list[str]:
     return sorted({headword(word) for text in texts for word in words(text) if word not in STOP_WORDS})
 
 
-def stems(texts: Iterable[str]) -> list[str]:
+def _stems(texts: Iterable[str]) -> list[str]:
     """The keys of an index from release 0.1.0, which cut the "s" off "saas" too."""
     return sorted({singular(word) for text in texts for word in split_words(text) if word not in STOP_WORDS})
 
@@ -47,6 +46,14 @@ def parse_index(content: bytes | None) -> Json | None:
         return None
 
 
+def is_current(content: bytes | None, store: Store) -> bool:
+    """Return whether an index matches the store, with today's keys or with those of release 0.1."""
+    if content is None:
+        return not store.entries
+    index = parse_index(content)
+    return index == build_index(store) or index == build_index(store, _stems)
+
+
 def by_word(files: Json) -> Json:
     """The index, from each file's phrase and words."""
     models = {reader: _invert(table) for reader, table in files["models"].items()}
@@ -61,39 +68,6 @@ def by_file(index: Json) -> Json:
     """The inverse of `by_word`."""
     models = {reader: _revert(table) for reader, table in index["models"].items()}
     return {"models": models, "crossModel": _revert(index.get("crossModel", {}))}
-
-
-def respell(sides: Sequence[Json]) -> None:
-    """Where one side of a merge has stems for keys and another has words, give them all words.
-
-    Each side is as `by_file` gives it. A stem's word is in the file's phrases, or among the newer keys.
-    """
-    rows: dict[str, list[Json]] = {}
-    for side in sides:
-        for table in (*side["models"].values(), side["crossModel"]):
-            for path, row in table.items():
-                rows.setdefault(path, []).append(row)
-    if not any(_has_words(row) for found in rows.values() for row in found):
-        return  # All by stems, so the merge is too, and `check` accepts it.
-    known = _spellings(key for found in rows.values() for row in found for key in row["words"])
-    for found in rows.values():
-        phrases = _spellings(row.get("phrase", "") for row in found)
-        for row in found:
-            spelled = ChainMap(_spellings([row.get("phrase", "")]), phrases, known)
-            whole = (word for key in row["words"] for word in words(spelled.get(key, key)))
-            row["words"] = sorted(set(map(headword, whole)))
-
-
-def _has_words(row: Json) -> bool:
-    """Whether a file's keys cannot be those that `stems` gave."""
-    phrase = [row.get("phrase", "")]
-    return stems(row["words"]) != row["words"] or not set(row["words"]).issuperset(stems(phrase))
-
-
-def _spellings(texts: Iterable[str]) -> dict[str, str]:
-    """The longest word for each stem."""
-    found = sorted({word for text in texts for word in split_words(text)}, key=lambda word: (len(word), word))
-    return {singular(word): word for word in found}
 
 
 def _invert(files: Json) -> Json:

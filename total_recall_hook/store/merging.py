@@ -7,7 +7,7 @@ from typing import Any
 from total_recall_hook.errors import RecallError
 from total_recall_hook.store.baseline import Baseline
 from total_recall_hook.store.encoding import Json
-from total_recall_hook.store.index import INDEX_PATH, build_index, by_file, by_word, parse_index, respell
+from total_recall_hook.store.index import INDEX_PATH, build_index, by_file, by_word, parse_index
 from total_recall_hook.store.renames import follow, refine, renames
 from total_recall_hook.store.triggers import Store
 
@@ -65,7 +65,6 @@ def merge_indexes(sides: Sides) -> Json:
     empty: Json = {"models": {}}
     try:
         tables = [by_file(empty if side is None else parse_index(side) or {}) for side in sides]
-        respell(tables)
     except (LookupError, TypeError, AttributeError):
         raise RecallError(f"{INDEX_PATH} cannot be merged. Run `total-recall index` to rebuild it.") from None
     rows = [_rows(table) for table in tables]

@@ -8,12 +8,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from total_recall_hook.config.settings import LOCAL
-from total_recall_hook.documents.document import Document
+from total_recall_hook.markdown.document import Document
 from total_recall_hook.store.encoding import Json, damaged, decode
 
 if TYPE_CHECKING:  # Every commit parses the store, and few ask it for a result.
-    from total_recall_hook.documents.subjects import Subject
-    from total_recall_hook.resonance.scoring import Result
+    from total_recall_hook.resonance import Result
+    from total_recall_hook.text.subjects import Subject
 
 STORE_PATH = ".claude/triggers.json"
 VERSION = 2
@@ -41,6 +41,10 @@ class Store:
     def readers(self, path: str) -> list[str]:
         models = self.entries.get(path, {}).get("models", {})
         return sorted(name for name, raw in models.items() if _has_phrase(raw))
+
+    def has_paid_entry(self, path: str) -> bool:
+        """Return whether the file has an entry that the local reader cannot make again for free."""
+        return any(reader != LOCAL for reader in self.readers(path))
 
     def get(self, path: str, reader: str) -> "Result | None":
         raw = self.entries.get(path, {}).get("models", {}).get(reader)
@@ -89,7 +93,7 @@ class Store:
 
     def update_cross_model_terms(self, path: str) -> None:
         """The terms that converge for every model. `local` is left out, since no agent runs on it."""
-        from total_recall_hook.resonance.convergence import shared_terms
+        from total_recall_hook.resonance import shared_terms
 
         models = self.entries[path]["models"]
         found = [strings(models[name].get("convergence")) for name in self.readers(path) if name != LOCAL]
@@ -126,7 +130,7 @@ def _has_phrase(raw: object) -> bool:
 
 
 def _result(raw: Json) -> "Result":
-    from total_recall_hook.resonance.scoring import Result
+    from total_recall_hook.resonance import Result
 
     texts = {
         field: raw[field]
@@ -152,7 +156,7 @@ def _result(raw: Json) -> "Result":
 
 
 def _subjects(raw: Any) -> tuple["Subject", ...]:
-    from total_recall_hook.documents.subjects import Subject
+    from total_recall_hook.text.subjects import Subject
 
     try:
         return tuple(

@@ -4,10 +4,10 @@ import re
 from functools import cache
 
 from total_recall_hook.checks.view import View
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.links import Links, letters, possible_anchors
 from total_recall_hook.errors import BadFileError
 from total_recall_hook.git.repo import GitError
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.markdown.links import Links, letters, possible_anchors
 
 _NO_HEADING = re.compile(
     r"l?\d++(?:c\d++)?(?:-l?\d++(?:c\d++)?)?|top|readme|fn.*|[:/!].*|.*=.*", re.IGNORECASE

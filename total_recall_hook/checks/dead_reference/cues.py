@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from total_recall_hook.documents.surroundings import Around
+    from total_recall_hook.checks.dead_reference.surroundings import Around
 
 SHELLS = frozenset({"", "sh", "bash", "zsh", "fish", "shell", "console", "terminal", "powershell", "pwsh"})
 

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from urllib.parse import quote, unquote
 
+from total_recall_hook.agents.kinds import is_markdown
 from total_recall_hook.checks.certainty import Rename
 from total_recall_hook.checks.dead_reference import cues
 from total_recall_hook.checks.dead_reference.anchors import Anchors
 from total_recall_hook.checks.dead_reference.page import Dead, Page, key_of, respelled
 from total_recall_hook.checks.dead_reference.places import join
-from total_recall_hook.checks.dead_reference.reach import is_markdown
 from total_recall_hook.checks.finding import Edit
-from total_recall_hook.documents.links import Link, possible_links
-from total_recall_hook.documents.mentions import is_file_name
-from total_recall_hook.documents.tree import VENDORED
+from total_recall_hook.markdown.links import Link, possible_links
+from total_recall_hook.markdown.mentions import is_file_name
+from total_recall_hook.snapshots.tree import VENDORED
 
 _ELSEWHERE = re.compile(
     r"[a-z][a-z\d+.-]*+:(?!\d)|//|~|www\.|[\w.-]+?\.(?:com|org|net|io|dev|ai)(?:/|$)", re.I
@@ -81,7 +81,11 @@ def _may_lack_import(page: Page) -> bool:
     for word in {word.rstrip(".,;:!?)*_") for word in _AT_WORD.findall(page.document.text)}:
         may_be_file = "/" in word or "\\" in word or is_markdown(word)
         beside = join(page.folder, word)
-        if beside is not None and not page.places.has(beside) and (may_be_file or page.past.ending_in(word)):
+        if (
+            beside is not None
+            and not page.places.has(beside)
+            and (may_be_file or page.history.ending_in(word))
+        ):
             return True
     return "[[" in page.document.text
 
@@ -112,7 +116,7 @@ def _dead(page: Page, pointer: _Pointer) -> Dead | None:
     if not page.wants(key) or "\0" in key:
         return None
     absent = (path for path in pointer.readings if not page.places.has(path))
-    removal = next(filter(None, map(page.past.removal, absent)), None)
+    removal = next(filter(None, map(page.history.removal, absent)), None)
     if not removal and not is_file_name(posixpath.basename(key)) and not link.target.endswith("/"):
         return None  # A page of a site, a package or a person.
     around = page.around(link.line, link.column, len(link.target))
@@ -123,9 +127,11 @@ def _dead(page: Page, pointer: _Pointer) -> Dead | None:
     if removal:
         if cues.is_doubtful(around) and not page.named_before(removal.step, pointer.written):
             return None
-        new = page.past.destination(removal)
+        new = page.history.destination(removal)
         if new is None:
-            return Dead(link.line, key, f"`{link.target}` {page.past.tells_end(removal)}.", (removal.path,))
+            return Dead(
+                link.line, key, f"`{link.target}` {page.history.tells_end(removal)}.", (removal.path,)
+            )
         spelled = respelled(pointer.path, pointer.readings[removal.path], new)
         if page.tells_of_move(removal.step, spelled, pointer.written, link.line):
             return None
@@ -159,12 +165,12 @@ def _stands_alone(page: Page, link: Link) -> bool:
 def _left_behind(page: Page, pointer: _Pointer) -> Dead | None:
     """It led somewhere from where the file used to be."""
     link = pointer.link
-    for former in page.past.former_names(page.document.path):
+    for former in page.history.former_names(page.document.path):
         meant = join(posixpath.dirname(former.path), pointer.path)
         if meant is None or not page.named_before(former.step, pointer.written):
             continue
-        removal = page.past.removal(meant)
-        new = meant if page.places.has(meant) else removal and page.past.destination(removal)
+        removal = page.history.removal(meant)
+        new = meant if page.places.has(meant) else removal and page.history.destination(removal)
         if new:
             spelled = respelled(pointer.path, page.folder, new)
             moved = former.step.tells("moved")

@@ -8,11 +8,11 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 
 from total_recall_hook.checks.dead_reference.places import Places, join
-from total_recall_hook.checks.dead_reference.reach import MANIFESTS, family_of
+from total_recall_hook.checks.runners import MANIFESTS, runner_for_file
 from total_recall_hook.checks.view import View
-from total_recall_hook.documents.tree import VENDORED
 from total_recall_hook.files import lineage
 from total_recall_hook.git.repo import GitError
+from total_recall_hook.snapshots.tree import VENDORED
 
 _RULE = re.compile(r"^(?![\t#])([^:=#\n]++)::?+(?!=)", re.MULTILINE)
 _MAKE_INCLUDE = re.compile(r"^ *+[-s]?include ++([^#\n]++)", re.MULTILINE)
@@ -81,7 +81,7 @@ class Manifests:
     def _by_family(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
         for path in self._view.files:
-            if (family := family_of(path)) and VENDORED.isdisjoint(path.split("/")):
+            if (family := runner_for_file(path)) and VENDORED.isdisjoint(path.split("/")):
                 found.setdefault(family, []).append(path)
         return found
 

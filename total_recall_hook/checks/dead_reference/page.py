@@ -9,15 +9,15 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from total_recall_hook.checks.certainty import HERE, Rename
-from total_recall_hook.checks.dead_reference.past import Past
+from total_recall_hook.checks.dead_reference.history import PathHistory
 from total_recall_hook.checks.dead_reference.places import Places, join
 from total_recall_hook.checks.dead_reference.step import Step
 from total_recall_hook.checks.finding import Edit
 from total_recall_hook.checks.view import View
-from total_recall_hook.documents.document import Document
+from total_recall_hook.markdown.document import Document
 
 if TYPE_CHECKING:
-    from total_recall_hook.documents.surroundings import Around, Surroundings
+    from total_recall_hook.checks.dead_reference.surroundings import Around, Surroundings
 
 _PATH = re.compile(r"(?<![\w./-])[\w./-]*?\w[./]\w[\w./-]*+")
 _STARTS_BLOCK = re.compile(r"\s*+(?:[-*+] |\d++[.)] |[#|]|```|$)")
@@ -41,8 +41,8 @@ class Dead:
 
 
 class Page:
-    def __init__(self, view: View, document: Document, places: Places, past: Past) -> None:
-        self.view, self.document, self.places, self.past = view, document, places, past
+    def __init__(self, view: View, document: Document, places: Places, history: PathHistory) -> None:
+        self.view, self.document, self.places, self.history = view, document, places, history
         self.folder = posixpath.dirname(document.path)
         self.governed = view.loading.folder(document.path)
         aliases = map(posixpath.dirname, view.discovery.names(document.path))
@@ -67,7 +67,7 @@ class Page:
 
     def named_before(self, step: Step, target: str) -> bool:
         """Whether the file named it while it was there, so that it was true once."""
-        return target in self.past.text_before(step, self.document)
+        return target in self.history.text_before(step, self.document)
 
     def stood_before(self, step: Step, line: int) -> bool:
         return self.named_before(step, self.document.lines[line - 1].strip())
@@ -87,7 +87,7 @@ class Page:
 
         That is its paragraph, or its list item with those below it, with its lead-in and its headings.
         """
-        from total_recall_hook.documents.language import is_english, may_be_english
+        from total_recall_hook.markdown.language import is_english, may_be_english
 
         lines, around = self.document.lines, self.around(line, column, length)
         own = f"{lines[line - 1][:column]} {HERE} {lines[line - 1][column + length :]}"
@@ -102,7 +102,7 @@ class Page:
 
     @cached_property
     def _surroundings(self) -> "Surroundings":
-        from total_recall_hook.documents.surroundings import Surroundings
+        from total_recall_hook.checks.dead_reference.surroundings import Surroundings
 
         return Surroundings(self.document)
 

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 
 from total_recall_hook.checks.certainty import Rename
 from total_recall_hook.checks.dead_reference import cues
+from total_recall_hook.checks.dead_reference.history import Removal
 from total_recall_hook.checks.dead_reference.page import Dead, Page, key_of, respelled
-from total_recall_hook.checks.dead_reference.past import Removal
 from total_recall_hook.checks.finding import Edit
 from total_recall_hook.config.settings import Kind
-from total_recall_hook.documents.mentions import Mention, is_file_name, mentions
-from total_recall_hook.documents.tree import VENDORED
+from total_recall_hook.markdown.mentions import Mention, is_file_name, mentions
+from total_recall_hook.snapshots.tree import VENDORED
 
 if TYPE_CHECKING:
-    from total_recall_hook.documents.surroundings import Around
+    from total_recall_hook.checks.dead_reference.surroundings import Around
 
 _ASIDE = re.compile(
     r"[._]*(?:fixtures?|test[-_]?data|data|snapshots|examples?|samples?|deprecated|archived?)_*"
@@ -27,7 +27,7 @@ _LABEL_END = re.compile(r"[^\[\]]{0,40}\][(\[]")
 
 def dead_paths(page: Page, *, unproven_too: bool) -> Iterator[Dead]:
     """Only `unproven_too` looks at paths whose names history has never lost, for `page.lacks_proof`."""
-    found = mentions(page.document, None if unproven_too else page.past.names_in(page.document.text))
+    found = mentions(page.document, None if unproven_too else page.history.names_in(page.document.text))
     covered = (0, 0)
     dead_branches: set[tuple[str, ...]] = set()
     for mention in sorted(found, key=lambda m: (m.line, m.column, -len(m.target))):
@@ -56,7 +56,7 @@ def _dead(page: Page, mention: Mention, readings: dict[str, str]) -> Dead | None
     namesakes = page.places.ending_in(tail)
     if namesakes and "/" not in tail:
         return None
-    exact = next(filter(None, map(page.past.removal, readings)), None)
+    exact = next(filter(None, map(page.history.removal, readings)), None)
     removals = [exact] if exact else [] if namesakes or target[0] == "/" else _removed_tails(page, tail)
     if not removals:
         is_path = "/" in target and (target.endswith("/") or is_file_name(posixpath.basename(target)))
@@ -73,14 +73,14 @@ def _dead(page: Page, mention: Mention, readings: dict[str, str]) -> Dead | None
     ):
         return None
 
-    new = page.past.destination(removal) if len(removals) == 1 else None
+    new = page.history.destination(removal) if len(removals) == 1 else None
     subject = (
         f"`{target}`" if exact or removal.path == tail or removals[1:] else f"`{target}` (`{removal.path}`)"
     )
     paths = (removal.path, *(path for path, base in readings.items() if base in ("", page.governed)))
     is_label = bool(_LABEL_END.match(line, mention.end))
     if new is None:
-        problem = f"{subject} {page.past.tells_end(removal)}."
+        problem = f"{subject} {page.history.tells_end(removal)}."
         return Dead(mention.line, key_of(target), problem, paths, is_label=is_label)
     base = readings[removal.path] if exact else removal.path.removesuffix(tail).rstrip("/")
     spelled = respelled(target, base, new)
@@ -89,7 +89,7 @@ def _dead(page: Page, mention: Mention, readings: dict[str, str]) -> Dead | None
         spelled = respelled(target, "", new)
     if any(page.tells_of_move(removal.step, name, target, mention.line) for name in (spelled, new)):
         return None
-    gone = (other.path for other in page.past.ending_in(tail) if page.past.destination(other) != new)
+    gone = (other.path for other in page.history.ending_in(tail) if page.history.destination(other) != new)
     others = {*namesakes, *gone} - {new}
     is_unclear = (bool(others) or leaves_base) and not is_label  # A link's target says which is meant.
     is_argument = around.role == "fence" or bool(around.opening)  # `node a.js` cannot simply run `a.ts`.
@@ -113,7 +113,7 @@ def _removed_tails(page: Page, tail: str) -> list[Removal]:
     within = f"{page.governed}/".lstrip("/")
     removals = [
         removal
-        for removal in page.past.ending_in(tail)
+        for removal in page.history.ending_in(tail)
         if removal.path.startswith(within)
         and not any(map(_is_aside, removal.path[len(within) :].removesuffix(tail).split("/")))
     ]
@@ -168,10 +168,10 @@ def _dead_branch(page: Page, mention: Mention) -> Dead | None:
     if not any(map(page.places.has, page.readings(root))):
         if any(map(page.places.has, page.readings(below))):
             return None
-        if any(map(page.past.removal, page.readings(root))):
+        if any(map(page.history.removal, page.readings(root))):
             return None  # The top line has the finding.
         readings += page.readings(below)
-    removal = next(filter(None, map(page.past.removal, readings)), None)
+    removal = next(filter(None, map(page.history.removal, readings)), None)
     namesakes = page.places.ending_in(key_of(whole))
     if removal and namesakes and not _outranks(page, removal, namesakes, whole):
         return None
@@ -182,7 +182,7 @@ def _dead_branch(page: Page, mention: Mention) -> Dead | None:
         return None
     if not page.named_before(removal.step, mention.target):
         return None
-    new = page.past.destination(removal)
-    told = removal.step.tells("moved", new) if new else page.past.tells_end(removal)
+    new = page.history.destination(removal)
+    told = removal.step.tells("moved", new) if new else page.history.tells_end(removal)
     where = "" if removal.path == key_of(mention.target) else f" (`{removal.path}`)"
     return Dead(mention.line, key_of(whole), f"`{mention.target}`{where} {told}.", (removal.path,))

@@ -48,7 +48,7 @@ class Repairs:
             start = rename.old.removesuffix(edit.old).removesuffix("run ")
             with_run = f"{start}run {edit.new.removeprefix('run ')}"
             return {start + edit.old: with_run, f"{start}run {edit.old}": with_run, rename.old: rename.new}
-        places, past = self._page.places, self._page.past
+        places, history = self._page.places, self._page.history
         (folder, name), module = posixpath.split(rename.old), posixpath.splitext(rename.old)[0]
         spellings = {name: ""} if not places.ending_in(name) else {}
         if folder and module not in (rename.old, posixpath.splitext(rename.new)[0]):
@@ -56,9 +56,9 @@ class Repairs:
         if folder and not rename.new.startswith(f"{folder}/"):
             spellings[f"{folder}/*"] = ""
         for parent in lineage(folder) if folder else ():
-            if not places.has(parent) and (removal := past.removal(parent)):
+            if not places.has(parent) and (removal := history.removal(parent)):
                 spellings.pop(f"{folder}/*", None)
-                spellings[parent] = past.destination(removal) or ""
+                spellings[parent] = history.destination(removal) or ""
         old, new = (path.removeprefix("./").rstrip("/") for path in (edit.old, edit.new))
         return spellings | {rename.old: rename.new, old: new}
 

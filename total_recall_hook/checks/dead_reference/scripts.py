@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING
 
 from total_recall_hook.checks.certainty import Rename
 from total_recall_hook.checks.dead_reference import cues
+from total_recall_hook.checks.dead_reference.commands import Command, commands
+from total_recall_hook.checks.dead_reference.history import PathHistory
 from total_recall_hook.checks.dead_reference.manifests import Manifest, Manifests, parse
 from total_recall_hook.checks.dead_reference.page import Dead, Page
-from total_recall_hook.checks.dead_reference.past import Past
-from total_recall_hook.checks.dead_reference.reach import MANIFESTS
 from total_recall_hook.checks.dead_reference.step import Step
 from total_recall_hook.checks.finding import Edit
+from total_recall_hook.checks.runners import MANIFESTS
 from total_recall_hook.config.settings import Kind
-from total_recall_hook.documents.commands import Command, commands
 
 if TYPE_CHECKING:
-    from total_recall_hook.documents.surroundings import Around
+    from total_recall_hook.checks.dead_reference.surroundings import Around
 
 _BUILT_IN = re.compile(
     "add|audit|ci|config|create|dedupe|dlx|env|exec|i|info|init|install|link|list|ls|outdated|pack|patch"
@@ -67,7 +67,7 @@ class Scripts:
         is_pinned = bool(command.package or command.folder) and command.package != "*"
         elsewhere = not is_pinned and any(m.defines(script) for m in self._manifests.all(family).values())
         is_sure = bool(own) and not elsewhere and not any(manifest.is_open for manifest in own.values())
-        versions = self._versions(page.past, family, frozenset((*homes, *own)))
+        versions = self._versions(page.history, family, frozenset((*homes, *own)))
         loss = next((version for version in versions if script in version.before.scripts), None)
         is_clear = is_sure and (command.explicit or ":" in script)
         if not is_clear and not (loss and page.named_before(loss.step, command.text)):
@@ -127,8 +127,8 @@ class Scripts:
         ]
 
 
-def _versions(past: Past, family: str, paths: frozenset[str]) -> list[_Loss]:
-    return [_Loss(step, path, parse(family, content)) for step, path, content in past.versions(paths)]
+def _versions(history: PathHistory, family: str, paths: frozenset[str]) -> list[_Loss]:
+    return [_Loss(step, path, parse(family, content)) for step, path, content in history.versions(paths)]
 
 
 def _may_be_script(page: Page, command: Command) -> bool:

@@ -6,23 +6,24 @@ from contextlib import suppress
 from functools import cached_property
 from urllib.parse import unquote
 
+from total_recall_hook.agents.kinds import is_markdown
 from total_recall_hook.checks.dead_reference import cues
 from total_recall_hook.checks.dead_reference.anchors import Anchors
+from total_recall_hook.checks.dead_reference.history import PathHistory
 from total_recall_hook.checks.dead_reference.links import dead_imports, dead_links
 from total_recall_hook.checks.dead_reference.manifests import Manifests
 from total_recall_hook.checks.dead_reference.page import Dead, Page
-from total_recall_hook.checks.dead_reference.past import Past
 from total_recall_hook.checks.dead_reference.paths import dead_paths
 from total_recall_hook.checks.dead_reference.places import Places
-from total_recall_hook.checks.dead_reference.reach import family_of, is_markdown
 from total_recall_hook.checks.dead_reference.repairs import Repairs
 from total_recall_hook.checks.dead_reference.scripts import Scripts
 from total_recall_hook.checks.finding import Finding, Severity
+from total_recall_hook.checks.runners import runner_for_file
 from total_recall_hook.checks.view import View
-from total_recall_hook.documents.document import Document
 from total_recall_hook.errors import BadFileError
 from total_recall_hook.files import lineage
 from total_recall_hook.git.changes import Changes
+from total_recall_hook.markdown.document import Document
 from total_recall_hook.terminal import tell
 
 _MOST_NAMES = 200
@@ -31,10 +32,10 @@ _SHALLOW = (
 )
 
 
-def search(view: View, code: str) -> Iterator[Finding]:
+def find(view: View) -> Iterator[Finding]:
     places = Places(view)
     anchors, scripts = Anchors(view), Scripts(Manifests(view, places))
-    history, recent = Past(view, places, whole=True), Past(view, places, whole=False)
+    history, recent = PathHistory(view, places, whole=True), PathHistory(view, places, whole=False)
     damage = _Damage(view, view.change, places) if view.change else None
     found: dict[Page, list[Dead]] = {}
     is_shallow = bool(not view.committing and not view.commit and view.repo and view.repo.is_shallow)
@@ -59,7 +60,7 @@ def search(view: View, code: str) -> Iterator[Finding]:
         tell(_SHALLOW)
     ignored = places.ignored({path for deads in found.values() for dead in deads for path in dead.paths})
     for page, deads in found.items():
-        yield from _findings(code, page, [dead for dead in deads if ignored.isdisjoint(dead.paths)])
+        yield from _findings(page, [dead for dead in deads if ignored.isdisjoint(dead.paths)])
 
 
 class _Damage:
@@ -67,7 +68,7 @@ class _Damage:
 
     def __init__(self, view: View, change: Changes, places: Places) -> None:
         self._view, self._change, self._places = view, change, places
-        self.has_manifests = any(map(family_of, change.paths))
+        self.has_manifests = any(map(runner_for_file, change.paths))
 
     def is_new(self, path: str) -> bool:
         return path in self._new
@@ -99,7 +100,7 @@ class _Damage:
         return {*map(posixpath.basename, gone), *(f"{posixpath.basename(path)}#" for path in aliases)}
 
 
-def _findings(code: str, page: Page, deads: list[Dead]) -> Iterator[Finding]:
+def _findings(page: Page, deads: list[Dead]) -> Iterator[Finding]:
     """A link and its text, or one target named twice, are one fault with an edit for each place."""
     alike: dict[tuple[int, str], list[Dead]] = {}
     by_path: dict[tuple[int, tuple[str, ...]], list[Dead]] = {}
@@ -116,4 +117,6 @@ def _findings(code: str, page: Page, deads: list[Dead]) -> Iterator[Finding]:
         each = [repairs.edits(dead) for dead in by_column.values()]
         edits = {(edit.line, edit.column): edit for own in each for edit in own if all(each)}
         ordered = tuple(edits[place] for place in sorted(edits))
-        yield Finding(code, Severity.WARNING, path, group[0].problem, line=line, key=key, edits=ordered)
+        yield Finding(
+            "dead-reference", Severity.WARNING, path, group[0].problem, line=line, key=key, edits=ordered
+        )

@@ -5,10 +5,10 @@ from collections.abc import Collection, Mapping
 from functools import cached_property
 
 from total_recall_hook.checks.certainty import is_same_file, stem
-from total_recall_hook.documents.tree import Tree
 from total_recall_hook.git.changes import RENAME_LIMIT, Changes
 from total_recall_hook.git.history import Commit, changes_in, files_under, read_files
 from total_recall_hook.git.repo import GitError, Repo
+from total_recall_hook.snapshots.tree import Tree
 
 _MOST_COMPARED = 50
 """Files of one folder. If more than these keep their names in a move, that is evidence enough."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain, compress
 
 from total_recall_hook.agents.agent import Dialect
-from total_recall_hook.checks.dead_scope.fates import Fate, Fates
+from total_recall_hook.checks.dead_scope.history import PatternChange, PatternHistory
 from total_recall_hook.checks.dead_scope.losses import Losses
 from total_recall_hook.checks.dead_scope.rules import Scoped, all_files, may_be_scoped, scoped_rules
 from total_recall_hook.checks.dead_scope.unseen import Unseen, fixed_part
@@ -18,7 +18,7 @@ _NAMED_PATTERNS = 3
 _LONGEST_SHOWN = 80
 
 
-def dead_scopes(view: View, code: str) -> list[Finding]:
+def find(view: View) -> list[Finding]:
     change, inventory = view.change, view.loading.inventory
     written = change.changed | change.merged if change else set()
     paths, touched = [], set()
@@ -41,8 +41,8 @@ def dead_scopes(view: View, code: str) -> list[Finding]:
         for found in _dead(rules, files, Unseen(view, files))
         if view.discovery.kind(found[0].entry.path)
     ]
-    fates = Fates(view, files)
-    return [_finding(code, readings, files, fates) for readings in dead]
+    history = PatternHistory(view, files)
+    return [_finding(readings, files, history) for readings in dead]
 
 
 def _dead(
@@ -61,26 +61,28 @@ def _dead(
             yield list(dead.values())
 
 
-def _finding(code: str, readings: Sequence[Scoped], files: Collection[str], fates: Fates) -> Finding:
+def _finding(readings: Sequence[Scoped], files: Collection[str], history: PatternHistory) -> Finding:
     rule, *others = readings
-    known = {pattern: fate for pattern in rule.patterns if (fate := fates.of(rule, pattern))}
-    for old, fate in list(known.items()):  # A pattern that matched nothing in the folder moves with it too.
-        folder, home = fixed_part(old), fixed_part(fate.pattern or "")
+    known = {pattern: change for pattern in rule.patterns if (change := history.of(rule, pattern))}
+    for old, change in list(known.items()):  # A pattern that matched nothing in the folder moves with it too.
+        folder, home = fixed_part(old), fixed_part(change.pattern or "")
         for pattern in rule.patterns if home else ():
             if pattern not in known and pattern != folder and fixed_part(pattern) == folder:
-                known[pattern] = replace(fate, pattern=pattern.replace(folder, home, 1))
+                known[pattern] = replace(change, pattern=pattern.replace(folder, home, 1))
     # One live pattern ends the finding, so a repair that left another behind would hide that.
-    is_complete = all(fate.is_certain for fate in known.values())
+    is_complete = all(change.is_certain for change in known.values())
     edits = tuple(edit for reading in readings for edit in _edits(reading, known) if is_complete)
     verb = "matches" if len(rule.patterns) == 1 else "match"
     problem = (
         f"{_listed(rule.patterns)} {verb} no file, so {rule.entry.agent.title} never attaches this rule."
     )
     fix = _near_miss(rule, files) or "Correct the scope, or remove the rule."
-    if moved := next(((old, fate) for old, fate in known.items() if fate.pattern), None):
-        old, fate = moved
-        problem += f" {fate.by} moved `{fixed_part(old)}`, which is now `{fixed_part(fate.pattern or '')}`."
-        fix = f"Write `{fate.pattern}`."
+    if moved := next(((old, change) for old, change in known.items() if change.pattern), None):
+        old, change = moved
+        problem += (
+            f" {change.by} moved `{fixed_part(old)}`, which is now `{fixed_part(change.pattern or '')}`."
+        )
+        fix = f"Write `{change.pattern}`."
     elif known:
         problem += f" {next(iter(known.values())).by} removed files that it matched."
     line, last_line = _lines(rule)
@@ -88,7 +90,7 @@ def _finding(code: str, readings: Sequence[Scoped], files: Collection[str], fate
         Place(rule.entry.path, f"is dead for {o.entry.agent.title} too", *_lines(o)) for o in others
     )
     return Finding(
-        code,
+        "dead-scope",
         Severity.WARNING,
         rule.entry.path,
         problem,
@@ -106,13 +108,13 @@ def _lines(rule: Scoped) -> tuple[int, int]:
     return (key.line, key.last_line) if key else (rule.header.start, rule.header.end)
 
 
-def _edits(rule: Scoped, fates: dict[str, Fate]) -> Iterator[Edit]:
+def _edits(rule: Scoped, history: dict[str, PatternChange]) -> Iterator[Edit]:
     first, last = _lines(rule)
-    for old, fate in fates.items():
+    for old, change in history.items():
         whole = re.compile(rf"""(?<![^\s"',\[:]){re.escape(old)}(?![^\s"',\]])""")
-        for line in range(first, last + 1) if fate.pattern and old in rule.patterns else ():
+        for line in range(first, last + 1) if change.pattern and old in rule.patterns else ():
             for found in whole.finditer(rule.header.lines[line - 1].partition(" #")[0]):
-                yield Edit(line, found.start(), old, fate.pattern or "")
+                yield Edit(line, found.start(), old, change.pattern or "")
 
 
 def _near_miss(rule: Scoped, files: Collection[str]) -> str:

@@ -8,7 +8,7 @@ from total_recall_hook.agents.globs import Glob
 from total_recall_hook.agents.header import Header
 from total_recall_hook.agents.inventory import Entry
 from total_recall_hook.checks.view import View
-from total_recall_hook.documents.tree import walk
+from total_recall_hook.snapshots.tree import walk
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from total_recall_hook.agents.globs import Glob
 from total_recall_hook.agents.kinds import may_have_kind
 from total_recall_hook.checks.dead_scope.rules import Scoped
 from total_recall_hook.checks.view import View
-from total_recall_hook.documents.tree import VENDORED
 from total_recall_hook.files import lineage
+from total_recall_hook.snapshots.tree import VENDORED
 
 _ELSEWHERE = re.compile(r"^~|^[A-Za-z]:|(?:^|/)\.(?:\.|git)/|\$[{(A-Z]|\{\{|<[^<>]*>")
 """Outside the project, or a blank to be filled in."""

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import islice
 from typing import NamedTuple
 
 from total_recall_hook.checks.finding import Finding, Place, Severity
 from total_recall_hook.checks.left_behind.edits import Edit
 from total_recall_hook.checks.left_behind.phrases import Phrase, likeness
-from total_recall_hook.checks.left_behind.search import Search
+from total_recall_hook.checks.left_behind.search import CODE, Search
 from total_recall_hook.checks.left_behind.swaps import Swap
 from total_recall_hook.checks.view import View
+from total_recall_hook.terminal import tell
 
 _LONGEST_QUOTE = 60
 _MOST_EDITS = 100
@@ -26,12 +26,14 @@ class _Miss(NamedTuple):
     twin: Phrase
 
 
-def left_behind(view: View, code: str) -> list[Finding]:
-    change, faults = "commit" if view.committing else "branch", _faults(_misses(Search(view, code)))
-    found = [_finding(code, misses, change) for fault in faults for misses in _by_file(fault)]
+def find(view: View) -> list[Finding]:
+    if view.change is None:
+        return []
+    change, faults = "commit" if view.committing else "branch", _faults(_misses(view))
+    found = [_finding(misses, change) for fault in faults for misses in _by_file(fault)]
     if sum(len(finding.places) for finding in found) <= _MOST_PLACES:
         return found
-    return [_finding(code, fault, change) for fault in faults]
+    return [_finding(fault, change) for fault in faults]
 
 
 def _by_file(fault: list[_Miss]) -> list[list[_Miss]]:
@@ -41,13 +43,13 @@ def _by_file(fault: list[_Miss]) -> list[list[_Miss]]:
     return list(files.values()) if len(files) <= _MOST_FILES else [fault]
 
 
-def _finding(code: str, misses: Sequence[_Miss], change: str) -> Finding:
+def _finding(misses: Sequence[_Miss], change: str) -> Finding:
     swap = misses[0].swap
     at, *twins = _joined(_place(miss.twin, _has(miss.swap)) for miss in misses)
     edited, *edits = _joined(_place(miss.edit.new, _now(miss.swap)) for miss in misses)
     has = f"{at.message[0].upper()}{at.message[1:]}"
     return Finding(
-        code,
+        CODE,
         Severity.WARNING,
         at.path,
         f"{has}, which this {change} {_does(swap)} in {edited.path}:{edited.line}.",
@@ -55,7 +57,6 @@ def _finding(code: str, misses: Sequence[_Miss], change: str) -> Finding:
         last_line=at.last_line,
         related=(edited, *twins, *edits),
         key=" ".join(swap.old),
-        worsened=True,
     )
 
 
@@ -77,9 +78,13 @@ def _joined(places: Iterable[Place]) -> list[Place]:
     return sorted(joined, key=ranks.__getitem__)
 
 
-def _misses(search: Search) -> list[_Miss]:
+def _misses(view: View) -> list[_Miss]:
     """Each twin once, with the edit that it is nearest to. The nearest come first."""
-    edits = islice(search.edits(), _MOST_EDITS)
+    search = Search(view)
+    edits = list(search.edits())
+    if len(edits) > _MOST_EDITS and not view.config.may_be_error(CODE):
+        tell(f"`{CODE}` looked at only the first {_MOST_EDITS} of {len(edits):,} edited statements.")
+        del edits[_MOST_EDITS:]
     found = (_Miss(e, swap, twin) for e in edits for swap in e.swaps for twin in search.twins(e, swap))
     nearest: dict[Phrase, _Miss] = {}
     for miss in sorted(found, key=lambda miss: -likeness(miss.edit.old.terms, miss.twin.terms)):

@@ -43,7 +43,7 @@ class Renames:
     def _code(self) -> dict[str, tuple[bytes, bytes]]:
         view, found = self._view, {}
         touched = sorted(view.change.paths if view.change else ())
-        for parent in view.before[:1]:
+        for parent in view.parents[:1]:
             paths = list(
                 islice((p for p in touched if p in parent.tree.paths and not is_prose(p)), _MOST_FILES)
             )

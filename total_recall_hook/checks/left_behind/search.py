@@ -15,15 +15,16 @@ from total_recall_hook.checks.left_behind.scopes import Scopes
 from total_recall_hook.checks.left_behind.swaps import Swap
 from total_recall_hook.checks.left_behind.vocabulary import GLUE
 from total_recall_hook.checks.view import View
-from total_recall_hook.documents.document import Document
+from total_recall_hook.markdown.document import Document
 
+CODE = "left-behind"
 _MOST_TWINS = 40
 _NEIGHBOURS = 15
 
 
 class Search:
-    def __init__(self, view: View, code: str) -> None:
-        self._view, self._code, self._scopes = view, code, Scopes(view)
+    def __init__(self, view: View) -> None:
+        self._view, self._scopes = view, Scopes(view)
         self._changed = view.change.changed if view.change else set()
         self._phrases: dict[tuple[str, str], list[Phrase]] = {}
         self._kept: dict[str, list[Phrase]] = {}
@@ -36,7 +37,7 @@ class Search:
                 yield edit
 
     def _revisions(self) -> Iterator[Revision]:
-        parents = self._view.before
+        parents = self._view.parents
         for path, earlier in self._earlier.items():
             if not earlier and len(parents) == 1:
                 yield Revision((), self._read(self._files[path]))
@@ -78,7 +79,7 @@ class Search:
         return (
             not other.is_beside(edit.new)
             and not is_record(other)
-            and not self._view.is_exempt(self._code, other.path, other.statement.line)
+            and not self._view.is_exempt(CODE, other.path, other.statement.line)
             and self._scopes.binds(edit.new, other, swap)
         )
 
@@ -124,7 +125,7 @@ class Search:
 
     def _read(self, document: Document) -> list[Phrase]:
         if (key := (document.path, document.digest)) not in self._phrases:
-            self._phrases[key] = [Phrase(document.path, s) for s in self._view.said.statements(document)]
+            self._phrases[key] = [Phrase(document.path, s) for s in self._view.statements.of(document)]
         return self._phrases[key]
 
     @cached_property
@@ -139,7 +140,7 @@ class Search:
     def _earlier(self) -> dict[str, Sequence[Document]]:
         """Each changed file as the parents have it."""
         earlier: dict[str, list[Document]] = {path: [] for path in sorted(self._changed & self._files.keys())}
-        for parent in self._view.before if earlier else ():
+        for parent in self._view.parents if earlier else ():
             was = {p: self._view.name_in(parent, p) for p in earlier}
             texts = parent.texts.get(was.values())
             for path, old in was.items():

@@ -17,8 +17,8 @@ from total_recall_hook.checks.left_behind.phrases import (
 )
 from total_recall_hook.checks.left_behind.swaps import Swap
 from total_recall_hook.checks.left_behind.vocabulary import AGENTS, AREAS, GLUE, PARTS, UNSAID
-from total_recall_hook.documents.vocabulary import FILLER, WEAK
-from total_recall_hook.documents.words import terms
+from total_recall_hook.text.vocabulary import FILLER, WEAK
+from total_recall_hook.text.words import terms
 
 _NEAR_BY_COMMAND, _NEAR, _NEAR_IN_CODE, _NEARLY_SAME = 0.5, 0.6, 0.8, 0.85
 _FORBIDS = re.compile(r"\u274c|^\W*+(?:bad|wrong|incorrect|avoid|never|don't|do not)\b", re.IGNORECASE)

@@ -1,6 +1,6 @@
 """Word lists, in lower case."""
 
-from total_recall_hook.documents.vocabulary import EMPTY
+from total_recall_hook.text.vocabulary import EMPTY
 
 
 def _words(text: str) -> frozenset[str]:

@@ -8,10 +8,9 @@ from total_recall_hook.agents.scope import scope_of
 from total_recall_hook.checks.dead_scope.rules import Scoped, all_files
 from total_recall_hook.checks.dead_scope.unseen import fixed_part
 from total_recall_hook.checks.finding import Finding, Severity
-from total_recall_hook.checks.misloaded import CHECK
 from total_recall_hook.checks.view import View
 
-warning = partial(Finding, CHECK.code, Severity.WARNING)
+warning = partial(Finding, "misloaded", Severity.WARNING)
 
 
 def would_load(view: View, entry: Entry, header: Header) -> bool:

@@ -12,7 +12,7 @@ from total_recall_hook.agents.scope import covers_all, mode_of, scope_of
 from total_recall_hook.checks.certainty import keeps_comments
 from total_recall_hook.checks.finding import Edit
 from total_recall_hook.checks.misloaded.keys import Problem, problem_of
-from total_recall_hook.documents.loose import yaml_error_line
+from total_recall_hook.markdown.loose import yaml_error_line
 
 _ITEM = re.compile(r"""\s*- +([^\s"'].*?)\s*(?: #.*)?""")
 _VALUE = re.compile(r"""[^:]*:[ \t]*(.*?)\s*(?: #.*)?""")

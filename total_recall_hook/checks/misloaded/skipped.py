@@ -11,7 +11,7 @@ from total_recall_hook.checks.finding import Finding, Place
 from total_recall_hook.checks.misloaded.common import is_meant_for_agent, warning, would_load
 from total_recall_hook.checks.misloaded.keys import problem_of
 from total_recall_hook.checks.view import View
-from total_recall_hook.documents.document import Document
+from total_recall_hook.markdown.document import Document
 
 _NOT_RULES = re.compile(r"_.*|(?:index|rule|skill|agents|claude|changelog|license|.*template)\.[a-z]+")
 _MOST_RELATED = 20

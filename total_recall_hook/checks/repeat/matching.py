@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from total_recall_hook.checks.repeat.points import Points, terms, words
-from total_recall_hook.documents.statement import Statement
 from total_recall_hook.embedding.embedder import Vectors
+from total_recall_hook.markdown.statement import Statement
 
 CODE = ("code", "command")
 _RELATED = 0.5

@@ -10,10 +10,10 @@ from itertools import groupby
 import numpy as np
 
 from total_recall_hook.agents.tokens import estimate
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.statement import Statement
-from total_recall_hook.documents.words import STOP_WORDS, singular
 from total_recall_hook.embedding.embedder import Vectors
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.markdown.statement import Statement
+from total_recall_hook.text.words import STOP_WORDS, singular
 
 _FEWEST_TOKENS = 4
 _SHORT_LEAD = 10

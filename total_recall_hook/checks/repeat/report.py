@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
-from total_recall_hook.agents.company import Company
+from total_recall_hook.agents.co_loading import CoLoadedFiles
 from total_recall_hook.checks.finding import Finding, Place, Severity
 from total_recall_hook.checks.repeat.points import words
 from total_recall_hook.checks.repeat.runs import Repeat, Side
-from total_recall_hook.documents.words import STOP_WORDS
 from total_recall_hook.terminal import count
+from total_recall_hook.text.words import STOP_WORDS
 
 _QUOTED = 60
 
@@ -31,13 +31,15 @@ def grouped(repeats: Iterable[Repeat]) -> Iterator[list[Repeat]]:
 
 
 def finding(
-    group: Sequence[Repeat], rank: Callable[[Side], tuple[bool, ...]], company: Company, *, worsened: bool
+    group: Sequence[Repeat],
+    rank: Callable[[Side], tuple[bool, ...]],
+    co_loaded: CoLoadedFiles,
 ) -> Finding:
     """At the side with the highest `rank`, which among equals is the largest that is not to be kept."""
     kept = Side(group[0].kept.file, sorted({point for repeat in group for point in repeat.kept.points}))
     largest = sorted(group, key=lambda repeat: (-repeat.copy.tokens, repeat.copy.file.path))
     copies = [repeat.copy for repeat in largest]
-    keeper = _keeper((kept, *copies), company)
+    keeper = _keeper((kept, *copies), co_loaded)
     at = max((*copies, kept), key=lambda side: (rank(side), side is not keeper))
     shown = max(largest, key=lambda repeat: (repeat.copy is at, repeat.copy is keeper))
     other = _named(shown.copy if at is kept else shown.kept, at)
@@ -63,19 +65,18 @@ def finding(
         last_line=at.lines[1],
         related=tuple(places),
         key=_key((kept, *copies)),
-        worsened=worsened,
     )
 
 
-def _keeper(sides: Sequence[Side], company: Company) -> Side | None:
+def _keeper(sides: Sequence[Side], co_loaded: CoLoadedFiles) -> Side | None:
     """The first that is loaded wherever any other is, so that deleting the rest loses nothing."""
     widest = sides[0]
     for side in sides:
-        if not company.contains(widest.file.path, side.file.path) and company.contains(
+        if not co_loaded.contains(widest.file.path, side.file.path) and co_loaded.contains(
             side.file.path, widest.file.path
         ):
             widest = side
-    return widest if all(company.contains(widest.file.path, side.file.path) for side in sides) else None
+    return widest if all(co_loaded.contains(widest.file.path, side.file.path) for side in sides) else None
 
 
 def _advice(keeper: Side | None, at: Side, named: Side) -> str:

@@ -1,18 +1,18 @@
 """Each file in turn, from the most widely loaded, claims its copies in the rest."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from total_recall_hook.agents.generators import Origins
-from total_recall_hook.checks.repeat.library import Library, Neighbours, stretches
+from total_recall_hook.checks.repeat.index import EmbeddingIndex, Neighbours, stretches
 from total_recall_hook.checks.repeat.points import Points
 from total_recall_hook.checks.repeat.runs import FEWEST_POINTS, Repeat, Side, repeats
 from total_recall_hook.checks.view import View
 from total_recall_hook.config.settings import Kind
-from total_recall_hook.documents.document import Document
+from total_recall_hook.markdown.document import Document
 from total_recall_hook.terminal import progress
 
 _MOST_MISSES = 12
@@ -33,7 +33,7 @@ class Search:
         for other in others:
             if misses == _MOST_MISSES or self._is_spent(path):
                 return
-            if not self._is_spent(other) and self._view.company.together(path, other):
+            if not self._is_spent(other) and self._view.co_loaded.together(path, other):
                 found = list(self._claim(self._points(documents[path]), self._points(documents[other])))
                 misses += not found
                 yield from found
@@ -61,7 +61,7 @@ class Search:
 
 def in_order(view: View) -> list[str]:
     """The most widely loaded first, and among equals an overview before a rule."""
-    groups = view.company.groups()
+    groups = view.co_loaded.groups()
     ever = Counter(path for paths in groups.values() for path in paths)
     always = Counter(file.path for agent in groups for file in view.loading.context(agent))
 
@@ -72,13 +72,19 @@ def in_order(view: View) -> list[str]:
     return sorted(ever, key=rank)
 
 
-def everywhere(view: View, library: Library) -> Iterator[Repeat]:
-    order = in_order(view)
-    documents = [view.loading.instructions[path] for path in order]
-    found = {d.path: library.sketch(d) for d in progress(documents, len(documents), "repeat")}
+def search(
+    view: View, index: EmbeddingIndex, paths: Sequence[str], near: Collection[str] = ()
+) -> Iterator[Repeat]:
+    """Yield the repeats among `paths`, which are `in_order`. With `near`, only around those files."""
+    documents = [view.loading.instructions[path] for path in paths]
+    found = {d.path: index.sketch(d) for d in progress(documents, len(documents), "repeat")}
     sketches = {path: sketch for path, sketch in found.items() if sketch is not None}
     if len(sketches) < len(found):
-        sketches = {file.path: stretches(file.all, file.wordings) for file in map(library.points, documents)}
-    neighbours, search = Neighbours(sketches), Search(view, library.points)
-    for path in order:
-        yield from search.copies(path, [path, *neighbours.after(path)])
+        sketches = {file.path: stretches(file.all, file.wordings) for file in map(index.points, documents)}
+    if near:
+        everyone = Neighbours(sketches)
+        close = {other for path in near if len(sketches[path]) for other in everyone.of(sketches[path])}
+        sketches = {path: sketch for path, sketch in sketches.items() if path in close}
+    neighbours, claims = Neighbours(sketches), Search(view, index.points)
+    for path in sketches:
+        yield from claims.copies(path, [path, *neighbours.after(path)])

@@ -2,7 +2,7 @@
 
 import re
 
-from total_recall_hook.documents.document import Document
+from total_recall_hook.markdown.document import Document
 from total_recall_hook.readers.claude.request import Request, array_of, object_of
 
 VERSION = 1

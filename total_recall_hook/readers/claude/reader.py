@@ -4,14 +4,14 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.words import MAX_PHRASE_WORDS, words
 from total_recall_hook.errors import ReaderError
+from total_recall_hook.markdown.document import Document
 from total_recall_hook.readers.claude import prompt
 from total_recall_hook.readers.claude.models import model_id, next_reader
 from total_recall_hook.readers.claude.rounds import Rounds, SampleRound
 from total_recall_hook.readers.claude.sender import Job, Sender
 from total_recall_hook.readers.protocol import ONLY_IMPORTS, READINGS, TOO_SHORT, Readings, Sample
+from total_recall_hook.text.words import MAX_PHRASE_WORDS, words
 
 Converged = Callable[[Sequence[Sample]], bool]
 

@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from total_recall_hook.documents.document import Document
 from total_recall_hook.errors import ReaderError
+from total_recall_hook.markdown.document import Document
 from total_recall_hook.readers.claude import prompt, replies
 from total_recall_hook.readers.protocol import MIN_SAMPLES, READINGS, Sample
 from total_recall_hook.readers.samples import BadSampleError, parse_sample

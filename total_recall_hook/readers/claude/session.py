@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from total_recall_hook.config.settings import ClaudeSettings
-from total_recall_hook.documents.document import Document
+from total_recall_hook.markdown.document import Document
 from total_recall_hook.readers.claude.batches import JOURNAL, BatchSender
 from total_recall_hook.readers.claude.bill import Bill
 from total_recall_hook.readers.claude.direct import DirectSender

@@ -6,7 +6,9 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
-from total_recall_hook.documents.vocabulary import (
+from total_recall_hook.readers.local.evidence import Evidence, Signals
+from total_recall_hook.readers.local.keyphrases import NAME_WORDS, Phrase, is_filler, is_vague
+from total_recall_hook.text.vocabulary import (
     ACTIVITIES,
     AGENT_NAMES,
     FILLER,
@@ -15,9 +17,7 @@ from total_recall_hook.documents.vocabulary import (
     TECHNOLOGIES,
     WEAK,
 )
-from total_recall_hook.documents.words import singular
-from total_recall_hook.readers.local.evidence import Evidence, Signals
-from total_recall_hook.readers.local.keyphrases import NAME_WORDS, Phrase, is_filler, is_vague
+from total_recall_hook.text.words import singular
 
 Fit = Sequence[Mapping[str, float]]
 """For each reading, the weight of each signal. `benchmarks/scoring/triggers.py --write` makes it."""

@@ -2,9 +2,9 @@
 
 import re
 
-from total_recall_hook.documents.vocabulary import FILLER
-from total_recall_hook.documents.words import terms
 from total_recall_hook.readers.local.survey import MIN_PASSAGES, Survey
+from total_recall_hook.text.vocabulary import FILLER
+from total_recall_hook.text.words import terms
 
 _WORDS = """
     applicability audience background content context credit further goal intro introduction link

@@ -10,16 +10,6 @@ from itertools import accumulate, pairwise, takewhile
 import numpy as np
 from numpy.typing import NDArray
 
-from total_recall_hook.documents.plurals import is_ordinary
-from total_recall_hook.documents.vocabulary import (
-    ACTIVITIES,
-    AGENT_NAMES,
-    HEADS,
-    LANGUAGES,
-    TECHNOLOGIES,
-    WEAK,
-)
-from total_recall_hook.documents.words import singular
 from total_recall_hook.embedding.embedder import unit
 from total_recall_hook.readers.local.keyphrases import (
     NAME_WORDS,
@@ -36,6 +26,16 @@ from total_recall_hook.readers.local.keyphrases import (
 )
 from total_recall_hook.readers.local.survey import Survey
 from total_recall_hook.readers.local.topics import TOPICS
+from total_recall_hook.text.plurals import is_ordinary
+from total_recall_hook.text.vocabulary import (
+    ACTIVITIES,
+    AGENT_NAMES,
+    HEADS,
+    LANGUAGES,
+    TECHNOLOGIES,
+    WEAK,
+)
+from total_recall_hook.text.words import singular
 
 Signals = dict[str, float]
 

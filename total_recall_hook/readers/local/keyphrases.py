@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.passages import title
-from total_recall_hook.documents.vocabulary import (
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.markdown.passages import title
+from total_recall_hook.text.vocabulary import (
     AGENT_NAMES,
     EMPTY,
     FILLER,
@@ -17,7 +17,7 @@ from total_recall_hook.documents.vocabulary import (
     TECHNOLOGIES,
     WEAK,
 )
-from total_recall_hook.documents.words import MAX_PHRASE_WORDS, singular, words
+from total_recall_hook.text.words import MAX_PHRASE_WORDS, singular, words
 
 Phrase = tuple[str, ...]
 

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from statistics import fmean
 
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.language import is_english
-from total_recall_hook.documents.words import MAX_PHRASE_WORDS, terms, words
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.markdown.language import is_english
 from total_recall_hook.readers.local import angles
 from total_recall_hook.readers.local.evidence import Evidence
 from total_recall_hook.readers.local.keyphrases import (
@@ -23,6 +22,7 @@ from total_recall_hook.readers.local.keyphrases import (
 from total_recall_hook.readers.local.part_names import name_parts
 from total_recall_hook.readers.local.survey import Survey
 from total_recall_hook.readers.protocol import MIN_SAMPLES, READINGS
+from total_recall_hook.text.words import MAX_PHRASE_WORDS, terms, words
 
 _BAN = re.compile(r"(?i)\W*(?:(no|avoid)|never|do not|don['\u2019]t) ")
 _ASIDE = re.compile(r"[(\uff08][^()\uff08\uff09]*[)\uff09]")

@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import count, pairwise
 
-from total_recall_hook.documents.markdown import Block
-from total_recall_hook.documents.passages import title
-from total_recall_hook.documents.words import MAX_PHRASE_WORDS, words
 from total_recall_hook.embedding.embedder import unit
+from total_recall_hook.markdown.parser import Block
+from total_recall_hook.markdown.passages import title
 from total_recall_hook.readers.local.keyphrases import (
     Phrase,
     as_written,
@@ -19,6 +18,7 @@ from total_recall_hook.readers.local.keyphrases import (
 )
 from total_recall_hook.readers.local.survey import MAX_PASSAGES, Survey
 from total_recall_hook.readers.local.topics import TOPICS
+from total_recall_hook.text.words import MAX_PHRASE_WORDS, words
 
 _HEADINGS, _PAIRS = 6, 3
 _AND = re.compile(" (?:and|&) ")

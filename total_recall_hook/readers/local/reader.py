@@ -8,13 +8,13 @@ from functools import cache, cached_property, partial
 from pathlib import Path
 
 from total_recall_hook.config.settings import LocalSettings
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.language import is_english
-from total_recall_hook.documents.passages import Passage
-from total_recall_hook.documents.pointers import without_pointers
 from total_recall_hook.embedding.embedder import Embedder
 from total_recall_hook.embedding.loading import load
 from total_recall_hook.embedding.vectors import ExactVectors
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.markdown.language import is_english
+from total_recall_hook.markdown.passages import Passage
+from total_recall_hook.markdown.pointers import without_pointers
 from total_recall_hook.readers.local.calibration import shipped
 from total_recall_hook.readers.local.keyphrases import name_in
 from total_recall_hook.readers.local.naming import given_name

@@ -3,14 +3,14 @@
 from statistics import median
 
 from total_recall_hook.config.settings import Thresholds
-from total_recall_hook.documents.cuts import cut
-from total_recall_hook.documents.subjects import Subject
 from total_recall_hook.readers.local.calibration import Calibration
 from total_recall_hook.readers.local.naming import Namer
 from total_recall_hook.readers.local.subjects import divide, line_ranges
 from total_recall_hook.readers.local.survey import MIN_PASSAGES, Survey
 from total_recall_hook.readers.local.verdict import ONE_SUBJECT, judge
 from total_recall_hook.readers.protocol import TOO_SHORT, Readings, Sample
+from total_recall_hook.sections.cuts import cut
+from total_recall_hook.text.subjects import Subject
 
 NOT_ENGLISH = "the file is not in English, the one language that the model knows"
 

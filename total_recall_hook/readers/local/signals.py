@@ -6,15 +6,15 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from total_recall_hook.documents.passages import title
-from total_recall_hook.documents.vocabulary import FILLER
-from total_recall_hook.documents.words import terms
 from total_recall_hook.embedding.embedder import Vectors, unit
+from total_recall_hook.markdown.passages import title
 from total_recall_hook.readers.local.keyphrases import name_in
 from total_recall_hook.readers.local.space import likeness
 from total_recall_hook.readers.local.stretches import Stretch, pairs
 from total_recall_hook.readers.local.survey import Survey
 from total_recall_hook.readers.local.wording import stems
+from total_recall_hook.text.vocabulary import FILLER
+from total_recall_hook.text.words import terms
 
 Signals = dict[str, float]
 """Without those that a file gives nothing to measure by, such as a title."""

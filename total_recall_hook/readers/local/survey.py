@@ -9,9 +9,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from total_recall_hook.documents.document import Document
-from total_recall_hook.documents.passages import Passage, passages, title
 from total_recall_hook.embedding.embedder import Vectors, unit
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.markdown.passages import Passage, passages, title
 from total_recall_hook.readers.local.space import Space, likeness
 from total_recall_hook.readers.local.wording import bags, stems
 

@@ -6,9 +6,7 @@ from statistics import median, mode
 from typing import NamedTuple
 
 from total_recall_hook.config.settings import Thresholds
-from total_recall_hook.documents.passages import title
-from total_recall_hook.documents.vocabulary import FILLER
-from total_recall_hook.documents.words import terms
+from total_recall_hook.markdown.passages import title
 from total_recall_hook.readers.local.asides import without_asides
 from total_recall_hook.readers.local.calibration import (
     GRAB_BAG,
@@ -22,6 +20,8 @@ from total_recall_hook.readers.local.stretches import stretches
 from total_recall_hook.readers.local.survey import Survey
 from total_recall_hook.readers.local.topics import CATCH_ALLS
 from total_recall_hook.readers.protocol import READINGS
+from total_recall_hook.text.vocabulary import FILLER
+from total_recall_hook.text.words import terms
 
 ONE_SUBJECT = 0.82
 """Just above the default threshold, so that every file that is flagged has subjects to show."""

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from total_recall_hook.documents.words import STOP_WORDS, singular
 from total_recall_hook.embedding.embedder import Vectors
+from total_recall_hook.text.words import STOP_WORDS, singular
 
 _BUCKETS = 4096
 _STEM = 6

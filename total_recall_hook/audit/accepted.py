@@ -1,0 +1,96 @@
+"""The conflicts that a baseline holds. Only an audit can see them, so they go by its cached readings."""
+
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from dataclasses import replace
+
+from total_recall_hook.audit.cache import Cache
+from total_recall_hook.audit.questions import Question, questions
+from total_recall_hook.audit.readings import Reading
+from total_recall_hook.audit.votes import tally
+from total_recall_hook.checks import engine
+from total_recall_hook.checks.accepted import SIDE, accepted, by_file, publishable
+from total_recall_hook.checks.finding import Finding
+from total_recall_hook.checks.view import View
+from total_recall_hook.git.history import read_files
+from total_recall_hook.store.baseline import BASELINE_PATH, Baseline
+
+LABEL = "audit"
+"""It stands in place of the code, so that a clone with no readings can tell these entries and keep them."""
+_LABELS = (LABEL, "conflict")
+"""Release 0.2 used the second for a conflict that it also found with no audit."""
+_VERSION_KEY, _VERSION = "auditFingerprints", 2
+
+
+def with_conflicts(view: View, answers: Mapping[Question, Sequence[Reading]]) -> tuple[View, int]:
+    """Return the view with what the readings agree on, and how many claims had a quote that is not there."""
+    tallies = [tally(view, question, readings) for question, readings in answers.items()]
+    view = replace(view, conflicts=[conflict for one in tallies for conflict in one.conflicts])
+    return replace(view, baseline=_migrated(view)), sum(one.unverified for one in tallies)
+
+
+def keep_conflicts(view: View, cache: Cache, table: dict[str, dict[str, str]], *, adding: bool) -> None:
+    """Put in `table` the conflicts that the view's baseline holds and that still stand, or all if `adding`.
+
+    Where some question has no cached readings, nothing that the baseline holds is given up.
+    """
+    baseline, old = view.baseline, _entries(view.baseline)
+    asked = questions(view) if old or adding else []
+    answers = {question: readings for question in asked if (readings := cache.known(question))}
+    view, _ = with_conflicts(view, answers)
+    found = publishable(view.tree, _findings(view))
+    kept = by_file(found if adding else accepted(found, view.baseline, view.tree.paths), LABEL)
+    for path, fingerprint, label in old if len(answers) < len(asked) else ():
+        kept.setdefault(path, {})[fingerprint] = label
+    for path, held in kept.items():
+        table.setdefault(path, {}).update(held)
+    if not kept:
+        baseline.data.pop(_VERSION_KEY, None)
+    elif not old or len(answers) == len(asked):
+        baseline.data[_VERSION_KEY] = _VERSION
+
+
+def _migrated(view: View) -> Baseline:
+    """Return the baseline, with today's fingerprints for the conflicts that release 0.2 accepted.
+
+    That release made some fingerprints from a parse of the two statements, which cannot be repeated. Such an
+    entry passes to a conflict in its file whose lines were all there when the entry was committed.
+    """
+    entries = _entries(view.baseline)
+    if not (entries and view.conflicts) or view.baseline.data.get(_VERSION_KEY) == _VERSION:
+        return view.baseline
+    findings, baseline = _findings(view), Baseline(deepcopy(view.baseline.data))
+    held, present = accepted(findings, baseline, view.tree.paths), {f.fingerprint for f in findings}
+    unmatched = [finding for finding in findings if finding not in held]
+    for path, fingerprint, label in entries:
+        if label in _LABELS and fingerprint not in present:
+            in_file = (f for f in unmatched if any(place.path == path for place in f.places))
+            if heir := next((f for f in in_file if _predates(view, f, fingerprint)), None):
+                unmatched.remove(heir)
+                baseline.data["findings"][path][heir.fingerprint] = LABEL
+    return baseline
+
+
+def _predates(view: View, finding: Finding, fingerprint: str) -> bool:
+    """Return whether the finding's lines were all in the commit that put a fingerprint in the baseline."""
+    if view.repo is None:
+        return False
+    search = ("log", "-1", "--no-show-signature", "--format=%H", f"-S{fingerprint}", "--", BASELINE_PATH)
+    commit = view.repo.offline(*search)[0].decode().strip() or "HEAD"
+    contents = read_files(view.repo, [(commit, place.path) for place in finding.places])
+    documents = view.texts.get(place.path for place in finding.places)
+    return all(
+        line.encode() in (content or b"")
+        for place, content in zip(finding.places, contents, strict=True)
+        for line in documents[place.path].lines[place.line - 1 : place.end_line]
+    )
+
+
+def _findings(view: View) -> list[Finding]:
+    return engine.run(replace(view, baseline=Baseline()), ["conflict"])
+
+
+def _entries(baseline: Baseline) -> list[tuple[str, str, str]]:
+    """Return the path, the fingerprint and the label of each accepted conflict, and of each of its sides."""
+    entries = ((path, *entry) for path, held in baseline.findings.items() for entry in held.items())
+    return [entry for entry in entries if str(entry[2]).removesuffix(SIDE) in _LABELS]

@@ -1,1 +1,0 @@
-"""Whether a file keeps to one subject: results and thresholds to verdicts and findings."""

@@ -1,0 +1,147 @@
+"""Which of a file's subjects an edit brought in.
+
+Two readings of nearly the same text can divide it differently, so their subjects are not compared. Each
+subject's wording is looked for in the earlier text instead.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
+from total_recall_hook.checks.gate.parts import parts
+from total_recall_hook.errors import BadFileError
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.resonance import Result
+from total_recall_hook.text.subjects import Subject
+from total_recall_hook.text.vocabulary import FILLER, WEAK
+from total_recall_hook.text.words import terms, words
+
+_SHINGLE = 4
+"""Words in a row, so that wrapping, markup and the order of sentences change little."""
+_REWORDED = 0.1
+"""The share of its terms that makes a section a rewording of one that is gone."""
+_FAMILIAR = 0.2
+"""Text with no heading of its own is on topic if the file had this share of its terms."""
+_LEAST_WORDS = 40
+"""Less than this, with no heading of its own, is a remark and not a subject."""
+
+_Shingles = Collection[tuple[str, ...]]
+
+
+@dataclass
+class _Section:
+    headings: tuple[str, ...] = ()
+    """Its own and those above it, but not the title. Empty if it has none of its own."""
+    words: list[str] = field(default_factory=list)
+
+    @cached_property
+    def terms(self) -> set[str]:
+        return _key_terms(" ".join(self.words))
+
+    def is_in(self, shingles: _Shingles) -> bool:
+        """Whether most of its wording is."""
+        found = {
+            start + offset
+            for start, shingle in enumerate(_shingles(self.words))
+            if shingle in shingles
+            for offset in range(_SHINGLE)
+        }
+        return 2 * len(found) >= len(self.words)
+
+    def rewords(self, other: "_Section") -> bool:
+        shared = len(self.terms & other.terms)
+        named_alike = _key_terms("".join(self.headings[-1:])) & _key_terms("".join(other.headings[-1:]))
+        return bool(named_alike) or shared >= max(2, _REWORDED * min(len(self.terms), len(other.terms)))
+
+
+class _Edit:
+    def __init__(self, before: Document, after: Document) -> None:
+        self._after = after
+        self._old = _sections(before)
+        self._headings = {section.headings for section in self._old if section.headings}
+
+    def adds(self, part: Subject) -> bool:
+        """Whether most of the part is new sections. What grows under an old heading is that old subject."""
+        sections = _sections(self._after, {n for start, end in part.lines for n in range(start, end + 1)})
+        kept = self._headings.intersection(section.headings for section in sections)
+        new = [
+            section
+            for section in sections
+            if not any(section.headings[: len(old)] == old for old in kept) and self._is_new(section)
+        ]
+        return 2 * sum(len(s.words) for s in new) > sum(len(s.words) for s in sections)
+
+    def _is_new(self, section: _Section) -> bool:
+        if not section.headings and len(section.words) < _LEAST_WORDS:
+            return False
+        if section.is_in(self._shingles) or any(map(section.rewords, self._gone)):
+            return False
+        familiar = len(section.terms & self._terms) >= _FAMILIAR * len(section.terms)
+        return bool(section.headings) or not familiar
+
+    @cached_property
+    def _shingles(self) -> _Shingles:
+        return {shingle for section in self._old for shingle in _shingles(section.words)}
+
+    @cached_property
+    def _terms(self) -> set[str]:
+        return {term for section in self._old for term in section.terms}
+
+    @cached_property
+    def _gone(self) -> list[_Section]:
+        new = _sections(self._after)
+        names = {(), *(section.headings[-1:] for section in new)}
+        wording = {shingle for section in new for shingle in _shingles(section.words)}
+        return [s for s in self._old if s.headings[-1:] not in names or not s.is_in(wording)]
+
+
+def new_subjects(document: Document, result: Result, earlier: Sequence[Document]) -> tuple[Subject, ...]:
+    """The parts of the file that were in none of its `earlier` texts. With no earlier text, none."""
+    return _new_subjects(document, result, tuple(earlier))
+
+
+@lru_cache(maxsize=8)
+def _new_subjects(document: Document, result: Result, earlier: tuple[Document, ...]) -> tuple[Subject, ...]:
+    """A commit asks for each file's verdict several times."""
+    if earlier and all(text.digest != document.digest for text in earlier):
+        with suppress(BadFileError):
+            found = parts(document, result)
+            edits = [_Edit(text, document) for text in earlier] if found else []
+            return tuple(part for part in found if all(edit.adds(part) for edit in edits))
+    return ()
+
+
+def _sections(document: Document, within: Collection[int] | None = None) -> list[_Section]:
+    """The text under each heading, or as much of it as is on the lines `within`."""
+    from total_recall_hook.markdown.passages import title  # It loads the Markdown parser.
+
+    headings = document.outline.headings
+    if headings and (headings[0].level == 1 or title(document)):
+        headings = headings[1:]
+    starts = {block.start: block for block in headings}
+    above: dict[int, str] = {}
+    sections = [_Section()]
+    for number in range(document.outline.front_matter.end + 1, len(document.lines) + 1):
+        taken = within is None or number in within
+        if block := starts.get(number):
+            above = {level: name for level, name in above.items() if level < block.level}
+            above[block.level] = " ".join(_wording(block.text))
+            sections.append(_Section(tuple(above.values()) if taken else ()))
+        if taken:
+            sections[-1].words += _wording(document.lines[number - 1])
+    return [section for section in sections if section.words]
+
+
+@lru_cache(maxsize=5000)
+def _wording(text: str) -> tuple[str, ...]:
+    """Without numbers, which change when a list or the headings are put in another order."""
+    return tuple(word for word in words(text) if not word.isdigit())
+
+
+def _key_terms(text: str) -> set[str]:
+    return set(terms(text)) - FILLER - WEAK
+
+
+def _shingles(wording: Sequence[str]) -> Iterator[tuple[str, ...]]:
+    return zip(*(wording[start:] for start in range(_SHINGLE)), strict=False)

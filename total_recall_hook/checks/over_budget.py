@@ -1,0 +1,102 @@
+"""The `over-budget` check: an agent loads more into every conversation than the budget allows."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from total_recall_hook.agents.kinds import may_have_kind
+from total_recall_hook.agents.known import AGENTS
+from total_recall_hook.agents.loading import Loaded
+from total_recall_hook.checks.finding import Finding, Place, Severity
+from total_recall_hook.checks.view import View
+from total_recall_hook.errors import BadFileError
+from total_recall_hook.terminal import shell_paths
+
+GROWTH = 500
+"""Tokens that a change may add without remark to what is over the budget already."""
+_HEAVIEST = 3
+
+
+@dataclass(frozen=True)
+class _Excess:
+    agent: str
+    files: Sequence[Loaded]
+    """Heaviest first."""
+    at: Loaded
+    """The heaviest file, or the one that a change made heavier by most."""
+    before: int | None = None
+    is_worse: bool = True
+    """False if a change neither crossed the budget nor added more than `GROWTH`."""
+
+    @property
+    def growth(self) -> str:
+        return "" if self.before is None else f", up from {self.before:,}"
+
+
+def find(view: View) -> Iterator[Finding]:
+    for first, *others in view.once(_by_file).values():
+        also = ", ".join(
+            f"{AGENTS[other.agent].title} ({_total(other.files):,}{other.growth})" for other in others
+        )
+        problem = (
+            f"{AGENTS[first.agent].title} loads about {_total(first.files):,} tokens into every conversation"
+            f"{first.growth}. The budget is {view.config.budget:,}, and this file has {first.at.tokens:,}."
+        )
+        heaviest = (file for file in first.files[:_HEAVIEST] if file is not first.at)
+        yield Finding(
+            "over-budget",
+            Severity.WARNING,
+            first.at.path,
+            f"{problem} Also over: {also}." if also else problem,
+            f"`total-recall context --agent {first.agent}` shows what to scope or shorten"
+            f"{_by_scope(view, first.at.path) if first.is_worse else ''}.",
+            related=tuple(Place(file.path, f"has {file.tokens:,} tokens") for file in heaviest),
+            key=first.agent,
+        )
+
+
+def is_new(finding: Finding, view: View) -> bool:
+    return view.once(_by_file)[finding.path][0].is_worse
+
+
+def _by_file(view: View) -> dict[str, list[_Excess]]:
+    """Group the agents by the file that weighs them down. Those that a change made worse come first."""
+    by_file: dict[str, list[_Excess]] = {}
+    excesses = filter(None, (_excess(view, agent) for agent in view.loading.agents))
+    for excess in sorted(excesses, key=lambda excess: not excess.is_worse):
+        by_file.setdefault(excess.at.path, []).append(excess)
+    return by_file
+
+
+def _excess(view: View, agent: str) -> _Excess | None:
+    """A merge is held against the heavier of its parents."""
+    files = sorted(view.loading.context(agent), key=lambda file: (-file.tokens, file.path))
+    wanted = [file for file in files if view.wants(file.path)]
+    if _total(files) <= view.config.budget or not wanted:
+        return None
+    if view.change is None:
+        return _Excess(agent, files, wanted[0])
+    names = (name for file in files for name in view.discovery.names(file.path))
+    if view.change.paths.isdisjoint(names) and not view.change.removed:  # A removal can uncover a file.
+        return None
+    before = max((parent.loading.context(agent) for parent in view.parents), key=_total, default=[])
+    is_worse = _total(before) <= view.config.budget or _total(files) - _total(before) > GROWTH
+    had, renamed = {file.path: file.tokens for file in before}, view.change.renamed
+    grown = max(wanted, key=lambda file: file.tokens - had.get(renamed.get(file.path, file.path), 0))
+    return _Excess(agent, files, grown, _total(before), is_worse)
+
+
+def _total(files: Sequence[Loaded]) -> int:
+    return sum(file.tokens for file in files)
+
+
+def _by_scope(view: View, path: str) -> str:
+    """The command is named only if it has something to propose."""
+    from total_recall_hook.sections.layout import Layout
+    from total_recall_hook.sections.scopes import Scopes, heaviest
+
+    document = view.texts.get([path]).get(path) if view.commit is None and may_have_kind(path) else None
+    with suppress(BadFileError):
+        if document and heaviest(Layout(document), Scopes(view.files, view.loading.folder(path))):
+            return f", and `total-recall split {shell_paths(path)} --by-scope` moves some of it"
+    return ""

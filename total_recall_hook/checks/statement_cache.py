@@ -1,0 +1,82 @@
+"""What a project's instruction files say, worked out once for each text."""
+
+import marshal
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import total_recall_hook.embedding  # noqa: F401  It limits the threads of NumPy, before a check imports that.
+from total_recall_hook.agents.loading import Loading
+from total_recall_hook.config.settings import Config
+from total_recall_hook.errors import BadFileError, ReaderError
+from total_recall_hook.git.repo import STATE_FOLDER
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.markdown.statement import VERSION, Statement
+from total_recall_hook.snapshots.tree import CommitTree, Tree
+
+if TYPE_CHECKING:
+    from total_recall_hook.disk_cache import DiskCache
+    from total_recall_hook.embedding.vectors import VectorCache
+
+
+class StatementCache:
+    def __init__(self, tree: Tree, config: Config, loading: Loading) -> None:
+        self._tree, self._config, self._loading = tree, config, loading
+        self._folder = tree.repo.common_dir / STATE_FOLDER if tree.repo else None
+        self._statements: dict[str, Sequence[Statement]] = {}
+        self._pruned: set[DiskCache] = set()
+
+    def of(self, document: Document) -> Sequence[Statement]:
+        """Empty for a file past the parser's limits."""
+        if not self._recall(document):
+            found = self._statements[document.digest] = _parse(document)
+            self.keep(self._cache, document, marshal.dumps(list(map(tuple, found))))
+        return self._statements[document.digest]
+
+    @cached_property
+    def vectors(self) -> "VectorCache | None":
+        """None where the model is not on disk. The checks then do what they can by words."""
+        from total_recall_hook.embedding.vectors import VectorCache
+
+        try:
+            return VectorCache(self._config.local, self._tree.root, self._folder)
+        except ReaderError:
+            return None
+
+    def cache(self, name: str, recipe: str) -> "DiskCache | None":
+        """For what a check works out from a file's statements. None outside git."""
+        from total_recall_hook.disk_cache import DiskCache
+
+        return (
+            DiskCache(self._folder / name, f"{VERSION} {marshal.version} {recipe}") if self._folder else None
+        )
+
+    def keep(self, cache: "DiskCache | None", document: Document, value: bytes) -> None:
+        """The first entry of a run also clears out those of old texts."""
+        if cache is None:
+            return
+        if cache not in self._pruned and not isinstance(self._tree, CommitTree):
+            self._pruned.add(cache)
+            documents = list(self._loading.instructions.values())
+            cache.prune(len(documents), documents)
+        cache.write(document, value)
+
+    @cached_property
+    def _cache(self) -> "DiskCache | None":
+        return self.cache("statements", "")
+
+    def _recall(self, document: Document) -> bool:
+        if document.digest not in self._statements and self._cache and (value := self._cache.read(document)):
+            with suppress(EOFError, ValueError, TypeError):
+                self._statements[document.digest] = list(map(Statement._make, marshal.loads(value)))
+        return document.digest in self._statements
+
+
+def _parse(document: Document) -> Sequence[Statement]:
+    from total_recall_hook.markdown.statements import statements
+
+    try:
+        return statements(document)
+    except BadFileError:
+        return ()

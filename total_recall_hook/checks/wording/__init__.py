@@ -1,1 +1,0 @@
-"""What the checks that compare statements share."""

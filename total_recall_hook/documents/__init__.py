@@ -1,1 +1,0 @@
-"""Which files count, and what is in them."""

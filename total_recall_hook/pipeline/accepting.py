@@ -1,0 +1,90 @@
+"""Update the baseline as a whole, for `baseline` and `init`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from total_recall_hook.audit.accepted import keep_conflicts
+from total_recall_hook.audit.cache import Cache
+from total_recall_hook.checks import engine
+from total_recall_hook.checks.accepted import accepted, by_file, publishable
+from total_recall_hook.checks.finding import Finding
+from total_recall_hook.checks.gate.gate import Gate
+from total_recall_hook.checks.gate.scores import Scores, by_path
+from total_recall_hook.checks.registry import CHECKS, codes_for
+from total_recall_hook.checks.view import View
+from total_recall_hook.config.settings import LOCAL
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.pipeline.baseline import admit, put_result, tighten
+from total_recall_hook.pipeline.generated_files import GeneratedFiles, editing
+from total_recall_hook.pipeline.lint import view_of
+from total_recall_hook.pipeline.previous import PreviousVersions
+from total_recall_hook.pipeline.project import Project
+from total_recall_hook.pipeline.readers import Readers
+from total_recall_hook.pipeline.scoring import ScoringRun
+from total_recall_hook.resonance import scorer
+from total_recall_hook.snapshots.privacy import withheld
+from total_recall_hook.store.baseline import BASELINE_PATH, Baseline
+from total_recall_hook.store.triggers import Store
+from total_recall_hook.terminal import tell
+
+
+def update_baseline(project: Project, *, accept: bool, reset: bool) -> GeneratedFiles | None:
+    """Drop what is fixed. With `accept`, add today's findings, and with `reset`, hold nothing else.
+
+    Return None, and change nothing, if a reader failed.
+    """
+    before, adding = GeneratedFiles(project), accept or reset
+    before.require_listing()
+    store, with_findings = before.store, adding or bool(before.baseline.findings)
+    # The store is not written here, so only with no store may the baseline move to a new scorer's scale.
+    previous = PreviousVersions(project, before) if before.is_storeless else None
+    kinds = project.kept(store, None if with_findings else set(before.baseline.entries))
+    documents, _ = project.load(kinds)
+    # A store has the other files' triggers, which is all that is needed of them.
+    needed = [d for d in documents if adding or not project.config.store or d.path in before.baseline.entries]
+    with ScoringRun(Readers(project)) as scoring:
+        results = list(scoring.fill(store, needed, Gate(project.config, before.baseline)))
+    if scoring.failures:
+        return None
+    findings = acceptable_findings(project, store, documents) if with_findings else []
+    with editing(project) as generated:
+        baseline = generated.baseline
+        gate = Gate(project.config, baseline, history=previous)
+        for scored in results:
+            put_result(gate, store, *scored)
+        for path in baseline.entries.keys() - (() if reset else kinds.keys()):
+            del baseline.entries[path]
+        (admit if adding else tighten)(gate, documents, store)
+        if adding or generated.original(BASELINE_PATH):
+            baseline.mark(scorer_to_record(project, before))
+        _update_findings(project, baseline, findings, adding=adding)
+    private = withheld(project.tree, (d.path for d in documents if adding and d.encrypted), [BASELINE_PATH])
+    if private:
+        tell(f"The baseline is not encrypted, so it takes nothing from {', '.join(sorted(private))}.")
+    return generated
+
+
+def acceptable_findings(project: Project, store: Store, documents: Sequence[Document]) -> list[Finding]:
+    """Return today's findings of the kinds that a baseline holds by fingerprint."""
+    view = view_of(project, Scores(Gate(project.config, Baseline()), store, by_path(documents), {}))
+    codes = [code for code in codes_for("lint") if CHECKS[code].can_be_baselined]
+    return publishable(project.tree, engine.run(view, codes))
+
+
+def scorer_to_record(project: Project, generated: GeneratedFiles) -> str | None:
+    """Return the version of the local scorer, if the baseline has to name it because there is no store."""
+    if LOCAL not in project.config.readers or not generated.is_storeless:
+        return None
+    return scorer(Readers(project).get(LOCAL).version)
+
+
+def _update_findings(
+    project: Project, baseline: Baseline, findings: Sequence[Finding], *, adding: bool
+) -> None:
+    table = by_file(findings if adding else accepted(findings, baseline, project.tree.paths))
+    if baseline.findings and project.repo.is_shallow:  # It finds less, so what it misses may still stand.
+        for path, held in baseline.findings.items():
+            table.setdefault(path, {}).update(held)
+    view = replace(View.of(project.discovery), baseline=baseline)
+    keep_conflicts(view, Cache(project.state_dir), table, adding=adding)
+    baseline.accept(table)

@@ -1,0 +1,206 @@
+"""What the hook does in a commit: score the changed files, run the checks, and stage the generated files.
+
+`project` shows the staged text of each file. Most commits never get here, since `fast_path.has_work` finds
+that they concern no rule.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from total_recall_hook.checks import engine
+from total_recall_hook.checks.finding import Finding, Severity
+from total_recall_hook.checks.gate.gate import Gate
+from total_recall_hook.checks.gate.novelty import new_subjects
+from total_recall_hook.checks.gate.scores import Scores, by_path
+from total_recall_hook.checks.gate.verdict import TOLERANCE
+from total_recall_hook.checks.registry import CHECKS, codes_for, codes_for_commit
+from total_recall_hook.checks.view import View
+from total_recall_hook.config.settings import CONFIG_PATH
+from total_recall_hook.errors import RecallError
+from total_recall_hook.git.changes import Changes
+from total_recall_hook.git.staging import UnstagedWorkError, write_and_stage
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.pipeline import baseline
+from total_recall_hook.pipeline.fast_path import cleanup, needs_scoring
+from total_recall_hook.pipeline.following import follow_commit, forget_unstaged
+from total_recall_hook.pipeline.generated_files import GeneratedFiles, locked, tell_of_purge
+from total_recall_hook.pipeline.previous import PreviousVersions
+from total_recall_hook.pipeline.project import Project
+from total_recall_hook.pipeline.readers import Readers
+from total_recall_hook.pipeline.scoring import ScoringRun
+from total_recall_hook.reports.text import show_findings
+from total_recall_hook.store.index import INDEX_PATH
+from total_recall_hook.store.triggers import STORE_PATH, Store
+from total_recall_hook.terminal import count, tell
+from total_recall_hook.text.words import terms
+
+_MOST_FINDINGS = 10
+
+
+@dataclass
+class _Scored:
+    """What scoring a commit's files gave."""
+
+    scores: Scores | None = None
+    is_writing: bool = False
+    """Whether the generated files are to be brought up to date."""
+    has_documents: bool = False
+    new_triggers: dict[str, str] = field(default_factory=dict)
+
+
+def run(project: Project, generated: GeneratedFiles, changes: Changes) -> int:
+    """Check the commit in progress, and return the hook's exit status."""
+    scoring = ScoringRun(Readers(project, deadline=project.config.claude.deadline), quiet=True)
+    last_line = ""
+    try:
+        status, last_line = _run(project, generated, changes, scoring)
+    finally:
+        if line := " ".join(filter(None, (last_line, scoring.readers.bill()))):
+            tell(line)
+    return status
+
+
+def _run(
+    project: Project, generated: GeneratedFiles, changes: Changes, scoring: ScoringRun
+) -> tuple[int, str]:
+    # Score the changed files, and bring the generated files up to date in memory.
+    is_due = needs_scoring(project, generated, changes)
+    scored = _score(project, generated, changes, scoring) if is_due else _Scored()
+
+    # Report what this commit caused. A stopped commit writes nothing, so it leaves nothing to clear away.
+    findings = _check(project, generated, changes, scored.scores)
+    show_findings(findings, _MOST_FINDINGS)
+    for line in scoring.failure_lines():
+        tell(line)
+    if errors := [finding for finding in findings if finding.severity is Severity.ERROR]:
+        return 1, f"Commit stopped. {_how_to_fix(errors)}"
+    if scoring.failures and project.config.on_reader_error == "fail":
+        return 2, "Commit stopped, because the config says `on_reader_error: fail`."
+
+    # Write the generated files, and add them to the commit.
+    updates = generated.updates(untracked_too=scored.has_documents) if scored.is_writing else []
+    unchanged = generated.unchanged(updates) if updates else []
+    if updates := updates or cleanup(project, generated, changes):
+        try:
+            with locked(project):
+                write_and_stage(project.repo, updates, unchanged)
+        except UnstagedWorkError as error:
+            return 1, str(error)
+        tell_of_purge(generated.purged)
+
+    if scoring.failures:
+        return 0, "The commit goes ahead. What was not read stays stale until `total-recall seed`."
+    if CONFIG_PATH in changes.paths and (unscored := _count_unscored(project, generated)):
+        return 0, f"The config covers {count(unscored, 'file')} with no entry. Run `total-recall seed`."
+    return 0, _what_was_staged(generated, changes, scored.new_triggers) if updates else ""
+
+
+def _score(project: Project, generated: GeneratedFiles, changes: Changes, scoring: ScoringRun) -> _Scored:
+    store, keeps_store = generated.store, project.config.store
+    is_baseline_undone = len(changes.parents) == 1 and forget_unstaged(project, generated, changes)
+    follow_commit(project, generated, changes)
+
+    # In a merge, a file that comes unchanged from one parent gets an entry, but is not judged.
+    documents, unreadable = project.load(project.kept(store, changes.changed | changes.merged))
+    judged_paths = project.kept(store, changes.changed)
+    judged = [document for document in documents if document.path in judged_paths]
+    previous = PreviousVersions(project, generated, changes, scoring.free_result)
+    for parent_store in previous.stores if len(changes.parents) > 1 else ():
+        store.borrow(parent_store, documents)  # In case a conflict was settled by taking one side's store.
+    gate = Gate(project.config, generated.baseline, history=previous)
+    rescored = [result.document for result in scoring.fill(store, documents if keeps_store else judged, gate)]
+
+    # The baseline follows a file that improves, and one whose score dropped with no new subject.
+    if keeps_store:
+        baseline.tighten(gate, documents, store)
+    dropped = [
+        document for document in judged if _dropped_without_new_subject(gate, previous, document, store)
+    ]
+    for document in dropped:
+        baseline.lower(gate, document, store)
+
+    refused = {path: error for path, error in (unreadable | scoring.refused).items() if path in judged_paths}
+    stored = (d for d in rescored if keeps_store and d.path in judged_paths and not d.encrypted)
+    phrases = {document.path: _new_trigger(gate, previous, changes, document, store) for document in stored}
+    return _Scored(
+        Scores(gate, store, by_path(judged), refused),
+        # With `store: false` the hook stages nothing, unless `lint` would then fail what it let through.
+        is_writing=keeps_store or bool(dropped) or is_baseline_undone,
+        has_documents=bool(documents),
+        new_triggers={path: phrase for path, phrase in phrases.items() if phrase},
+    )
+
+
+def _check(
+    project: Project, generated: GeneratedFiles, changes: Changes, scores: Scores | None
+) -> list[Finding]:
+    view = View.of(project.discovery, scores.documents.values() if scores else ())
+    view = replace(view, change=changes, committing=True, scores=scores)
+    with suppress(RecallError):  # A damaged baseline stops only the commits that need its scores.
+        view = replace(view, baseline=generated.baseline)
+    on_scores = (code for code in codes_for("hook") if CHECKS[code].needs_scores)
+    return engine.run(view, [*on_scores, *codes_for_commit(changes, project.discovery)])
+
+
+def _dropped_without_new_subject(
+    gate: Gate, previous: PreviousVersions, document: Document, store: Store
+) -> bool:
+    """Return whether a listed file is too far below its score in the baseline, through no new subject.
+
+    A subject that an earlier commit added without the hook counts as new.
+    """
+    verdict = gate.ruling(document, store)
+    if not (verdict and verdict.known) or gate.gain(verdict) >= -TOLERANCE:
+        return False
+    before = [replace(old, path=document.path) for _, old in gate.earlier_verdicts(document, verdict)]
+    if before and all(gate.gain(old) >= -TOLERANCE for old in before):
+        return True
+    return not new_subjects(document, verdict.result, previous.when_last_baselined(document))
+
+
+def _new_trigger(
+    gate: Gate, previous: PreviousVersions, changes: Changes, document: Document, store: Store
+) -> str | None:
+    """Return the file's trigger, unless a parent's store has the same one or the baseline lists the file."""
+    reader = gate.readers[0]
+    result = store.current(document, reader)
+    if not result or document.path in gate.baseline.entries:
+        return None
+    paths = (document.path, changes.renamed.get(document.path, document.path))
+    before = (parent.get(path, reader) for parent in previous.stores for path in paths)
+    is_same = any(old and set(terms(old.phrase)) == set(terms(result.phrase)) for old in before)
+    return None if is_same else result.phrase
+
+
+def _count_unscored(project: Project, generated: GeneratedFiles) -> int:
+    """Return how many readable files should have an entry, and have none."""
+    covered = project.discovery.find() if project.config.store else {}
+    unscored = {path for path in covered if not generated.store.readers(path)}
+    return len(project.load_stored(unscored - project.unstorable(unscored)))
+
+
+def _how_to_fix(errors: Sequence[Finding]) -> str:
+    """Say how to fix the errors. The reader is often an agent, which would take any offer to silence them."""
+    if all(error.fixable for error in errors):
+        return "Run `total-recall lint --fix`, stage what it changes, and commit again."
+    first = next(error for error in errors if not error.fixable)
+    fix = first.fix or CHECKS[first.code].help
+    if len(errors) == 1:
+        return f"Fix {first.path}:{first.line} and commit again. {fix}"
+    return f"Fix the {len(errors):,} errors and commit again, starting at {first.path}:{first.line}. {fix}"
+
+
+def _what_was_staged(generated: GeneratedFiles, changes: Changes, new_triggers: dict[str, str]) -> str:
+    if generated.resolved:
+        return "Resolved the conflict in the generated files, keeping both sides' entries."
+    if len(new_triggers) == 1:
+        [(path, phrase)] = new_triggers.items()
+        return f'{path} is "{phrase}".'
+    if new_triggers:
+        return f"Updated the triggers of {count(len(new_triggers), 'file')}."
+    if not changes.paths:
+        return f"Rebuilt and staged {INDEX_PATH}. If git found nothing to commit, commit again."
+    if changes.paths == {INDEX_PATH}:
+        return f"{INDEX_PATH} is built from {STORE_PATH}, so its edit was undone and the commit may be empty."
+    return ""

@@ -1,0 +1,211 @@
+"""The generated files of a project, loaded together, changed in memory, and written if they changed."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from itertools import filterfalse
+
+from total_recall_hook.config.settings import LOCAL
+from total_recall_hook.errors import RecallError
+from total_recall_hook.files import write_atomic
+from total_recall_hook.git.changes import conflict_sides, renamed_after
+from total_recall_hook.git.repo import STATE_FOLDER
+from total_recall_hook.git.staging import Update
+from total_recall_hook.pipeline.project import Project
+from total_recall_hook.snapshots.privacy import withheld
+from total_recall_hook.store.baseline import BASELINE_PATH, Baseline
+from total_recall_hook.store.encoding import Json, encode, encode_index, encode_store, has_conflict
+from total_recall_hook.store.index import INDEX_PATH, build_index, is_current, parse_index
+from total_recall_hook.store.merging import Sides, merge_baselines, merge_stores, sides_from_markers
+from total_recall_hook.store.triggers import STORE_PATH, Store
+from total_recall_hook.terminal import shell_paths, tell
+
+OUTPUTS = (STORE_PATH, INDEX_PATH, BASELINE_PATH)
+_LOCK_SECONDS = 60
+
+
+class GeneratedFiles:
+    def __init__(self, project: Project, *, resolve_conflicts: bool = False) -> None:
+        self._project, self._resolve_conflicts = project, resolve_conflicts
+        self._originals: dict[str, bytes | None] = {}
+        self.resolved: list[str] = []
+        """The files that had conflict markers."""
+        self.written: list[str] = []
+        self.purged: set[str] = set()
+        """The encrypted or git-ignored files whose entries are being taken out of the generated files."""
+
+    def original(self, path: str) -> bytes | None:
+        """With `store: false`, the store and the index are not even read."""
+        if path not in self._originals:
+            used = self._project.config.store or path == BASELINE_PATH
+            self._originals[path] = self._project.tree.read_own(path) if used else None
+        return self._originals[path]
+
+    @cached_property
+    def store(self) -> Store:
+        sides = self._conflict(STORE_PATH)
+        return merge_stores(sides, self._digest) if sides else Store.parse(self.original(STORE_PATH))
+
+    @cached_property
+    def baseline(self) -> Baseline:
+        sides = self._conflict(BASELINE_PATH)
+        baseline = merge_baselines(sides) if sides else Baseline.parse(self.original(BASELINE_PATH))
+        project = self._project
+        gone = {path for path in baseline.entries if path not in project.tree.paths}
+        if gone and project.tree.repo:  # Renamed on the web, or with `store: false`, so no hook moved them.
+            renamed = renamed_after(project.repo, self.real_path(BASELINE_PATH))
+            found = project.discovery.kind
+            baseline.move({new: old for new, old in renamed.items() if old in gone and found(new)})
+        return baseline
+
+    @cached_property
+    def is_storeless(self) -> bool:
+        """Whether no store is kept, here or in a clone where git ignores it."""
+        repo, path = self._project.tree.repo, self.real_path(STORE_PATH)
+        if self.original(STORE_PATH) is not None:
+            return False
+        return not (self._project.config.store and repo and (path in repo.entries or repo.ignored([path])))
+
+    def move(self, renamed: Mapping[str, str]) -> None:
+        """Carry entries from old paths to new ones. `renamed` has the old path by the new."""
+        for new, old in renamed.items():
+            if entry := self.store.entries.pop(old, None):
+                present = self.store.entries.get(new, {})
+                models = entry.get("models", {}) | present.get("models", {})
+                self.store.entries[new] = entry | present | {"models": models}
+        self.baseline.move(renamed)
+
+    def require_listing(self) -> None:
+        if any(map(self._project.is_unlisted, {*self.store.entries, *self.baseline.entries})):
+            raise RecallError("Git's index lists no files, yet some have entries. `git add` them first.")
+
+    def drop(self, paths: Iterable[str]) -> None:
+        for path in filterfalse(self._project.is_unlisted, paths):
+            self.store.entries.pop(path, None)
+            self.baseline.entries.pop(path, None)
+
+    def prune(self, orphans: Iterable[str]) -> list[str]:
+        """As `drop`, but a file that is merely untracked keeps what cannot be made again for free.
+
+        Returns the paths that are no longer in the store.
+        """
+        dropped = []
+        for path in filterfalse(self._project.is_unlisted, orphans):
+            if self.store.has_paid_entry(path) and self._project.discovery.is_untracked(path):
+                self.store.entries[path]["models"].pop(LOCAL, None)
+                self.baseline.entries.pop(path, None)
+            else:
+                dropped += [path] if path in self.store.entries else []
+                self.drop([path])
+        return dropped
+
+    def index_is_current(self) -> bool:
+        return is_current(self.original(INDEX_PATH), self.store)
+
+    def updates(self, *, untracked_too: bool = False) -> list[Update]:
+        """The files whose parsed content has changed, so that a formatter's layout is left alone."""
+        self._drop_withheld()
+        updates = []
+        for path, before, after in self._contents():
+            real = self.real_path(path)
+            if before != after:
+                updates.append(Update(real, self.original(path), self._encode(path, after)))
+            elif untracked_too and path != BASELINE_PATH and real not in self._project.tree.paths:
+                updates.append(
+                    Update(real, self.original(path), self.original(path) or self._encode(path, after))
+                )
+        return updates
+
+    def unchanged(self, updates: Iterable[Update]) -> list[Update]:
+        """The files that `updates` leave as they are."""
+        originals = {self.real_path(path): self.original(path) for path in OUTPUTS}
+        changing = {update.path for update in updates}
+        return [Update(path, same, same) for path, same in originals.items() if same and path not in changing]
+
+    def real_path(self, path: str) -> str:
+        """`.claude` may be a link to another folder of the repository."""
+        return self._project.tree.real(path)
+
+    def _drop_withheld(self) -> None:
+        """Every write goes through here, so that no command can publish an encrypted file's words."""
+        store, baseline, project = self.store, self.baseline, self._project
+        if unstorable := project.unstorable(store.entries):
+            before = Store() if STORE_PATH in self.resolved else Store.parse(self.original(STORE_PATH))
+            self.purged |= unstorable & before.entries.keys()
+            for path in unstorable:
+                del store.entries[path]
+        if unlistable := withheld(project.tree, baseline.paths, [BASELINE_PATH]):
+            content = None if BASELINE_PATH in self.resolved else self.original(BASELINE_PATH)
+            self.purged |= unlistable & Baseline.parse(content).paths
+            baseline.drop(unlistable)
+
+    def _contents(self) -> Iterator[tuple[str, Json | None, Json]]:
+        store, baseline = self.store, self.baseline
+        old_store, old_baseline = self.original(STORE_PATH), self.original(BASELINE_PATH)
+        if self._project.config.store and (store.entries or old_store is not None):
+            fresh = old_store is None or STORE_PATH in self.resolved
+            yield STORE_PATH, None if fresh else Store.parse(old_store).data, store.data
+            yield INDEX_PATH, parse_index(self.original(INDEX_PATH)), build_index(store)
+        before = None if BASELINE_PATH in self.resolved else Baseline.parse(old_baseline).data
+        yield BASELINE_PATH, before, baseline.data
+
+    def _encode(self, path: str, data: Json) -> bytes:
+        if path == INDEX_PATH:
+            return encode_index(data)
+        return encode_store(data) if path == STORE_PATH else encode(data)
+
+    def _conflict(self, path: str) -> Sides | None:
+        content = self.original(path)
+        if not (self._resolve_conflicts and content and has_conflict(content)):
+            return None
+        self.resolved.append(path)
+        return conflict_sides(self._project.repo, self.real_path(path)) or sides_from_markers(content)
+
+    def _digest(self, path: str) -> str | None:
+        document = self._project.load_stored([path]).get(path)
+        return document.digest if document else None
+
+
+@contextmanager
+def locked(project: Project) -> Iterator[None]:
+    """One writer at a time in a working tree. The system frees the lock of a process that is killed."""
+    from filelock import FileLock, Timeout  # Most commits write nothing.
+
+    folder = project.repo.git_dir / STATE_FOLDER
+    folder.mkdir(exist_ok=True)
+    try:
+        with FileLock(folder / "lock", timeout=_LOCK_SECONDS):
+            yield
+    except Timeout:
+        raise RecallError("Another total-recall is writing the store. Run again when it is done.") from None
+
+
+@contextmanager
+def editing(project: Project, *, resolve_conflicts: bool = False) -> Iterator[GeneratedFiles]:
+    """Read, change and write under the lock. Do slow work before, since other runs wait meanwhile."""
+    with locked(project):
+        generated = GeneratedFiles(project, resolve_conflicts=resolve_conflicts)
+        yield generated
+        for update in generated.updates():
+            write_atomic(project.root / update.path, update.content)
+            generated.written.append(update.path)
+        tell_of_purge(generated.purged)
+
+
+def tell_of_purge(paths: Collection[str], where: str = "the generated files") -> None:
+    if paths:
+        tell(
+            f"Removed {', '.join(sorted(paths))} from {where}, since git does not keep that text "
+            "in the open. If it was committed, git's history still holds it."
+        )
+
+
+def tell_what_to_stage(project: Project, written: Iterable[str]) -> None:
+    paths = set(written)
+    ignored = project.repo.ignored(paths)
+    if ignored:
+        tell(f"Wrote {' and '.join(sorted(ignored))}, which git ignores, so the team will not get them.")
+    if paths - ignored:
+        typed = shell_paths(*(os.path.relpath(project.root / path) for path in sorted(paths - ignored)))
+        tell(f"To commit the change, run: git add {typed}")

@@ -1,0 +1,85 @@
+"""The local reader's finished results, kept so that no text is read twice."""
+
+import hashlib
+import json
+from dataclasses import asdict, astuple
+from pathlib import Path
+from typing import Any
+
+import total_recall_hook
+from total_recall_hook.agents.kinds import may_have_kind
+from total_recall_hook.disk_cache import DiskCache
+from total_recall_hook.embedding.model import locate
+from total_recall_hook.errors import RecallError
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.pipeline.project import Project
+from total_recall_hook.resonance import Result
+from total_recall_hook.text.subjects import Subject
+
+_PACKAGE = Path(total_recall_hook.__file__).parent
+_SCORER_PACKAGES = ("embedding", "markdown", "readers", "sections", "text")
+
+
+class ScoreCache:
+    """Outside git, or until the model is on disk, it holds nothing."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._shelf: DiskCache | None = None
+        self._grown = False
+
+    def get(self, document: Document) -> Result | None:
+        shelf = self._open()
+        if not shelf or (value := shelf.read(document)) is None:
+            return None
+        shelf.renew(document)
+        try:
+            fields = {name: _frozen(item) for name, item in json.loads(value).items()}
+            return Result(**fields)
+        except (ValueError, TypeError, AttributeError):
+            return None
+
+    def put(self, document: Document, result: Result) -> None:
+        if shelf := self._open():
+            shelf.write(document, json.dumps(asdict(result)).encode())
+            self._grown = True
+
+    def prune(self) -> None:
+        """There is room for the whole project, however few of its files this run has read."""
+        if self._shelf and self._grown:
+            self._shelf.prune(sum(map(may_have_kind, self._project.tree.paths)))
+            self._grown = False
+
+    def _open(self) -> DiskCache | None:
+        project = self._project
+        if project.state_dir and not self._shelf:
+            settings = project.config.local
+            try:
+                stamps = [_stamp(file) for file in astuple(locate(settings, project.root, download=False))]
+                recipe = f"{total_recall_hook.__version__} {_scorer_digest()} {settings} {stamps}"
+            except (RecallError, OSError):
+                return None  # The reader will download the model, or say what is wrong.
+            self._shelf = DiskCache(project.state_dir / "results", recipe)
+        return self._shelf
+
+
+def _stamp(file: object) -> object:
+    """The time of change shows even a replacement that kept the size and the time of modification."""
+    if not isinstance(file, Path):
+        return file
+    status = file.stat()
+    return file.resolve(), status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def _scorer_digest() -> str:
+    """Of the code and its data. To ask the reader for its version would load its libraries."""
+    files = [file for name in _SCORER_PACKAGES for file in sorted((_PACKAGE / name).rglob("*"))]
+    files.append(_PACKAGE / "resonance.py")
+    contents = (file.read_bytes() for file in files if file.is_file() and file.parent.name != "__pycache__")
+    return hashlib.sha256(b"\0".join(contents)).hexdigest()
+
+
+def _frozen(value: Any) -> Any:
+    if isinstance(value, dict):
+        return Subject(**{name: _frozen(item) for name, item in value.items()})
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value

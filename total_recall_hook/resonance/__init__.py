@@ -1,1 +1,0 @@
-"""Samples to a trigger and scores, with no I/O."""

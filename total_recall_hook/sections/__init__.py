@@ -1,0 +1,1 @@
+"""How a file divides into sections, and which of them could leave it."""

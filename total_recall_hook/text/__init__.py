@@ -1,0 +1,1 @@
+"""Words: how they are split, compared and put in the singular."""
