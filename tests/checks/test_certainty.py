@@ -8,7 +8,7 @@ import pytest
 from tests.checks.dead_support import findings, fixed, move, remove, source, sources
 from tests.hook.support import use_filter
 from tests.support import LOGGING
-from total_recall_hook.checks.dead_reference import step
+from total_recall_hook.checks.dead_reference import history
 from total_recall_hook.git import changes
 
 OLD, NEW = "src/v1/db.ts", "src/core/db.ts"
@@ -186,7 +186,7 @@ def test_a_folder_is_not_followed_to_where_its_last_file_went(repo):
 
 def test_past_gits_rename_limit_files_are_paired_by_name_and_content(repo, monkeypatch):
     monkeypatch.setattr(changes, "RAW", (*changes.RAW, "-l1"))
-    monkeypatch.setattr(step, "RENAME_LIMIT", 1)
+    monkeypatch.setattr(history, "RENAME_LIMIT", 1)
     repo.commit({"CLAUDE.md": "See `src/a.js`.\n\nSee `src/b.js`.\n", **sources("src/a.js", "src/b.js")})
     remove(repo, "src/a.js", "src/b.js")
     repo.stage({"src/a.ts": source("src/a.js") + "1\n", "src/c.ts": source("src/b.js") + "1\n"})

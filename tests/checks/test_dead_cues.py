@@ -2,11 +2,8 @@
 
 import pytest
 
-from tests.checks.project import RULE, findings
-
-
-def dead(repo):
-    return [finding for finding in findings(repo) if finding["code"] == "dead-reference"]
+from tests.checks.dead_support import findings
+from tests.checks.project import RULE
 
 
 @pytest.mark.parametrize(
@@ -25,6 +22,7 @@ def dead(repo):
         ("If `scripts/purge.py` exists, run it.", False),
         ("Never commit `scripts/purge.py`.", False),
         ("## Project changelog\n\n- Added `scripts/purge.py`.", False),
+        ("## Decision log\n\n- Added `scripts/purge.py`.", False),
         ("## Removed files\n\n- `scripts/purge.py`", False),
     ],
 )
@@ -33,7 +31,7 @@ def test_a_line_that_stood_while_its_target_did(repo, text, reported):
     repo.commit({RULE: f"# Jobs\n\n{text}\n", "package.json": '{"scripts": {"lint": "a"}}', **targets})
     repo.git("rm", "-q", *targets)
     repo.commit({"package.json": '{"scripts": {"test": "b"}}'})
-    assert len(dead(repo)) == reported
+    assert len(findings(repo, "lint")) == reported
 
 
 @pytest.mark.parametrize(
@@ -51,7 +49,7 @@ def test_a_line_that_stood_while_its_target_did(repo, text, reported):
 )
 def test_a_link_or_import_that_does_not_resolve(repo, path, text):
     repo.commit({path: f"# Notes\n\n{text}\n", "docs/style.md": "# Style\n"})
-    assert [finding["path"] for finding in dead(repo)] == [path]
+    assert [finding["path"] for finding in findings(repo, "lint")] == [path]
 
 
 def test_an_import_follows_its_own_file(repo):

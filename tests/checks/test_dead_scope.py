@@ -1,8 +1,8 @@
 import pytest
 
-from tests.agents.support import link, repair, reported, rule, view
+from tests.agents.support import link, reported, rule
+from tests.checks.dead_support import fixed, move
 from tests.support import Sandbox
-from total_recall_hook.checks.dead_scope.findings import find
 
 RULE = ".claude/rules/a.md"
 CURSOR = ".cursor/rules/a.mdc"
@@ -12,12 +12,7 @@ CODE = {f"src/api/{name}.ts": f"export const {name} = 1;\n" for name in ("client
 
 
 def found(box):
-    return list(find(view(box)))
-
-
-def move(box, old, new):
-    (box.root / new).parent.mkdir(parents=True, exist_ok=True)
-    box.git("mv", old, new)
+    return reported(box, "dead-scope")
 
 
 @pytest.mark.parametrize(
@@ -59,13 +54,13 @@ def move(box, old, new):
 def test_a_scope_is_read_in_its_agents_dialect(repo, path, front_matter, is_dead):
     repo.write(CODE | {"app/[id]/page.tsx": "", ".gitignore": "dist/\n", "src/.gitignore": "*.gen.py\n"})
     repo.write({path: rule(front_matter)})
-    assert [finding.path for finding in found(repo)] == [path] * is_dead
+    assert [finding["path"] for finding in found(repo)] == [path] * is_dead
 
 
 def test_lint_names_the_lines_whatever_their_endings(repo):
     text = rule('description: a\npaths:\n  - "api/**"\n  - lib/**')
     repo.write(CODE | {RULE: "\ufeff" + text.replace("\n", "\r\n")})
-    [finding] = reported(repo, "dead-scope")
+    [finding] = found(repo)
     assert (finding["line"], finding["end_line"], finding["severity"]) == (3, 5, "warning")
     assert finding["message"] == (
         "`api/**` and `lib/**` match no file, so Claude Code never attaches this rule. By the docs of "
@@ -107,8 +102,8 @@ def test_the_fix_follows_a_folder_through_history(repo):
     for old, new in (("src/api", "src/net"), ("src", "web/src")):
         move(repo, old, new)
         repo.commit()
-    [finding] = found(repo)
-    assert repair(repo, finding) == rule(
+    assert len(found(repo)) == 1
+    assert fixed(repo, RULE) == rule(
         'paths: ["web/src/net/**/*.ts", web/src/net/client.ts]  # src/api/client.ts'
     )
     assert found(repo) == []
@@ -121,7 +116,7 @@ def test_files_that_scatter_or_join_others_are_not_followed(repo, homes):
         move(repo, path, path.replace("src/api", home))
     repo.commit()
     [finding] = found(repo)
-    assert not finding.fixable and "removed files that it matched" in finding.problem
+    assert not finding["fixable"] and "removed files that it matched" in finding["message"]
 
 
 def test_since_reports_what_the_branch_broke_and_no_older_fault(repo):
@@ -141,5 +136,5 @@ def test_a_clone_that_lacks_history_neither_downloads_nor_fails(repo, tmp_path, 
     repo.git("clone", "-q", cut, repo.root.as_uri(), str(tmp_path / "clone"))
     clone = Sandbox(tmp_path / "clone")
     objects = clone.git("count-objects", "-v").stdout
-    assert [finding.fixable for finding in found(clone)] == [False]
+    assert [finding["fixable"] for finding in found(clone)] == [False]
     assert clone.git("count-objects", "-v").stdout == objects

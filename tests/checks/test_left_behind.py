@@ -52,6 +52,8 @@ def places(found):
         ("Vendor the fonts.", None, "Vendor", "Do not vendor", "`Vendor the fonts`"),
         ("Secrets must not be logged.", None, "must not", "may", "`Secrets must not be logged`"),
         (f"## Test commands\n\n{FLOOR}", f"## Common commands\n\n{FLOOR}", "80%", "90%", "80%"),
+        (f"## Updating the changelog\n\n{FLOOR}", None, "80%", "90%", "80%"),
+        ("Run `git rebase --continue` after that.", None, "continue", "skip", "`--continue`"),
         ("Wrap lines at 100 characters.", "Lines are limited to 100 characters.", "100", "120", "100"),
         ("Requests time out after 30 seconds.", None, "seconds", "minutes", "`seconds`"),
         ("Every change needs two approvals.", None, "two", "three", "`two`"),
@@ -124,6 +126,7 @@ def test_a_twin_that_keeps_the_old_value_is_reported(repo, text, twin, old, new,
         (table("read a row | 5 ms at most"), table("write a row | 5 ms at most"), "5", "9"),
         ("Record what you learn in `NOTES.md`.", None, "NOTES.md", "CLAUDE.md"),
         ("Skills live in `.agents/skills/`.", None, ".agents", ".claude"),
+        ("Rules live in `.ai/rules/`.", None, ".ai", ".amazonq"),
         (fence("pytest -q"), None, "-q", "-q tests/test_cart.py"),
         (fence("deploy --project shop-prod"), None, "shop-prod", "$PROJECT"),
         (FLOOR, f"## Changelog\n\n- {FLOOR}", "80%", "90%"),
@@ -133,6 +136,16 @@ def test_a_twin_that_keeps_the_old_value_is_reported(repo, text, twin, old, new,
 )
 def test_what_only_looks_like_a_missed_twin_is_not(repo, text, twin, old, new):
     assert after(repo, {CLAUDE: page(text), AGENTS: page(twin or text)}, CLAUDE, old, new) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "count"),
+    [("CHANGELOG.md", 0), ("adr/0001-tests.md", 0), ("changesets.md", 1), ("history.md", 1)],
+)
+def test_a_record_keeps_the_old_value_but_a_rule_about_records_does_not(repo, name, count):
+    files = dict.fromkeys((CLAUDE, f".claude/rules/{name}"), page(FLOOR))
+
+    assert len(after(repo, files, CLAUDE, "80%", "90%")) == count
 
 
 def test_a_twin_in_the_changed_file_is_reported_with_all_its_lines(repo):

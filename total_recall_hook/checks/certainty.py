@@ -15,7 +15,7 @@ _KEPT_UNDER_SAME_NAME, _KEPT_UNDER_NEW_NAME = 0.7, 0.9
 """The share of a file's text that has to survive a move, for it to count as the same file."""
 
 HERE = "\ufffc"
-"""In a `wording`, it stands for the name."""
+"""This character stands for the name in a `wording`."""
 
 _COMMENT = re.compile(
     rb"""^[ \t]*+(?:/\*.*?\*/|<!--.*?-->|\"{3}.*?\"{3}|(?:#|//|--|;|%)[^\n]*+)""", re.DOTALL | re.MULTILINE
@@ -32,10 +32,10 @@ _ROLES = frozenset(_ROLE_WORDS.split())
 """A name that gains or loses one of these is for something else now, even if its content is the same."""
 _NEW_ROLE_WORDS = "completed default dist done generated historical history old template test tmpl"
 _NEW_ROLES = frozenset(_NEW_ROLE_WORDS.split())
-"""The same, but only for a name that gains one."""
+"""A name that gains one of these is for something else too, but not a name that loses one."""
 _DATE = re.compile(r"(?<!\d)20\d\d(?:[-_]?\d\d){0,2}(?!\d)")
 _FILE_TYPES = (r"[cm]?[jt]sx?", r"ya?ml", r"md[cx]?", r"s?css", r"jsonc?")
-"""Within each, one extension can stand for another."""
+"""The extensions that one of these patterns matches can stand for each other."""
 _RESERVATION = re.compile(
     # A ban, or a preference for something else.
     r"\b(?:no|not|never|nor|none|nothing|nobody|cannot|dont|without|except|instead|rather|away|out of|over"
@@ -91,7 +91,7 @@ def is_same_file(old_path: str, old: bytes, new_path: str, new: bytes) -> bool:
     Git pairs files by all their bytes, so one licence header can make a rename of two short, unrelated
     files. Comments are therefore left out.
     """
-    before, after = _lines_of_substance(old), _lines_of_substance(new)
+    before, after = _code_lines(old), _code_lines(new)
     kept = _size(before & after)
     if stem(old_path) == stem(new_path):
         return kept > 0 and kept >= _KEPT_UNDER_SAME_NAME * _size(before)
@@ -109,6 +109,7 @@ def stem(path: str) -> str:
 
 
 def _keeps_role(old: str, new: str) -> bool:
+    """Return whether two names suggest the same purpose and the same type of file."""
     old_parts, new_parts = (set(posixpath.basename(name).split(".")) for name in (old, new))
     gains_suffix = old_parts < new_parts  # As `.env` does when it becomes `.env.in`.
     gains_role = not _NEW_ROLES.isdisjoint(_words(new) - _words(old))
@@ -129,7 +130,7 @@ def _words(name: str) -> set[str]:
     return {word.lower().removesuffix("s") for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)}
 
 
-def _lines_of_substance(content: bytes) -> Counter[bytes]:
+def _code_lines(content: bytes) -> Counter[bytes]:
     return Counter(line.strip() for line in _COMMENT.sub(b"", content).splitlines())
 
 

@@ -1,51 +1,163 @@
-"""When a path went, and where to."""
+"""When a path was removed, and where it went."""
 
 import posixpath
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from functools import cached_property
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from total_recall_hook.checks.dead_reference.places import Places
-from total_recall_hook.checks.dead_reference.step import Step
+from total_recall_hook.checks.certainty import is_same_file, stem
 from total_recall_hook.checks.view import View
-from total_recall_hook.git.changes import staged_changes
+from total_recall_hook.git.changes import RENAME_LIMIT, Changes, staged_changes
 from total_recall_hook.git.filters import checked_out
-from total_recall_hook.git.history import Commit, History, read_files
+from total_recall_hook.git.history import Commit, History, changes_in, files_under, read_files
 from total_recall_hook.git.repo import GitError, Repo
 from total_recall_hook.markdown.document import Document
+from total_recall_hook.snapshots.tree import Tree
 
 _MOST_MOVES = 20
+_MOST_COMPARED = 50
+"""If more files than this keep their names when a folder moves, the rest are not read."""
 _ALPHANUMERIC = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
-_searched: WeakKeyDictionary[Repo, dict[str, History]] = WeakKeyDictionary()
-"""By tip. The project before a commit has the same history as the commit."""
+_logs: WeakKeyDictionary[Repo, dict[str, History]] = WeakKeyDictionary()
+"""Each log that has been read, by its tip. The views of a commit and of its parent share one."""
 
 
-@dataclass(frozen=True)
-class Removal:
+class Step:
+    """A commit, or an uncommitted change whose result is `tree`. A newer step has a lower `age`."""
+
+    def __init__(self, repo: Repo, tree: Tree, age: int, source: Commit | Changes, name: str = "") -> None:
+        self.repo, self._tree, self.age, self.source = repo, tree, age, source
+        self.removed: Collection[str] = source.removed
+        self.parents: tuple[str, ...]
+        self.added: Collection[str]
+        if isinstance(source, Changes):
+            self.parents, self.added = source.parents, source.renamed
+            self._name, self.title = name, name.capitalize()
+        else:
+            self.parents, self.added = (f"{source.id}^",), source.added
+            self._name, self.title = f"{source.short} ({source.date})", f"Commit {source.short}"
+        self._folder_moves: dict[str, str | None] = {}
+        self._is_same: dict[str, bool] = {}
+
+    @cached_property
+    def changes(self) -> Changes:
+        if isinstance(self.source, Changes):
+            return self.source
+        if self.added and self.removed:
+            return changes_in(self.repo, self.source.id)
+        return Changes(set(self.added), removed=set(self.removed))
+
+    @property
+    def is_past_rename_limit(self) -> bool:
+        """Return whether it left so many files unpaired that git did not look for edited renames."""
+        changes = self.changes
+        return (len(changes.removed) - len(changes.renamed)) * len(changes.added) > RENAME_LIMIT**2
+
+    @cached_property
+    def likely_renames(self) -> dict[str, str]:
+        """Map removed files to their likeliest new names. Where git gave up, files are paired by stem."""
+        pairs = {old: new for new, old in self.changes.renamed.items()}
+        if self.is_past_rename_limit:
+            gone = _by_unique_stem(self.changes.removed - pairs.keys())
+            added = _by_unique_stem(self.changes.added)
+            pairs |= {old: added[name] for name, old in gone.items() if name in added}
+        return pairs
+
+    def describe(self, verb: str, new_name: str = "") -> str:
+        """Return words such as "is moved by this commit to `x`"."""
+        words = f"{'is' if isinstance(self.source, Changes) else 'was'} {verb} by {self._name}"
+        return f"{words} to `{new_name}`" if new_name else words
+
+    def removed_under(self, folder: str) -> list[str]:
+        return [path for path in self.removed if path == folder or path.startswith(f"{folder}/")]
+
+    def moved_to(self, path: str) -> str | None:
+        """Return where it moved a file or a folder, if that is certain."""
+        if path not in self.changes.removed:
+            return self._folder_moved_to(path)
+        if new := self._certain_renames([path]).get(path):
+            return new
+        folder, _, name = path.rpartition("/")
+        new_folder = folder and self._folder_moved_to(folder)
+        namesake, guess = f"{new_folder}/{name}", self.likely_renames.get(path)
+        # Git pairs empty files and copies by chance, so only those may follow their folder against its guess.
+        is_likely = guess == namesake or guess in self.changes.doubtful
+        return namesake if new_folder and is_likely and namesake in self.changes.paths else None
+
+    def _certain_renames(self, paths: Collection[str]) -> dict[str, str]:
+        """Return the new name of each of `paths` that is certainly the same file."""
+        changes, likely = self.changes, self.likely_renames
+        pairs = {old: likely[old] for old in paths if old in likely and likely[old] not in changes.doubtful}
+        unproven = [
+            old
+            for old, new in pairs.items()
+            # An `__init__.py` that holds only a licence header is the same in every package.
+            if new in changes.edited or new not in changes.renamed or stem(new).startswith("_")
+        ]
+        unread = [old for old in unproven[:_MOST_COMPARED] if old not in self._is_same]
+        befores = read_files(self.repo, [(self.parents[0], old) for old in unread])
+        afters = self._read_after([pairs[old] for old in unread])
+        for old, before, after in zip(unread, befores, afters, strict=True):
+            self._is_same[old] = bool(before and after and is_same_file(old, before, pairs[old], after))
+        return {old: new for old, new in pairs.items() if self._is_same.get(old, True)}
+
+    def _read_after(self, paths: Collection[str]) -> list[bytes | None]:
+        """Return what each file held after this step, or None where this clone cannot tell."""
+        if isinstance(self.source, Commit):
+            return read_files(self.repo, [(self.source.id, path) for path in paths])
+        contents = read_available(self._tree, [path for path in paths if path in self._tree.paths])
+        return [contents.get(path) for path in paths]
+
+    def _folder_moved_to(self, folder: str) -> str | None:
+        if folder not in self._folder_moves:
+            self._folder_moves[folder] = self._find_new_folder(folder)
+        return self._folder_moves[folder]
+
+    def _find_new_folder(self, folder: str) -> str | None:
+        """Return the one new folder that took most of a folder's files. To join an old one is no move."""
+        files = self.removed_under(folder)
+        moved = [(new, old.removeprefix(folder)) for old, new in self._certain_renames(files).items()]
+        homes = {new.removesuffix(rest) for new, rest in moved if new.endswith(rest)}
+        home = homes.pop() if len(homes) == 1 else None
+        if not home or not all(new.startswith(f"{home}/") for new, _ in moved):
+            return None
+        arrived = sum(home + path.removeprefix(folder) in self.changes.changed for path in files)
+        if 2 * arrived <= len(files) or files_under(self.repo, self.parents[0], home):
+            return None
+        return home
+
+
+class Removal(NamedTuple):
+    """A path that a step removed. For a folder, the step removed something in it."""
+
     path: str
     step: Step
 
 
 class PathHistory:
-    """The change alone, or with `whole` all of history too."""
+    """The removals in a view's change, and with `whole` those in all of history too."""
 
-    def __init__(self, view: View, places: Places, *, whole: bool) -> None:
-        self._view, self._places, self._whole = view, places, whole
+    def __init__(self, view: View, exists: Callable[[str], bool], *, whole: bool) -> None:
+        self._view, self._exists, self._whole = view, exists, whole
         self._texts: dict[tuple[Step, str], str] = {}
 
-    def removal(self, path: str) -> Removal | None:
-        """The last of a file, or of anything in a folder."""
-        step = self._removals.get(posixpath.basename(path), {}).get(path)
-        return Removal(path, step) if step else None
+    def removal(self, *paths: str) -> Removal | None:
+        """Return the latest removal of the first of `paths` that was ever removed."""
+        for path in paths:
+            if step := self._removals.get(posixpath.basename(path), {}).get(path):
+                return Removal(path, step)
+        return None
 
     def ending_in(self, tail: str) -> list[Removal]:
-        """The latest first."""
+        """Return the removals of paths that end in `tail`, the latest first."""
         named = self._removals.get(posixpath.basename(tail), {})
         return [Removal(path, step) for path, step in named.items() if f"/{path}".endswith(f"/{tail}")]
 
     def names_in(self, text: str) -> list[str]:
-        """The names of removed files and folders that the text has, whole or as part of something else."""
+        """Return the names of removed files and folders that occur in a text."""
         by_word = self._names_by_word
         words = by_word.keys() & [b"", *_words(text)] if by_word else ()
         return [name for word in words for name in by_word[word] if name in text]
@@ -55,34 +167,70 @@ class PathHistory:
         if self._was_something_else(removal):
             return None
         for _ in range(_MOST_MOVES):
-            new = removal.step.moved(removal.path)
+            new = removal.step.moved_to(removal.path)
             if new is None:
                 break
             later = self._next_removal(removal, new)
             if later is None:
-                return new if self._places.has(new) else None
+                return new if self._exists(new) else None
             removal = later
         return None
 
-    def tells_end(self, removal: Removal) -> str:
-        """Return what became of a path that has no `destination`."""
-        step, guess = removal.step, removal.step.paired(removal.path)
-        is_alike = guess and bool(posixpath.splitext(guess)[1]) == bool(posixpath.splitext(removal.path)[1])
-        if guess and is_alike and self._places.has(guess):
-            return f"{step.tells('removed')}, perhaps in a move to `{guess}`"
+    def describe_loss(self, removal: Removal) -> str:
+        """Return words for what became of a path that has no `destination`."""
+        path, step = removal
+        removed, guess = step.describe("removed"), step.likely_renames.get(path)
+        if guess and _has_extension(guess) == _has_extension(path) and self._exists(guess):
+            return f"{removed}, perhaps in a move to `{guess}`"
         if step.is_past_rename_limit:
-            return f"{step.tells('removed')}, perhaps in a move, which is past git's limit for finding one"
-        return step.tells("removed")
+            return f"{removed}, perhaps in a move, which is past git's limit for finding one"
+        return removed
+
+    def former_names(self, path: str) -> Iterator[Removal]:
+        """Yield the earlier names of a file that still exists, the latest first."""
+        for step in self._steps:
+            if path in step.added:
+                if path not in step.changes.renamed:
+                    return
+                path = step.changes.renamed[path]
+                yield Removal(path, step)
+
+    def text_before(self, step: Step, document: Document) -> str:
+        """Return what a file said just before a step, or "" if it was not there or the clone lacks it."""
+        if not self._whole and self._view.change and document.path not in self._view.change.paths:
+            return document.text
+        if (step, document.path) not in self._texts:
+            text = _read_before(step, document.path, document.converted)
+            formers = self.former_names(document.path)
+            while not text and (former := next(formers, None)) and former.step.age <= step.age:
+                text = _read_before(step, former.path, document.converted)
+            self._texts[step, document.path] = text
+        return self._texts[step, document.path]
+
+    def versions(self, paths: Collection[str]) -> Iterator[tuple[Step, str, bytes]]:
+        """Yield each of `paths` as it was before each step that changed it, the latest first."""
+        committed = {}
+        for step in self._steps:
+            if isinstance(step.source, Commit):
+                committed[step.source] = step
+                continue
+            changed = [path for path in paths if path in step.changes.paths]
+            files = [(parent, path) for parent in step.parents for path in changed]
+            for (_, path), content in zip(files, read_files(step.repo, files), strict=True):
+                if content is not None:
+                    yield step, path, content
+        if self._log:
+            for commit, path, content in self._log.versions(paths):
+                yield committed[commit], path, content
 
     def _next_removal(self, move: Removal, new: str) -> Removal | None:
-        """Find the later step that took the last of what arrived at `new`. The name may have been reused."""
-        arrived = {new + path[len(move.path) :] for path in move.step.removed_under(move.path)}
+        """Return the later step that took the last of what arrived at `new`, a name that may be reused."""
+        arrived = {new + path.removeprefix(move.path) for path in move.step.removed_under(move.path)}
         arrived &= move.step.changes.changed
-        for step in reversed(self._steps):
-            if step.age < move.step.age and arrived:
-                arrived.difference_update(step.removed)
-                if not arrived:
-                    return Removal(new, step)
+        for step in reversed(self._steps[: move.step.age]):
+            if arrived and arrived.issubset(step.removed):
+                return Removal(new, step)
+            arrived.difference_update(step.removed)
         return None
 
     def _was_something_else(self, removal: Removal) -> bool:
@@ -92,126 +240,91 @@ class PathHistory:
         its files already.
         """
         path, last = removal.path, set(removal.step.removed_under(removal.path))
-        older = [step for step in self._steps if step.age > removal.step.age]
+        older = self._steps[removal.step.age + 1 :]
         if path in last:
             born = next((step.age for step in older if path in step.added), None)
-            return born is not None and any(step.age > born and path in step.removed for step in older)
-        left: set[str] = set()
+            return born is not None and any(path in step.removed for step in self._steps[born + 1 :])
+        lost: set[str] = set()
         for step in older:
             removed = step.removed_under(path)
             if removed and not any(new.startswith(f"{path}/") for new in step.added):  # Or they moved in it.
-                left.update(removed)
-        return len(left - last) > len(last)
-
-    def former_names(self, path: str) -> Iterator[Removal]:
-        """Of a file that is there, the latest first."""
-        for step in self._steps:
-            if path in step.added:
-                if path not in step.changes.renamed:
-                    return
-                path = step.changes.renamed[path]
-                yield Removal(path, step)
-
-    def text_before(self, step: Step, document: Document) -> str:
-        """What the file said just before `step`. Empty if it was not there, or the clone lacks it."""
-        if not self._whole and self._view.change and document.path not in self._view.change.paths:
-            return document.text
-        if (step, document.path) not in self._texts:
-            text = self._read(step, document.path, document.converted)
-            for former in () if text else self.former_names(document.path):
-                if former.step.age > step.age or (text := self._read(step, former.path, document.converted)):
-                    break
-            self._texts[step, document.path] = text
-        return self._texts[step, document.path]
-
-    def versions(self, paths: Collection[str]) -> Iterator[tuple[Step, str, bytes]]:
-        """Each of `paths` as it was before each step that changed it, the latest first."""
-        repo = self._view.repo
-        if repo is None:
-            return
-        for step in self._pending:
-            files = [
-                (parent, path) for parent in step.parents for path in paths if path in step.changes.paths
-            ]
-            for (_, path), content in zip(files, read_files(repo, files), strict=True):
-                if content is not None:
-                    yield step, path, content
-        for commit, path, content in self._history.versions(paths) if self._history else ():
-            yield self._committed[commit], path, content
-
-    def _read(self, step: Step, path: str, is_converted: bool) -> str:
-        repo = self._view.repo
-        contents = read_files(repo, [(parent, path) for parent in step.parents]) if repo else []
-        if repo and is_converted and all(contents):
-            contents = [checked_out(repo, f"{parent}:{path}", path) for parent in step.parents]
-        return b"\n".join(filter(None, contents)).decode(errors="replace")
+                lost.update(removed)
+        return len(lost - last) > len(last)
 
     @cached_property
-    def _pending(self) -> list[Step]:
-        view, steps = self._view, []
-        if view.repo and view.change:
-            steps.append(
-                Step(
-                    view.repo, view.tree, -2, view.change, "this commit" if view.committing else "this branch"
-                )
-            )
-        if view.repo and self._whole and not view.committing and not view.commit:
-            try:
-                steps.append(Step(view.repo, view.tree, -1, staged_changes(view.repo), "a staged change"))
-            except GitError:
-                return steps
-        return steps
-
-    @cached_property
-    def _history(self) -> History | None:
+    def _log(self) -> History | None:
         view = self._view
         if view.repo is None or not self._whole:
             return None
         tip = view.commit or (view.change.parents[0] if view.change and view.committing else "HEAD")
-        searched = _searched.setdefault(view.repo, {})
-        if tip not in searched:
-            searched[tip] = History(view.repo, tip, view.loading.instructions)
-        return searched[tip]
-
-    @cached_property
-    def _committed(self) -> dict[Commit, Step]:
-        repo, commits = self._view.repo, self._history.commits if self._history else []
-        return (
-            {commit: Step(repo, self._view.tree, age, commit) for age, commit in enumerate(commits)}
-            if repo
-            else {}
-        )
+        logs = _logs.setdefault(view.repo, {})
+        if tip not in logs:
+            logs[tip] = History(view.repo, tip, view.loading.instructions)
+        return logs[tip]
 
     @cached_property
     def _steps(self) -> list[Step]:
-        return [*self._pending, *self._committed.values()]
+        """Return the steps, newest first, so that the `age` of each is its index."""
+        view = self._view
+        if view.repo is None:
+            return []
+        sources: list[tuple[Commit | Changes, str]] = []
+        if view.change:
+            sources.append((view.change, "this commit" if view.committing else "this branch"))
+        if self._whole and not view.committing and not view.commit:
+            with suppress(GitError):
+                sources.append((staged_changes(view.repo), "a staged change"))
+        if self._log:
+            sources += [(commit, "") for commit in self._log.commits]
+        return [Step(view.repo, view.tree, age, *source) for age, source in enumerate(sources)]
 
     @cached_property
     def _removals(self) -> dict[str, dict[str, Step]]:
-        return _by_name(self._steps)
+        """Return the step that last removed each file or folder, by base name and then by path."""
+        removals: dict[str, dict[str, Step]] = {}
+        for step in self._steps:
+            for path in sorted(step.removed):
+                while path:
+                    folder, _, name = path.rpartition("/")
+                    if path in removals.setdefault(name, {}):
+                        break
+                    removals[name][path] = step
+                    path = folder
+        return removals
 
     @cached_property
     def _names_by_word(self) -> dict[bytes, list[str]]:
-        """By the longest of each, so that a text need not be searched for every name of a long history."""
+        """Index the removed names by their longest word, to spare searching each text for all of them."""
         names: dict[bytes, list[str]] = {}
         for name in self._removals:
             names.setdefault(max(_words(name), key=len, default=b""), []).append(name)
         return names
 
 
+def read_available(tree: Tree, paths: Collection[str]) -> dict[str, bytes]:
+    """Return the content of each file that can be read, which in a partial clone may be none."""
+    try:
+        return {path: content for path, content in tree.read(paths).items() if isinstance(content, bytes)}
+    except GitError:
+        return {}
+
+
+def _read_before(step: Step, path: str, is_converted: bool) -> str:
+    contents = read_files(step.repo, [(parent, path) for parent in step.parents])
+    if is_converted and all(contents):
+        contents = [checked_out(step.repo, f"{parent}:{path}", path) for parent in step.parents]
+    return b"\n".join(filter(None, contents)).decode(errors="replace")
+
+
 def _words(text: str) -> list[bytes]:
-    """The runs of ASCII letters and digits."""
+    """Return the runs of ASCII letters and digits. A regular expression would be several times slower."""
     return text.encode(errors="replace").translate(_ALPHANUMERIC).split()
 
 
-def _by_name(steps: Iterable[Step]) -> dict[str, dict[str, Step]]:
-    removals: dict[str, dict[str, Step]] = {}
-    for step in steps:
-        for path in sorted(step.removed):
-            while path:
-                folder, _, name = path.rpartition("/")
-                if path in removals.setdefault(name, {}):
-                    break
-                removals[name][path] = step
-                path = folder
-    return removals
+def _has_extension(path: str) -> bool:
+    return bool(posixpath.splitext(path)[1])
+
+
+def _by_unique_stem(paths: Collection[str]) -> dict[str, str]:
+    counts = Counter(map(stem, paths))
+    return {stem(path): path for path in paths if counts[stem(path)] == 1}

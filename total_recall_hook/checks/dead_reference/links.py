@@ -1,217 +1,236 @@
-"""Links and imports. One that does not resolve is dead, unless it is only an example of one."""
+"""Dead links, anchors and imports. One that does not resolve is dead, unless it is only an example."""
 
-import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import lru_cache
+from posixpath import basename, dirname, normpath
+from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from total_recall_hook.agents.kinds import is_markdown
 from total_recall_hook.checks.certainty import Rename
-from total_recall_hook.checks.dead_reference import cues
-from total_recall_hook.checks.dead_reference.anchors import Anchors
-from total_recall_hook.checks.dead_reference.page import Dead, Page, key_of, respelled
-from total_recall_hook.checks.dead_reference.places import join
+from total_recall_hook.checks.dead_reference.context import ReferenceContext, is_placeholder
+from total_recall_hook.checks.dead_reference.history import Removal
+from total_recall_hook.checks.dead_reference.page import DeadReference, Page, join, respell
 from total_recall_hook.checks.finding import Edit
-from total_recall_hook.markdown.links import Link, possible_links
+from total_recall_hook.errors import BadFileError
+from total_recall_hook.git.repo import GitError
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.markdown.links import Link, Links, letters, possible_anchors, possible_links
 from total_recall_hook.markdown.mentions import is_file_name
 from total_recall_hook.snapshots.tree import VENDORED
 
-_ELSEWHERE = re.compile(
-    r"[a-z][a-z\d+.-]*+:(?!\d)|//|~|www\.|[\w.-]+?\.(?:com|org|net|io|dev|ai)(?:/|$)", re.I
-)
+_URL = re.compile(r"[a-z][a-z\d+.-]*+:(?!\d)|//|~|www\.|[\w.-]+?\.(?:com|org|net|io|dev|ai)(?:/|$)", re.I)
 _PATH = re.compile(r"[^#?]*?(?=(?::\d++){0,2}(?:-\d++)?(?:[#?]|$))")
+_NO_HEADING = re.compile(r"l?\d++(?:c\d++)?(?:-l?\d++(?:c\d++)?)?|top|readme|fn.*|[:/!].*|.*=.*", re.I)
+"""Fragments that name something else, such as a line or a footnote."""
 _AT_WORD = re.compile(r"@([^\s#]{1,500}+)")
 _ESCAPE = re.compile(r"\\([^\w\s])")
-_BUILT = VENDORED | {"dist", "build", "target", "out", "coverage", "generated", "tmp"}
-_LONGEST = 500
-_MOST_FOREIGN = 20
+_BUILD_FOLDERS = VENDORED | {"dist", "build", "target", "out", "coverage", "generated", "tmp"}
+_LONGEST_TARGET = 500
+_MOST_NEVER_EXISTED = 20
+"""Pasted documentation has hundreds of links that never worked here. More than this make one finding."""
 
 
-@dataclass(frozen=True)
-class _Pointer:
+class _FileLink(NamedTuple):
     link: Link
     written: str
     """The part of the target that names a file."""
     path: str
     """The same, decoded."""
-    readings: dict[str, str]
+    candidates: dict[str, str]
+    """The paths that it can mean, as `Page.resolve` gives them."""
 
 
-def dead_links(page: Page, anchors: Anchors) -> list[Dead]:
-    """Pasted documentation has hundreds of links that never worked here. One finding says that."""
-    deads = list(_dead_links(page, anchors))
-    foreign = [dead for dead in deads if dead.never_was]
-    if len(foreign) <= _MOST_FOREIGN:
-        return deads
+def dead_links(page: Page) -> list[DeadReference]:
+    found = []
+    for link in possible_links(page.document):
+        if len(link.target) > _LONGEST_TARGET or _URL.match(link.target):
+            continue
+        match = _PATH.match(link.target)
+        written = match[0] if match else ""
+        path = unquote(_ESCAPE.sub(r"\1", written))
+        candidates = page.resolve(path) if path else {page.document.path: ""}
+        file = next(filter(page.files.has, candidates), None)
+        if file is None:
+            dead = _dead_link(page, _FileLink(link, written, path, candidates))
+        else:
+            dead = _dead_anchor(page, link, path, file)
+        if dead:
+            found.append(dead)
+    foreign = [dead for dead in found if dead.never_existed]
+    if len(foreign) <= _MOST_NEVER_EXISTED:
+        return found
     more = f"So do {len(foreign) - 1:,} more, as if this text was copied from another project."
     first = replace(foreign[0], problem=f"{foreign[0].problem} {more}")
-    return [first, *(dead for dead in deads if not dead.never_was)]
+    return [first, *(dead for dead in found if not dead.never_existed)]
 
 
-def _dead_links(page: Page, anchors: Anchors) -> Iterator[Dead]:
-    for link in possible_links(page.document):
-        if len(link.target) > _LONGEST or _ELSEWHERE.match(link.target):
-            continue
-        written = match[0] if (match := _PATH.match(link.target)) else ""
-        path = unquote(_ESCAPE.sub(r"\1", written))
-        readings = page.readings(path) if path else {page.document.path: ""}
-        found = [reading for reading in readings if page.places.has(reading)]
-        if found:
-            dead = _dead_anchor(page, link, path, found[0], anchors)
-        else:
-            dead = _dead(page, _Pointer(link, written, path, readings))
-        if dead:
-            yield dead
-
-
-def dead_imports(page: Page) -> Iterator[Dead]:
-    for found in page.view.loading.imports(page.document.path) if _may_lack_import(page) else ():
+def dead_imports(page: Page) -> Iterator[DeadReference]:
+    if not _may_lack_import(page):
+        return
+    for found in page.view.loading.imports(page.document.path):
         path = _ESCAPE.sub(r"\1", found.target).replace("\\ ", " ")
-        readings = page.readings(path)
-        readings = {found.path: readings.get(found.path, page.folder), **readings}
-        if len(path) <= _LONGEST and not page.places.has(found.path):  # The agent looks nowhere else.
+        if len(path) <= _LONGEST_TARGET and not page.files.has(found.path):  # The agent looks nowhere else.
             link = Link(found.line, found.column, found.target, is_import=True)
-            if dead := _dead(page, _Pointer(link, found.target, path, readings)):
+            candidates = {found.path: page.folder} | page.resolve(path)
+            if dead := _dead_link(page, _FileLink(link, found.target, path, candidates)):
                 yield dead
 
 
 def _may_lack_import(page: Page) -> bool:
-    """Spares parsing a file whose `@words` are all there, or are people, decorators and variables."""
+    """Return False, to spare parsing, if all `@words` exist or are people, decorators and variables."""
     for word in {word.rstrip(".,;:!?)*_") for word in _AT_WORD.findall(page.document.text)}:
-        may_be_file = "/" in word or "\\" in word or is_markdown(word)
         beside = join(page.folder, word)
-        if (
-            beside is not None
-            and not page.places.has(beside)
-            and (may_be_file or page.history.ending_in(word))
-        ):
+        if beside is None or page.files.has(beside):
+            continue
+        if "/" in word or "\\" in word or is_markdown(word) or page.history.ending_in(word):
             return True
     return "[[" in page.document.text
 
 
-def _dead_anchor(page: Page, link: Link, path: str, file: str, anchors: Anchors) -> Dead | None:
+def _dead_anchor(page: Page, link: Link, path: str, file: str) -> DeadReference | None:
     fragment = unquote(link.target.partition("#")[2])
-    key = f"{path and key_of(path)}#{fragment.lower()}"
-    real = page.places.real(file)
+    key = f"{path and normpath(path)}#{fragment.lower()}"
+    real = page.files.real(file)
     if not fragment or not real or not page.wants(key) or (path and not is_markdown(real)):
         return None
-    if cues.is_placeholder(fragment) or not anchors.lacks(real, fragment):
+    if is_placeholder(fragment) or _NO_HEADING.fullmatch(fragment) or not _lacks_anchor(page, real, fragment):
         return None
-    around = page.around(link.line, link.column, len(link.target))
-    if (
-        around is None
-        or around.role != "prose"
-        or cues.is_excused(around, lambda: True)
-        or cues.is_example(around)
-    ):
+    context = page.contexts.at(link.line, link.column, len(link.target))
+    if context is None or context.role != "prose" or context.says_gone() or context.is_example():
         return None
-    return Dead(
-        link.line, key, f"`{link.target}` names no heading of {f'`{real}`' if path else 'this file'}."
-    )
+    where = f"`{real}`" if path else "this file"
+    return DeadReference(link.line, key, f"`{link.target}` names no heading of {where}.")
 
 
-def _dead(page: Page, pointer: _Pointer) -> Dead | None:
-    link, key = pointer.link, key_of(pointer.path)
+def _lacks_anchor(page: Page, path: str, fragment: str) -> bool:
+    """Return whether a file can be read, and lacks an anchor in the spelling of every renderer."""
+    name = letters(fragment.removeprefix("user-content-"))
+    try:
+        document = page.view.texts.get([path]).get(path)
+        return bool(document and name not in _quick_anchors(document) and name not in _anchors(document))
+    except (BadFileError, GitError):
+        return False
+
+
+@lru_cache(maxsize=1024)
+def _quick_anchors(document: Document) -> set[str]:
+    return set(map(letters, possible_anchors(document)))
+
+
+@lru_cache(maxsize=1024)
+def _anchors(document: Document) -> set[str]:
+    return set(map(letters, Links(document).anchors()))
+
+
+def _dead_link(page: Page, target: _FileLink) -> DeadReference | None:
+    link, key = target.link, normpath(target.path)
     if not page.wants(key) or "\0" in key:
         return None
-    absent = (path for path in pointer.readings if not page.places.has(path))
-    removal = next(filter(None, map(page.history.removal, absent)), None)
-    if not removal and not is_file_name(posixpath.basename(key)) and not link.target.endswith("/"):
-        return None  # A page of a site, a package or a person.
-    around = page.around(link.line, link.column, len(link.target))
-    if around is None or (around.role != "prose" and not link.is_import):
-        return None
-    if cues.is_excused(around, lambda: not removal or page.stood_before(removal.step, link.line)):
+    removal = page.history.removal(*(path for path in target.candidates if not page.files.has(path)))
+    if not removal and not is_file_name(basename(key)) and not link.target.endswith("/"):
+        return None  # It is a page of a site, a package or a person.
+    context = page.contexts.at(link.line, link.column, len(link.target))
+    if context is None or (context.role != "prose" and not link.is_import) or context.says_gone():
         return None
     if removal:
-        if cues.is_doubtful(around) and not page.named_before(removal.step, pointer.written):
-            return None
-        new = page.history.destination(removal)
-        if new is None:
-            return Dead(
-                link.line, key, f"`{link.target}` {page.history.tells_end(removal)}.", (removal.path,)
-            )
-        spelled = respelled(pointer.path, pointer.readings[removal.path], new)
-        if page.tells_of_move(removal.step, spelled, pointer.written, link.line):
-            return None
-        was_true = page.was_true(removal.step, spelled, pointer.written)
-        rename = Rename(removal.path, new, was_true, wording=_wording(page, link))
-        problem = f"`{link.target}` {removal.step.tells('moved', spelled)}."
-        return Dead(link.line, key, problem, (removal.path,), _edit(page, pointer, spelled), rename)
-    if dead := _left_behind(page, pointer):
-        return dead
-    is_doubtful = cues.is_example(around) or cues.may_be_made(around)
-    is_doubtful |= cues.is_a_task(around) and not is_markdown(key)
-    if (is_doubtful and not _stands_alone(page, link)) or not _names_a_file(page, pointer):
+        return _removed(page, target, context, removal)
+    return _broken_by_own_move(page, target) or _never_existed(page, target, context)
+
+
+def _removed(
+    page: Page, target: _FileLink, context: ReferenceContext, removal: Removal
+) -> DeadReference | None:
+    link, key, (old, step) = target.link, normpath(target.path), removal
+    if page.is_excused(context, step, link.line):
         return None
-    paths = tuple(pointer.readings)
-    if meant := next(filter(page.places.has, paths), None):
-        better = respelled(pointer.path, page.folder, meant)
-        problem = f"The import `{link.target}` loads nothing, as it is read from this file's folder."
-        problem += f" Write `{better}`."
-        return Dead(link.line, key, problem, paths[:1])
-    kind = "import" if link.is_import else "link"
-    there = f"no `{paths[0]}`" if paths[0] != key and pointer.path.startswith(".") else "no such file"
-    problem = f"The {kind} `{link.target}` leads nowhere: the project has {there}."
-    return Dead(link.line, key, problem, paths, never_was=True)
+    if context.is_doubtful() and not page.had_text(step, target.written):
+        return None
+    new = page.history.destination(removal)
+    if new is None:
+        problem = f"`{link.target}` {page.history.describe_loss(removal)}."
+        return DeadReference(link.line, key, problem, (old,))
+    spelled = respell(target.path, target.candidates[old], new)
+    if page.tells_of_move(step, target.written, spelled, link.line):
+        return None
+    rename = Rename(old, new, page.was_true(step, target.written, spelled), wording=_wording(page, link))
+    problem = f"`{link.target}` {step.describe('moved', spelled)}."
+    return DeadReference(link.line, key, problem, (old,), _edit(page, target, spelled), rename)
 
 
-def _stands_alone(page: Page, link: Link) -> bool:
-    """An import on a line of its own is meant, whatever the words around it."""
-    return link.is_import and len(page.document.lines[link.line - 1].lstrip("-* ").split()) == 1
-
-
-def _left_behind(page: Page, pointer: _Pointer) -> Dead | None:
-    """It led somewhere from where the file used to be."""
-    link = pointer.link
-    for former in page.history.former_names(page.document.path):
-        meant = join(posixpath.dirname(former.path), pointer.path)
-        if meant is None or not page.named_before(former.step, pointer.written):
+def _broken_by_own_move(page: Page, target: _FileLink) -> DeadReference | None:
+    """Report a link that worked from the folder where its file used to be."""
+    link = target.link
+    for former, step in page.history.former_names(page.document.path):
+        meant = join(dirname(former), target.path)
+        if meant is None or not page.had_text(step, target.written):
             continue
         removal = page.history.removal(meant)
-        new = meant if page.places.has(meant) else removal and page.history.destination(removal)
+        new = meant if page.files.has(meant) else removal and page.history.destination(removal)
         if new:
-            spelled = respelled(pointer.path, page.folder, new)
-            moved = former.step.tells("moved")
-            problem = f"`{link.target}` is now `{spelled}`: this file {moved} from `{former.path}`."
+            spelled, moved = respell(target.path, page.folder, new), step.describe("moved")
+            problem = f"`{link.target}` is now `{spelled}`: this file {moved} from `{former}`."
             rename = Rename(meant, new, was_true=True, wording="" if new == meant else _wording(page, link))
-            edit = _edit(page, pointer, spelled)
-            return Dead(link.line, key_of(pointer.path), problem, (new,), edit, rename)
+            edit = _edit(page, target, spelled)
+            return DeadReference(link.line, normpath(target.path), problem, (new,), edit, rename)
     return None
 
 
-def _wording(page: Page, link: Link) -> str | None:
-    """An import loads its file whatever is said of it. A link is an invitation to read, in any language."""
-    return "" if link.is_import else page.wording(link.line, link.column, len(link.target), any_language=True)
+def _never_existed(page: Page, target: _FileLink, context: ReferenceContext) -> DeadReference | None:
+    link, key, paths = target.link, normpath(target.path), tuple(target.candidates)
+    # An import on a line of its own is meant, whatever the words around it.
+    stands_alone = link.is_import and len(page.document.lines[link.line - 1].lstrip("-* ").split()) == 1
+    is_planned = context.may_be_planned() or (context.is_in_task() and not is_markdown(key))
+    if (is_planned or context.is_example()) and not stands_alone:
+        return None
+    if is_placeholder(target.path, surely=stands_alone) or not _names_project_file(page, target):
+        return None
+    if meant := next(filter(page.files.has, paths), None):
+        problem = f"The import `{link.target}` loads nothing, as it is read from this file's folder."
+        problem += f" Write `{respell(target.path, page.folder, meant)}`."
+        return DeadReference(link.line, key, problem, paths[:1])
+    kind = "import" if link.is_import else "link"
+    lacking = f"no `{paths[0]}`" if paths[0] != key and target.path.startswith(".") else "no such file"
+    problem = f"The {kind} `{link.target}` leads nowhere: the project has {lacking}."
+    return DeadReference(link.line, key, problem, paths, never_existed=True)
 
 
-def _names_a_file(page: Page, pointer: _Pointer) -> bool:
-    """Whether it can only be meant for a file of this project, though git never had one there."""
-    path = pointer.path
+def _names_project_file(page: Page, target: _FileLink) -> bool:
+    """Return whether a link can only be meant for a file of this project, though git never had one there."""
+    link, path = target.link, target.path
     if path.startswith("/") or join(page.folder, path) is None:
         return False
-    if cues.is_placeholder(path, surely=_stands_alone(page, pointer.link)):
+    if not _BUILD_FOLDERS.isdisjoint(path.split("/")[:-1]) or path.endswith((".html", ".htm")):
         return False
-    if not _BUILT.isdisjoint(path.split("/")[:-1]) or path.endswith((".html", ".htm")):
-        return False
-    is_word = (
-        pointer.link.is_import and page.document.lines[pointer.link.line - 1][pointer.link.column - 1] == "@"
-    )
-    if not is_word or is_markdown(path) or path.startswith(("./", "../")):
+    is_at_word = link.is_import and _follows(page, link, "@")
+    if not is_at_word or is_markdown(path) or path.startswith(("./", "../")):
         return True
     first, _, rest = path.partition("/")
-    return is_file_name(posixpath.basename(rest)) and any(map(page.places.has, page.readings(first)))
+    return is_file_name(basename(rest)) and page.exists(first)
 
 
-def _edit(page: Page, pointer: _Pointer, spelled: str) -> Edit | None:
-    link = pointer.link
+def _wording(page: Page, link: Link) -> str | None:
+    """Return what is said of a link, in any language. An import loads its file whatever is said."""
     if link.is_import:
-        spelled = spelled if re.fullmatch(r"[\w./@+-]+", spelled) else ""
-    elif "%" in pointer.written:
-        spelled = quote(spelled, errors="surrogateescape")
+        return ""
+    return page.contexts.wording(link.line, link.column, len(link.target), any_language=True)
+
+
+def _edit(page: Page, target: _FileLink, new: str) -> Edit | None:
+    """Return the edit that points a link at a new path, or None if its syntax cannot hold that path."""
+    link = target.link
+    if link.is_import:
+        if not re.fullmatch(r"[\w./@+-]+", new):
+            return None
+    elif "%" in target.written:
+        new = quote(new, errors="surrogateescape")
     else:
-        in_brackets = page.document.lines[link.line - 1][link.column - 1 : link.column] == "<"
-        unsafe = r"[%#?<>\"'\\\n]" if in_brackets else r"[%#?<>\"'\\\s()]"
-        spelled = re.sub(unsafe, lambda character: quote(character[0]), spelled)
-    return Edit(link.line, link.column, pointer.written, spelled) if spelled else None
+        unsafe = r"[%#?<>\"'\\\n]" if _follows(page, link, "<") else r"[%#?<>\"'\\\s()]"
+        new = re.sub(unsafe, lambda character: quote(character[0]), new)
+    return Edit(link.line, link.column, target.written, new)
+
+
+def _follows(page: Page, link: Link, mark: str) -> bool:
+    return page.document.lines[link.line - 1].endswith(mark, 0, link.column)

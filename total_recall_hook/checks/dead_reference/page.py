@@ -1,48 +1,108 @@
-"""One instruction file under search, and what is found in it."""
+"""One instruction file that is being searched, and the project's files that its references may name."""
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from total_recall_hook.checks.certainty import HERE, Rename
-from total_recall_hook.checks.dead_reference.history import PathHistory
-from total_recall_hook.checks.dead_reference.places import Places, join
-from total_recall_hook.checks.dead_reference.step import Step
+from total_recall_hook.checks.certainty import Rename
+from total_recall_hook.checks.dead_reference.history import PathHistory, Step
 from total_recall_hook.checks.finding import Edit
 from total_recall_hook.checks.view import View
+from total_recall_hook.files import lineage
 from total_recall_hook.markdown.document import Document
 
 if TYPE_CHECKING:
-    from total_recall_hook.checks.dead_reference.surroundings import Around, Surroundings
-
-_PATH = re.compile(r"(?<![\w./-])[\w./-]*?\w[./]\w[\w./-]*+")
-_STARTS_BLOCK = re.compile(r"\s*+(?:[-*+] |\d++[.)] |[#|]|```|$)")
-_MOST_LINES = 20
+    from total_recall_hook.checks.dead_reference.context import ContextReader, ReferenceContext
 
 
 @dataclass(frozen=True)
-class Dead:
+class DeadReference:
     line: int
     key: str
     problem: str
     paths: tuple[str, ...] = ()
-    """What it stands for, the likeliest first. It is not dead if git ignores one of them."""
+    """The paths that it may mean, the likeliest first. It is not dead if git ignores one of them."""
     edit: Edit | None = None
     """The edit that would follow a rename. It is made only if `rename` is certain."""
     rename: Rename | None = None
     is_label: bool = False
-    """The text of a link, which is only wrong if the link is."""
-    never_was: bool = False
-    """History knows nothing of it."""
+    """Whether it is the text of a link, which is only wrong if the link is."""
+    never_existed: bool = False
+
+
+class ProjectFiles:
+    """The files and folders that a project has."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+
+    def has(self, path: str) -> bool:
+        """Return whether a path exists. It may, in a submodule or behind a link that leaves the project."""
+        if self._view.repo is None:
+            try:
+                return self._view.tree.exists(path)
+            except (OSError, ValueError):
+                return True
+        real = self.real(path)
+        return real is None or real in self._view.files or real in self.folders
+
+    def real(self, path: str) -> str | None:
+        """Return a path with its symbolic link resolved, or None if git cannot see where it leads."""
+        if self._links:
+            for link in lineage(path):
+                if link in self._links:
+                    target = self._links[link]
+                    return None if target is None else join(target, path[len(link) + 1 :])
+        return path
+
+    def ending_in(self, tail: str) -> list[str]:
+        """Return the paths that end in `tail`. As in an import, a file also counts without its extension."""
+        named = self._by_name.get(posixpath.basename(tail), ())
+        return [path for path in named if f"/{path}".endswith(f"/{tail}")]
+
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        """Return those of `paths` that git would ignore, as a file or as a folder."""
+        real = {path: self.real(path) for path in paths}
+        forms = [form for path in real.values() if path for form in (path, f"{path}/")]
+        found = self._view.repo.ignored(forms) if self._view.repo else set()
+        return {path for path in real if real[path] in found or f"{real[path]}/" in found}
+
+    @cached_property
+    def folders(self) -> set[str]:
+        folders = {""}
+        for parent in {path.rpartition("/")[0] for path in self._view.files}:
+            while parent not in folders:
+                folders.add(parent)
+                parent = parent.rpartition("/")[0]
+        return folders
+
+    @cached_property
+    def _links(self) -> dict[str, str | None]:
+        nested = (path[:-1] for path in self._view.files if path.endswith("/"))  # Untracked repositories.
+        submodules = self._view.repo.entries.submodules if self._view.repo else ()
+        return {**self._view.tree.links, **dict.fromkeys((*nested, *submodules))}
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        paths = [*self.folders, *self._links, *self._view.files]
+        for path in self._view.files:
+            stem, _, extension = path.rpartition(".")
+            if stem and "/" not in extension and not stem.endswith("/"):
+                paths.append(stem)
+        by_name: dict[str, list[str]] = {}
+        for path in paths:
+            by_name.setdefault(path.rpartition("/")[2], []).append(path)
+        return by_name
 
 
 class Page:
-    def __init__(self, view: View, document: Document, places: Places, history: PathHistory) -> None:
-        self.view, self.document, self.places, self.history = view, document, places, history
+    """An instruction file, with the files and the history that its references are checked against."""
+
+    def __init__(self, view: View, document: Document, files: ProjectFiles, history: PathHistory) -> None:
+        self.view, self.document, self.files, self.history = view, document, files, history
         self.folder = posixpath.dirname(document.path)
         self.governed = view.loading.folder(document.path)
         aliases = map(posixpath.dirname, view.discovery.names(document.path))
@@ -50,87 +110,64 @@ class Page:
         self.lacks_proof = False
         """Whether it names a missing path of which history knows nothing."""
 
+    @cached_property
+    def contexts(self) -> "ContextReader":
+        """Return the reader of the text around references. It parses the file, so use it last."""
+        # `dead-scope` imports this module for `ProjectFiles`, and reads no context.
+        from total_recall_hook.checks.dead_reference.context import ContextReader
+
+        return ContextReader(self.document)
+
     def wants(self, key: str) -> bool:
         return self.view.keys is None or key in self.view.keys
 
-    def readings(self, target: str) -> dict[str, str]:
-        """Each path that `target` can mean, with the folder that it is then written from."""
-        if target.startswith("/"):
-            bases, target = ["", self.governed], target.lstrip("/")
-        else:
-            bases = self._bases
-        return {path: base for base in bases if (path := join(base, target)) is not None}
+    def resolve(self, target: str) -> dict[str, str]:
+        """Return each path that a target can mean, with the folder that it is then relative to."""
+        bases = ["", self.governed] if target.startswith("/") else self._bases
+        paths = ((join(base, target.lstrip("/")), base) for base in bases)
+        return {path: base for path, base in paths if path is not None}
 
-    def around(self, line: int, column: int, length: int) -> "Around | None":
-        """Parses the file, so ask last."""
-        return self._surroundings.at(line, column, length)
+    def exists(self, target: str) -> bool:
+        return any(map(self.files.has, self.resolve(target)))
 
-    def named_before(self, step: Step, target: str) -> bool:
-        """Whether the file named it while it was there, so that it was true once."""
-        return target in self.history.text_before(step, self.document)
+    def had_text(self, step: Step, text: str) -> bool:
+        """Return whether the file had this text before a step, when its target was still there."""
+        return text in self.history.text_before(step, self.document)
 
-    def stood_before(self, step: Step, line: int) -> bool:
-        return self.named_before(step, self.document.lines[line - 1].strip())
+    def had_line(self, step: Step, line: int) -> bool:
+        return self.had_text(step, self.document.lines[line - 1].strip())
 
-    def names(self, new: str, old: str, line: int | None = None) -> bool:
-        """Whether the file, or one line, has a path's new name as well as the old."""
-        text = self.document.text if line is None else self.document.lines[line - 1]
-        found = re.finditer(rf"(?<![\w./-]){re.escape(new.rstrip('/'))}/?(?![\w/-]|\.\w)", text)
-        return any(match[0] != old for match in found)
+    def is_excused(self, context: "ReferenceContext", step: Step, line: int) -> bool:
+        """Return whether the author knew of a removal. In an older line, only adjacent words count."""
+        return context.says_gone() or (context.mentions_loss() and not self.had_line(step, line))
 
-    def tells_of_move(self, step: Step, new: str, old: str, line: int) -> bool:
-        """As in "not `old` but `new`", which a repair would turn into nonsense."""
-        return self.names(new, old, line) and not self.stood_before(step, line)
+    def tells_of_move(self, step: Step, old: str, new: str, line: int) -> bool:
+        """Return whether a line is like "not `old` but `new`", which a repair would turn into nonsense."""
+        return _has_new_name(self.document.lines[line - 1], old, new) and not self.had_line(step, line)
 
-    def wording(self, line: int, column: int, length: int, *, any_language: bool = False) -> str | None:
-        """Return what the text says about the name at a place, or None if that is not in English.
-
-        That is its paragraph, or its list item with those below it, with its lead-in and its headings.
-        """
-        from total_recall_hook.markdown.language import is_english, may_be_english
-
-        lines, around = self.document.lines, self.around(line, column, length)
-        own = f"{lines[line - 1][:column]} {HERE} {lines[line - 1][column + length :]}"
-        above, below = _rest_of_item(lines, line) if around and around.role != "fence" else ([], [])
-        context = (*around.headings, around.lead) if around else ()
-        text = _PATH.sub(" ", " . ".join((*context, " ".join((*above, own, *below)))))
-        return text if any_language or (may_be_english(text) and is_english(self.document)) else None
-
-    def was_true(self, step: Step, new: str, old: str) -> bool:
+    def was_true(self, step: Step, old: str, new: str) -> bool:
         """Return whether the file had the old name before the move. One that has both may mean both."""
-        return self.named_before(step, old) and not self.names(new, old)
-
-    @cached_property
-    def _surroundings(self) -> "Surroundings":
-        from total_recall_hook.checks.dead_reference.surroundings import Surroundings
-
-        return Surroundings(self.document)
+        return self.had_text(step, old) and not _has_new_name(self.document.text, old, new)
 
 
-def _rest_of_item(lines: Sequence[str], line: int) -> tuple[list[str], list[str]]:
-    """Return the lines of a paragraph or list item above a line, and those below it with any nested items."""
-    first = line
-    while first > max(1, line - _MOST_LINES) and not _STARTS_BLOCK.match(lines[first - 1]):
-        first -= 1
-    depth = _indent(lines[first - 1])
-    following = lines[line : line + _MOST_LINES]
-    below = takewhile(lambda text: _indent(text) > depth or not _STARTS_BLOCK.match(text), following)
-    return list(lines[first - 1 : line - 1]), list(below)
+def join(folder: str, target: str) -> str | None:
+    """Return a path from the root, which is "", or None if it leaves the project."""
+    path = posixpath.normpath(posixpath.join(folder, target))
+    if f"{path}/".startswith(("../", "/")):
+        return None
+    return "" if path == "." else path
 
 
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
-
-
-def key_of(target: str) -> str:
-    return posixpath.normpath(target)
-
-
-def respelled(target: str, base: str, new: str) -> str:
-    """The path `new`, written from `base` in the way that `target` is."""
+def respell(target: str, base: str, new: str) -> str:
+    """Return the path `new` relative to `base`, with the leading and trailing marks that `target` has."""
     path = posixpath.relpath(f"/{new}", f"/{base}")
     if target.startswith("/"):
         path = f"/{new}" if path.startswith("../") else f"/{path}"
     elif target.startswith("./") and not path.startswith("../"):
         path = f"./{path}"
-    return path + "/" * target.endswith("/")
+    return f"{path}/" if target.endswith("/") else path
+
+
+def _has_new_name(text: str, old: str, new: str) -> bool:
+    found = re.findall(rf"(?<![\w./-]){re.escape(new.rstrip('/'))}/?(?![\w/-]|\.\w)", text)
+    return any(name != old for name in found)

@@ -1,179 +1,290 @@
-"""Commands that run one of the project's scripts, against its manifests."""
+"""Commands that run a script which the project's manifests do not define."""
 
 import posixpath
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from fnmatch import fnmatchcase
+from functools import cache, cached_property
+from typing import NamedTuple
 
 from total_recall_hook.checks.certainty import Rename
-from total_recall_hook.checks.dead_reference import cues
-from total_recall_hook.checks.dead_reference.commands import Command, commands
-from total_recall_hook.checks.dead_reference.history import PathHistory
-from total_recall_hook.checks.dead_reference.manifests import Manifest, Manifests, parse
-from total_recall_hook.checks.dead_reference.page import Dead, Page
-from total_recall_hook.checks.dead_reference.step import Step
+from total_recall_hook.checks.dead_reference.context import ReferenceContext, is_placeholder
+from total_recall_hook.checks.dead_reference.history import PathHistory, Step, read_available
+from total_recall_hook.checks.dead_reference.page import DeadReference, Page, ProjectFiles, join
 from total_recall_hook.checks.finding import Edit
-from total_recall_hook.checks.runners import MANIFESTS
+from total_recall_hook.checks.runners import RUNNERS, UNREADABLE, Manifest, ScriptRunner, runner_for_file
+from total_recall_hook.checks.view import View
 from total_recall_hook.config.settings import Kind
+from total_recall_hook.files import lineage
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.snapshots.tree import VENDORED
 
-if TYPE_CHECKING:
-    from total_recall_hook.checks.dead_reference.surroundings import Around
-
-_BUILT_IN = re.compile(
-    "add|audit|ci|config|create|dedupe|dlx|env|exec|i|info|init|install|link|list|ls|outdated|pack|patch"
-    "|prune|publish|rebuild|remove|setup|up|update|upgrade|version|why|workspaces|x"
-)
+_RUNNER_OF = {command: runner for runner in RUNNERS for command in runner.commands}
+_CALL = re.compile(rf"(?<![\w./@-])({'|'.join(_RUNNER_OF)}) ([^`\n|&;#)]{{1,300}}+)")
+_CD = re.compile(r"(?<![\w-])(?:cd|pushd) ++([^\s`;&|)]++)")
+_WORD = re.compile(r"\S++")
+_SCRIPT = re.compile(r"\w[\w:-]*+(?<![:-])")
+"""A name with a dot in it is taken for a file's."""
+_HARMLESS_OPTION = re.compile(r"-[skBn]|--silent|--quiet|--bun|-j\d++|--watch|--parallel|--stream")
+_ALL_PACKAGES = ("-r", "--recursive", "--workspaces", "-ws")
 _STARTS_COMMAND = re.compile(r"(?:^\s*+(?:[$>] )?|[&;(] *+)(?:\w++=\S*+ ++)*+$")
-_NOUNS = {"make": "target", "just": "recipe"}
 
 
-@dataclass(frozen=True)
-class _Loss:
+class _Call(NamedTuple):
+    """What looks like a call of a script. The Markdown is not parsed, so "make sure" is one too."""
+
+    line: int
+    column: int
+    text: str
+    """The call from the command to the script, as written."""
+    command: str
+    script: str
+    says_run: bool
+    folder: str | None
+    """The folder that `cd` or an option selects."""
+    package: str | None
+    """The workspace that an option selects, or `*` for all."""
+
+    @property
+    def runner(self) -> ScriptRunner:
+        return _RUNNER_OF[self.command]
+
+    @property
+    def key(self) -> str:
+        return f"{self.runner.name} {self.script}"
+
+    @property
+    def is_explicit(self) -> bool:
+        """Return whether the name can only be a script's. After `yarn` it may be a program's."""
+        if not self.runner.has_run:
+            return True
+        return self.says_run and not self.runner.commands[self.command].runs_programs
+
+
+class _OldManifest(NamedTuple):
+    """A manifest as it was before a step changed it."""
+
     step: Step
     path: str
-    before: Manifest
+    manifest: Manifest
 
 
-class Scripts:
-    def __init__(self, manifests: Manifests) -> None:
-        self._manifests = manifests
-        self._versions = cache(_versions)
+class Manifests:
+    """The manifests of a project, each read at most once."""
 
-    def dead(self, page: Page) -> Iterator[Dead]:
-        for command in commands(page.document):
-            family = command.tool if command.tool in MANIFESTS else "npm"
-            key = f"{family} {command.script}"
-            if (
-                page.wants(key)
-                and _may_be_script(page, command)
-                and (dead := self._dead(page, command, family, key))
-            ):
-                yield dead
+    def __init__(self, view: View, files: ProjectFiles) -> None:
+        self._view, self._files = view, files
+        self._parsed: dict[str, Manifest] = {}
+        self.earlier = cache(_earlier_manifests)
 
-    def _dead(self, page: Page, command: Command, family: str, key: str) -> Dead | None:
-        script, homes = command.script, self._homes(page, command, family)
-        own = {
-            path: manifest
-            for home in homes
-            if page.places.has(home)
-            for path, manifest in self._manifests.with_includes(family, home).items()
-        }
-        if not homes or any(manifest.defines(script) for manifest in own.values()):
-            return None
-        if not command.explicit and any(script in manifest.programs for manifest in own.values()):
-            return None
-        is_pinned = bool(command.package or command.folder) and command.package != "*"
-        elsewhere = not is_pinned and any(m.defines(script) for m in self._manifests.all(family).values())
-        is_sure = bool(own) and not elsewhere and not any(manifest.is_open for manifest in own.values())
-        versions = self._versions(page.history, family, frozenset((*homes, *own)))
-        loss = next((version for version in versions if script in version.before.scripts), None)
-        is_clear = is_sure and (command.explicit or ":" in script)
-        if not is_clear and not (loss and page.named_before(loss.step, command.text)):
-            return None
-        if any(own[path].is_open and not own[path].scripts for path in homes if path in own):
-            return None
-        around = page.around(command.line, command.start, len(command.text))
-        if around is None or not _is_command(command, around):
-            return None
-        if cues.is_excused(around, lambda: loss is not None and page.stood_before(loss.step, command.line)):
-            return None
-        is_generic = cues.is_placeholder(script) or page.document.kind is Kind.SKILL
-        if (cues.is_example(around) or cues.is_doubtful(around)) and not (
-            loss and page.stood_before(loss.step, command.line)
-        ):
-            return None
-        noun = _NOUNS.get(family, "script")
-        if loss is None:
-            problem = f"`{command.text}` runs nothing: `{next(iter(own))}` has no {noun} `{script}`."
-            return None if is_generic else Dead(command.line, key, problem)
-        new = _new_name(script, loss.before, own.get(loss.path))
-        told = loss.step.tells("renamed", new) if new else loss.step.tells("removed")
-        problem = f"`{command.text}` runs nothing: the {noun} `{script}` of `{loss.path}` {told}."
-        if new is None:
-            return Dead(command.line, key, problem)
-        start, ending = command.text.removesuffix(script), _invocation(command, new)
-        if any(page.tells_of_move(loss.step, start + n, command.text, command.line) for n in (new, ending)):
-            return None
-        rename = Rename(
-            command.text,
-            start + ending,
-            was_true=page.was_true(loss.step, start + ending, command.text),
-            is_ambiguous=elsewhere or command.package == "*" or _has_relatives(script, new, loss, own),
-            wording=page.wording(command.line, command.start, len(command.text)),
-        )
-        edit = Edit(command.line, command.column, script, ending)
-        return Dead(command.line, key, problem, edit=edit, rename=rename)
+    def above(self, runner: ScriptRunner, folder: str) -> list[str]:
+        """Return the paths of the manifests in a folder and in those above it, the nearest first."""
+        folders = dict.fromkeys(reversed(["", *lineage(folder)]))
+        paths = (posixpath.join(parent, name) for parent in folders for name in runner.manifests)
+        return [path for path in paths if self._files.has(path)]
 
-    def _homes(self, page: Page, command: Command, family: str) -> list[str]:
-        """The manifests that the command may be run with, or would be if they were there."""
-        if command.package == "*":
-            return list(self._manifests.all(family))
-        if command.package:
-            wanted = command.package.removeprefix("./").rstrip("/")
-            return [
-                path
-                for path, manifest in self._manifests.all(family).items()
-                if wanted in (manifest.name, manifest.name.rpartition("/")[2], posixpath.dirname(path))
-            ]
-        if command.folder is None:
-            above = self._manifests.above(family, page.folder)
-            return above or [posixpath.join(page.governed, name) for name in MANIFESTS[family]]
-        folders = [folder for folder in page.readings(command.folder) if page.places.has(folder)]
-        found = [(folder, self._manifests.above(family, folder)[:1]) for folder in folders]
-        return [
-            p for folder, paths in found for p in paths if family != "make" or posixpath.dirname(p) == folder
-        ]
+    def all(self, runner: ScriptRunner) -> dict[str, Manifest]:
+        return self._read(runner, [path for path in self._paths if runner_for_file(path) is runner])
+
+    def with_includes(self, runner: ScriptRunner, path: str) -> dict[str, Manifest]:
+        found: dict[str, Manifest] = {}
+        waiting = [path]
+        while waiting:
+            current = waiting.pop()
+            if current not in found:
+                found |= self._read(runner, [current])
+                folder = posixpath.dirname(path if runner.stays_in_folder else current)
+                waiting += [join(folder, name) or "" for name in found[current].includes]
+        return found
+
+    def _read(self, runner: ScriptRunner, paths: list[str]) -> dict[str, Manifest]:
+        unread = {path: self._files.real(path) or "" for path in paths if path not in self._parsed}
+        listed = [real for real in unread.values() if self._view.repo is None or real in self._view.files]
+        contents = read_available(self._view.tree, listed)
+        for path, real in unread.items():
+            self._parsed[path] = runner.parse(_decode(contents[real])) if real in contents else UNREADABLE
+        return {path: self._parsed[path] for path in paths}
+
+    @cached_property
+    def _paths(self) -> list[str]:
+        paths = filter(runner_for_file, self._view.files)
+        return [path for path in paths if VENDORED.isdisjoint(path.split("/"))]
 
 
-def _versions(history: PathHistory, family: str, paths: frozenset[str]) -> list[_Loss]:
-    return [_Loss(step, path, parse(family, content)) for step, path, content in history.versions(paths)]
+def dead_scripts(page: Page, manifests: Manifests) -> Iterator[DeadReference]:
+    for call in _calls(page.document):
+        if page.wants(call.key) and (dead := _dead_script(page, manifests, call)):
+            yield dead
 
 
-def _may_be_script(page: Page, command: Command) -> bool:
-    """Spares the search most of what is English, a file, or the tool's own command."""
-    if "." in command.script:
-        return False
-    if " run" not in command.text and command.tool not in _NOUNS:
-        return not _BUILT_IN.fullmatch(command.script) and not (
-            command.tool == "bun" and command.script in ("test", "build")
-        )
-    before = page.document.lines[command.line - 1][max(command.start - 200, 0) : command.start]
-    return command.tool not in _NOUNS or bool(_STARTS_COMMAND.search(before.rpartition("`")[2]))
+def _calls(document: Document) -> Iterator[_Call]:
+    folder = None
+    calling = document.lines_with(f"{command} " for command in _RUNNER_OF)
+    for number, line in enumerate(document.lines[: max(calling, default=0)], 1):
+        if "`" in line or "~~~" in line:  # A new fence or code span forgets the last `cd`.
+            folder = None
+        matches = list(_CALL.finditer(line)) if number in calling else []
+        if "cd " in line or "pushd " in line:
+            matches += _CD.finditer(line)
+        for match in sorted(matches, key=re.Match.start):
+            if match.re is _CD:
+                folder = posixpath.join(folder or "", match[1].strip("\"'"))[:300]
+            elif call := _parse_call(number, match, folder):
+                yield call
 
 
-def _is_command(command: Command, around: "Around") -> bool:
-    if around.role == "prose":
-        return command.tool not in _NOUNS and " run " in command.text
-    if around.role == "span":
-        return bool(_STARTS_COMMAND.search(around.opening))
-    is_english = (
-        not around.language and command.tool in _NOUNS and len(around.after.partition("#")[0].split()) > 1
+def _parse_call(line: int, match: re.Match[str], folder: str | None) -> _Call | None:
+    """Read a command's words, and return None if they are English, unclear, or the call of no script."""
+    command, runner = match[1], _RUNNER_OF[match[1]]
+    syntax = runner.commands[command]
+    before = match.string[max(match.start() - 200, 0) : match.start()].rpartition("`")[2]
+    if not runner.has_run and not _STARTS_COMMAND.search(before):
+        return None
+    name, package, says_run = None, None, False
+    words = _WORD.finditer(match.string, *match.span(2))
+    for word in words:
+        option, equals, value = word[0].partition("=")
+        if option == syntax.root_option:
+            folder = "."
+        elif option in runner.options:
+            if not equals:
+                value = next((following[0] for following in words), "")
+            if runner.options[option] == "folder":
+                folder = posixpath.join(folder or "", value.strip("\"'"))
+            elif runner.options[option] == "package":
+                package = value.strip("\"'")
+        elif option in _ALL_PACKAGES:
+            package = "*"
+        elif option.startswith("-") and not _HARMLESS_OPTION.fullmatch(option):
+            if option == "--if-present" or not runner.has_run:  # As `make -f` does, it may change everything.
+                return None
+            break
+        elif option in ("run", "run-script") and runner.has_run and not says_run and not name:
+            says_run = True
+        elif not equals and not option.startswith("-"):
+            name = name or word
+            if not syntax.has_late_options:
+                break
+    if name is None:
+        return None
+    script = name[0].rstrip(".,\"'")
+    if not _SCRIPT.fullmatch(script) or not (says_run or re.fullmatch(syntax.without_run, script)):
+        return None
+    text = match.string[match.start() : name.start()] + script
+    return _Call(line, match.start(), text, command, script, says_run, folder, package)
+
+
+def _dead_script(page: Page, manifests: Manifests, call: _Call) -> DeadReference | None:
+    script, runner = call.script, call.runner
+    paths = _manifest_paths(page, manifests, call)
+    own: dict[str, Manifest] = {}
+    for path in filter(page.files.has, paths):
+        own |= manifests.with_includes(runner, path)
+    if not paths or _defines(own, script):
+        return None
+    if not call.is_explicit and any(script in manifest.dependencies for manifest in own.values()):
+        return None
+    if any(own[path].is_incomplete and not own[path].scripts for path in paths if path in own):
+        return None  # A broken manifest proves nothing.
+
+    is_pinned = bool(call.package or call.folder) and call.package != "*"
+    is_elsewhere = not is_pinned and _defines(manifests.all(runner), script)
+    is_absent = own and not is_elsewhere and not any(manifest.is_incomplete for manifest in own.values())
+    is_clear = is_absent and (call.is_explicit or ":" in script)
+    earlier = manifests.earlier(page.history, runner.parse, frozenset((*paths, *own)))
+    old = next((old for old in earlier if script in old.manifest.scripts), None)
+    if not is_clear and not (old and page.had_text(old.step, call.text)):
+        return None
+    context = page.contexts.at(call.line, call.column, len(call.text))
+    if context is None or not _is_command(call, context) or context.says_gone():
+        return None
+    is_doubtful = context.mentions_loss() or context.is_example() or context.is_doubtful()
+    if is_doubtful and not (old and page.had_line(old.step, call.line)):
+        return None
+    if old:
+        return _lost_script(page, call, old, own.get(old.path), is_elsewhere)
+    if is_placeholder(script) or page.document.kind is Kind.SKILL:  # Many skills are written for any project.
+        return None
+    problem = f"`{call.text}` runs nothing: `{next(iter(own))}` has no {runner.noun} `{script}`."
+    return DeadReference(call.line, call.key, problem)
+
+
+def _lost_script(
+    page: Page, call: _Call, old: _OldManifest, now: Manifest | None, is_elsewhere: bool
+) -> DeadReference | None:
+    """Report a script that was removed. It was renamed if one new script runs just what it did."""
+    script, before = call.script, old.manifest.scripts
+    subject = f"`{call.text}` runs nothing: the {call.runner.noun} `{script}` of `{old.path}`"
+    added = {name: runs for name, runs in now.scripts.items() if name not in before} if now else {}
+    same = [name for name, runs in added.items() if runs and runs == before[script]]
+    if len(same) != 1 or not re.fullmatch(r"[\w:.-]+", same[0]):
+        return DeadReference(call.line, call.key, f"{subject} {old.step.describe('removed')}.")
+    new, start = same[0], call.text.removesuffix(script)
+    # Without `run`, a tool prefers a subcommand of its own, but none of those has a colon.
+    needs_no_run = ":" in new and re.fullmatch(call.runner.commands[call.command].without_run, new)
+    ending = new if call.says_run or needs_no_run or not call.runner.has_run else f"run {new}"
+    if any(page.tells_of_move(old.step, call.text, start + name, call.line) for name in (new, ending)):
+        return None
+    was_divided = any(name != new and name.startswith(script) for name in added)
+    had_hooks = f"pre{script}" in before or f"post{script}" in before
+    rename = Rename(
+        call.text,
+        start + ending,
+        was_true=page.was_true(old.step, call.text, start + ending),
+        is_ambiguous=is_elsewhere or call.package == "*" or was_divided or had_hooks,
+        wording=page.contexts.wording(call.line, call.column, len(call.text)),
     )
-    return around.language in cues.SHELLS and bool(_STARTS_COMMAND.search(around.before)) and not is_english
+    problem = f"{subject} {old.step.describe('renamed', new)}."
+    edit = Edit(call.line, call.column + len(start), script, ending)
+    return DeadReference(call.line, call.key, problem, edit=edit, rename=rename)
 
 
-def _has_relatives(script: str, new: str, loss: _Loss, own: dict[str, Manifest]) -> bool:
-    """Return whether the script was divided into several, or had others that ran before or after it."""
-    added = own[loss.path].scripts.keys() - loss.before.scripts.keys() - {new}
-    has_hooks = not {f"pre{script}", f"post{script}"}.isdisjoint(loss.before.scripts)
-    return has_hooks or any(name.startswith(script) for name in added)
+def _manifest_paths(page: Page, manifests: Manifests, call: _Call) -> list[str]:
+    """Return the manifests that a call may be run with, or would be if they were there."""
+    runner = call.runner
+    if call.package == "*":
+        return list(manifests.all(runner))
+    if call.package:
+        wanted = call.package.removeprefix("./").rstrip("/")
+        return [
+            path
+            for path, manifest in manifests.all(runner).items()
+            if wanted in (manifest.package, manifest.package.rpartition("/")[2], posixpath.dirname(path))
+        ]
+    if call.folder is None:
+        expected = [posixpath.join(page.governed, name) for name in runner.manifests]
+        return manifests.above(runner, page.folder) or expected
+    paths = []
+    for folder in filter(page.files.has, page.resolve(call.folder)):
+        nearest = manifests.above(runner, folder)
+        if nearest and (not runner.stays_in_folder or posixpath.dirname(nearest[0]) == folder):
+            paths.append(nearest[0])
+    return paths
 
 
-def _invocation(command: Command, script: str) -> str:
-    """Return what to write in place of the old script's name.
+def _is_command(call: _Call, context: ReferenceContext) -> bool:
+    """Return whether a call stands where a command does, and not in a sentence or in sample code."""
+    if context.role == "prose":
+        return call.runner.has_run and " run " in call.text
+    if context.role == "span":
+        return bool(_STARTS_COMMAND.search(context.opening))
+    words_after = context.after.partition("#")[0].split()
+    is_english = not context.language and not call.runner.has_run and len(words_after) > 1
+    return not is_english and not context.is_sample_code() and bool(_STARTS_COMMAND.search(context.before))
 
-    Without `run`, npm knows only a few scripts, and the other tools prefer a command of their own. None of
-    those has a colon.
-    """
-    has_run = not {"run", "run-script"}.isdisjoint(command.text.split()[:-1])
-    return script if has_run or (command.tool != "npm" and ":" in script) else f"run {script}"
+
+def _defines(manifests: dict[str, Manifest], script: str) -> bool:
+    return any(
+        script in manifest.scripts or any(fnmatchcase(script, pattern) for pattern in manifest.patterns)
+        for manifest in manifests.values()
+    )
 
 
-def _new_name(script: str, before: Manifest, now: Manifest | None) -> str | None:
-    """The one new script that runs just what the old one did."""
-    runs = before.scripts[script]
-    names = [name for name, text in (now.scripts if now else {}).items() if text == runs]
-    names = [name for name in names if name not in before.scripts]
-    return names[0] if runs and len(names) == 1 and re.fullmatch(r"[\w:.-]+", names[0]) else None
+def _earlier_manifests(
+    history: PathHistory, parse: Callable[[str], Manifest], paths: frozenset[str]
+) -> list[_OldManifest]:
+    return [_OldManifest(step, path, parse(_decode(data))) for step, path, data in history.versions(paths)]
+
+
+def _decode(content: bytes) -> str:
+    return content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")

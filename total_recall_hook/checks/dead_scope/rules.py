@@ -19,31 +19,30 @@ class Scoped:
     scoping: Scoping
     header: Header
     patterns: tuple[str, ...]
-    """Less those that take matches back."""
+    """Its patterns, without the negated ones."""
 
     @property
     def key(self) -> tuple[str, str]:
-        """The file, and the key of its front matter that holds the patterns."""
+        """Return the file, and the key of its front matter that holds the patterns."""
         return self.entry.path, self.scoping.globs
 
     @property
     def anchors(self) -> list[str]:
-        """The folders from which the agent may read the patterns, each with its slash."""
+        """Return the folders from which the agent may read the patterns, each with its slash."""
         folder = self.entry.at.folder
-        return (
-            [""] if not folder else [f"{folder}/", *([] if self.scoping.dialect.confirmed == "all" else [""])]
-        )
+        if not folder:
+            return [""]
+        return [f"{folder}/"] if self.scoping.dialect.confirmed == "all" else [f"{folder}/", ""]
 
     def matching(self, pattern: str, paths: Collection[str], dialect: Dialect | None = None) -> Iterator[str]:
+        """Yield those of `paths` that a pattern matches, by default in the agent's widest dialect."""
         dialect = dialect or self.scoping.dialect.widest
-        spellings = dict.fromkeys(
-            [pattern, *(pattern.replace(";", " ").split() if dialect.forgiving else ())]
-        )
+        spellings = [pattern, *pattern.replace(";", " ").split()] if dialect.forgiving else [pattern]
         for anchor in self.anchors:
-            for spelling in spellings:
-                within = (
-                    (path[len(anchor) :] for path in paths if path.startswith(anchor)) if anchor else paths
-                )
+            for spelling in dict.fromkeys(spellings):
+                within: Iterable[str] = paths
+                if anchor:
+                    within = (path.removeprefix(anchor) for path in paths if path.startswith(anchor))
                 yield from (anchor + path for path in Glob(spelling, dialect).filter(within))
 
     def matches_any(self, paths: Collection[str]) -> bool:
@@ -51,7 +50,7 @@ class Scoped:
 
 
 def scoped_rules(view: View, paths: Iterable[str]) -> Iterator[list[Scoped]]:
-    """For each of `paths` that loads by a pattern, the agents that load it so."""
+    """Yield each file that loads by a pattern, as a list of the ways in which agents read it."""
     inventory = view.loading.inventory
     for path, document in view.texts.get(paths).items():
         readings = []
@@ -64,11 +63,11 @@ def scoped_rules(view: View, paths: Iterable[str]) -> Iterator[list[Scoped]]:
 
 
 def all_files(view: View) -> Collection[str]:
-    """Outside git, the tree lists only the folders that were named."""
+    """Return all of a project's files. Outside git, the tree lists only the folders that were named."""
     return view.files if view.repo else walk(view.tree.root, ".")
 
 
 def may_be_scoped(entry: Entry) -> bool:
-    """An agent that only borrows another's folder adds no verdict of its own."""
+    """Return whether an agent may load a file by a pattern. One that borrows the folder does not count."""
     source = entry.source
     return bool(source.scoping) and (source.own or source.if_used) and entry.is_read and not entry.is_specimen

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -25,9 +26,10 @@ _NUMBERING = re.compile(r"(?i)\W*+(?:(?:step|phase|stage|part|rule) \d[\d.]*+|\d
 _MOST_WORDS = 150
 
 Keys = tuple[str, ...]
+"""A run of words, each in the form in which it is compared."""
 
 
-class Word(NamedTuple):
+class PhraseWord(NamedTuple):
     key: str
     start: int
     end: int
@@ -35,32 +37,29 @@ class Word(NamedTuple):
 
 
 class Phrase:
+    """A statement of one file. Two phrases are equal only if they are the same object."""
+
     def __init__(self, path: str, statement: Statement) -> None:
         self.path, self.statement, self.text = path, statement, statement.text
         self.is_fenced = statement.kind in ("command", "code")
 
     @cached_property
     def spans(self) -> list[tuple[int, int]]:
-        """Where it has code."""
+        """Return the start and end of each stretch of code in the text."""
         if self.is_fenced and (comment := _COMMENT.search(self.text)):
             return [(0, comment.start())]
         return [span.span(1) for span in _SPAN.finditer(self.text)]
 
     @cached_property
-    def words(self) -> list[Word]:
-        words: list[Word] = []
+    def words(self) -> list[PhraseWord]:
+        words: list[PhraseWord] = []
         numbering = _NUMBERING.match(self.text)
         for found in list(_WORD.finditer(self.text))[:_MOST_WORDS]:
-            text = found[0]
+            text, start = found[0], found.start()
             key = text.lower() if text[1:].islower() or len(text) == 1 else text
-            is_value = not (numbering and found.start() < numbering.end()) and bool(
-                _TECHNICAL.search(text)
-                or key.lower() in LITERALS
-                or (words and key in UNITS and words[-1].is_value)
-                or (words and text[0].isupper() and self._is_name(words[-1], found.start(), key))
-                or any(start <= found.start() < end for start, end in self.spans)
-            )
-            words.append(Word(key, found.start(), found.end(), is_value))
+            is_numbering = numbering and start < numbering.end()
+            is_value = not is_numbering and self._is_value(text, key, start, words[-1] if words else None)
+            words.append(PhraseWord(key, start, found.end(), is_value))
         return words
 
     @cached_property
@@ -73,66 +72,69 @@ class Phrase:
 
     @cached_property
     def frame(self) -> frozenset[str]:
-        """Its terms, with all numbers as one."""
+        """Return its terms, with all numbers counted as one."""
         return frozenset("0" if is_number((term,)) else term for term in self.terms)
 
     @cached_property
     def setting(self) -> frozenset[str]:
-        """The terms of what it stands under."""
+        """Return the terms of its nearest headings and its lead-in."""
         return frozenset(terms(" ".join((*self.statement.headings[-2:], self.statement.lead))))
 
     def is_beside(self, other: "Phrase") -> bool:
-        """Whether they are of one list, table or fence."""
+        """Return whether both phrases are in one list, table or fence."""
         one, two = self.statement, other.statement
         if self.path != other.path or (one.kind, one.section, one.lead) != (two.kind, two.section, two.lead):
             return False
         return one.kind in ("item", "row") or (self.is_fenced and one.block == two.block)
 
-    def is_code(self, word: Word) -> bool:
-        return any(word in self.within(span) for span in self.spans)
+    def is_code(self, offset: int) -> bool:
+        return any(start <= offset < end for start, end in self.spans)
 
-    def is_placeholder(self, word: Word) -> bool:
-        return (word.key[0] == "$" and not word.key[1].isdigit()) or self.text.endswith(
-            ("<", "{"), 0, word.start
-        )
+    def is_placeholder(self, word: PhraseWord) -> bool:
+        is_variable = word.key[0] == "$" and not word.key[1].isdigit()
+        return is_variable or self.text.endswith(("<", "{"), 0, word.start)
 
     def is_listed(self, start: int, stop: int) -> bool:
-        """Whether the words from `start` up to `stop` are values, in a series with two more."""
+        """Return whether the words from `start` up to `stop` are values, in a series with two more."""
+        length = stop - start + 2
         for first in range(max(start - 2, 0), start + 1):
-            series = self.words[first : first + stop - start + 2]
+            series = self.words[first : first + length]
             gaps = (self.text[one.end : two.start] for one, two in pairwise(series))
-            if (
-                len(series) == stop - start + 2
-                and all(w.is_value for w in series)
-                and all(map(_BETWEEN.fullmatch, gaps))
-            ):
+            if sum(word.is_value for word in series) == length and all(map(_BETWEEN.fullmatch, gaps)):
                 return True
         return False
 
-    def within(self, span: tuple[int, int]) -> list[Word]:
-        return [word for word in self.words if span[0] <= word.start < span[1]]
+    def keys_in(self, span: tuple[int, int]) -> Keys:
+        return tuple(word.key for word in self.words if span[0] <= word.start < span[1])
 
-    def quote(self, words: Sequence[Word]) -> str:
+    def quote(self, words: Sequence[PhraseWord]) -> str:
         return self.text[words[0].start : words[-1].end].replace("`", "")
 
-    def places(self, keys: Keys) -> list[int]:
-        """The positions of the words at which `keys` begin."""
+    def positions(self, keys: Keys) -> list[int]:
+        """Return the index of each word at which `keys` begin."""
         own = self.keys
         return [at for at, key in enumerate(own) if key == keys[0] and own[at : at + len(keys)] == keys]
 
-    def _is_name(self, previous: Word, start: int, key: str) -> bool:
-        """A capital in mid-sentence, which is not that of a title or of shouting."""
-        follows = self.text[previous.end : start] == " "
-        is_title = previous.start > 0 and self.text[previous.start].isupper()
-        return follows and not is_title and key.lower() not in STOP_WORDS and self._is_plain
+    def diff(self, other: "Phrase") -> Sequence[tuple[str, int, int, int, int]]:
+        """Return the opcodes of `difflib` that turn these words into the other's."""
+        return SequenceMatcher(None, self.keys, other.keys, autojunk=False).get_opcodes()
 
-    @cached_property
-    def _is_plain(self) -> bool:
-        return any(word.islower() for word in self.text.split())
+    def _is_value(self, text: str, key: str, start: int, previous: PhraseWord | None) -> bool:
+        if _TECHNICAL.search(text) or key.lower() in LITERALS or self.is_code(start):
+            return True
+        if previous is None:
+            return False
+        if key in UNITS and previous.is_value:
+            return True
+        # A capital in mid-sentence marks a name, unless it is part of a title or of shouting.
+        if not text[0].isupper() or self.text[previous.end : start] != " " or key.lower() in STOP_WORDS:
+            return False
+        is_title = previous.start > 0 and self.text[previous.start].isupper()
+        return not is_title and any(word.islower() for word in self.text.split())
 
 
 def is_name(value: Keys) -> bool:
-    """Whether it is a path or an identifier, which two statements do not share by chance."""
+    """Return whether a value is a path or an identifier, which two statements do not share by chance."""
     return any(_UNMISTAKABLE.search(key) and key not in LITERALS for key in value)
 
 
@@ -141,7 +143,7 @@ def is_number(value: Keys) -> bool:
 
 
 def is_plain(value: Keys) -> bool:
-    """Whether only its place makes it a value."""
+    """Return whether these are ordinary words, which only their place makes a value."""
     return not (is_name(value) or is_number(value) or value[0].lower() in LITERALS)
 
 
@@ -149,5 +151,6 @@ def term(key: str) -> str:
     return singular(key.lower())
 
 
-def likeness(one: frozenset[str], other: frozenset[str]) -> float:
+def similarity(one: frozenset[str], other: frozenset[str]) -> float:
+    """Return the Dice coefficient of two sets of terms."""
     return 2 * len(one & other) / (len(one) + len(other) or 1)

@@ -1,57 +1,44 @@
-"""The edits of a change, and the twins that each one missed."""
+"""Find the edits of a change, and the twins that each one missed."""
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterator
+from functools import cache, cached_property
 from heapq import nlargest
 
-from total_recall_hook.agents.kinds import is_instruction, may_have_kind
+from total_recall_hook.agents.globs import selected
+from total_recall_hook.agents.kinds import is_instruction, is_prose, may_have_kind
 from total_recall_hook.checks.left_behind import twins
-from total_recall_hook.checks.left_behind.edits import Edit, Revision, edits
-from total_recall_hook.checks.left_behind.phrases import Keys, Phrase, likeness
-from total_recall_hook.checks.left_behind.records import is_exception, is_record
-from total_recall_hook.checks.left_behind.scopes import Scopes
-from total_recall_hook.checks.left_behind.swaps import Swap
+from total_recall_hook.checks.left_behind.edits import Revision, StatementEdit, Swap, find_edits
+from total_recall_hook.checks.left_behind.phrases import Keys, Phrase, is_name, is_number, similarity
 from total_recall_hook.checks.left_behind.vocabulary import GLUE
 from total_recall_hook.checks.view import View
+from total_recall_hook.config.settings import Kind
+from total_recall_hook.git.changes import Changes
 from total_recall_hook.markdown.document import Document
 
 CODE = "left-behind"
 _MOST_TWINS = 40
 _NEIGHBOURS = 15
+"""This many statements on each side are searched for other rows of the same list."""
+_MOST_CODE_FILES = 200
 
 
-class Search:
-    def __init__(self, view: View) -> None:
-        self._view, self._scopes = view, Scopes(view)
-        self._changed = view.change.changed if view.change else set()
-        self._phrases: dict[tuple[str, str], list[Phrase]] = {}
-        self._kept: dict[str, list[Phrase]] = {}
+class TwinSearch:
+    def __init__(self, view: View, change: Changes) -> None:
+        self._view, self._change, self._files = view, change, view.loading.instructions
+        self._reach = _EditReach(view, change)
+        self._phrases = cache(self._parse)
+        self._untouched = cache(self._find_untouched)
 
-    def edits(self) -> Iterator[Edit]:
-        """In a merge, what some parent says already is no edit."""
-        for edit in edits(self._revisions()):
-            merged = (phrase.text for old in self._earlier[edit.new.path][1:] for phrase in self._read(old))
-            if edit.new.text not in merged and not is_record(edit.new):
+    def edits(self) -> Iterator[StatementEdit]:
+        """Yield the change's edits. In a merge, what another parent says already is no edit."""
+        for edit in find_edits(self._revisions()):
+            merged = (p.text for other in self._earlier[edit.new.path][1:] for p in self._phrases(other))
+            if edit.new.text not in merged and not twins.is_record(edit.new):
                 yield edit
 
-    def _revisions(self) -> Iterator[Revision]:
-        parents = self._view.parents
-        for path, earlier in self._earlier.items():
-            if not earlier and len(parents) == 1:
-                yield Revision((), self._read(self._files[path]))
-            elif len(earlier) == len(parents) and self._files[path].text != earlier[0].text:
-                yield Revision(self._read(earlier[0]), self._read(self._files[path]))
-        if (change := self._view.change) and self._earlier and len(parents) == 1:
-            removed = filter(may_have_kind, sorted(change.removed - {*change.renamed.values()}))
-            kinds = ((path, parents[0].discovery.kind(path)) for path in removed)
-            for document in (
-                parents[0].texts.get(p for p, kind in kinds if kind and is_instruction(p, kind)).values()
-            ):
-                yield Revision(self._read(document), ())
-
-    def twins(self, edit: Edit, swap: Swap) -> list[Phrase]:
+    def missed_twins(self, edit: StatementEdit, swap: Swap) -> list[Phrase]:
         found = [
             phrase
             for phrase in self._nearest(edit.old, swap.old)
@@ -61,95 +48,194 @@ class Search:
         ]
         return [] if found and self._catches_up(edit, swap) else found
 
-    def _is_excused(self, edit: Edit, swap: Swap, twin: Phrase) -> bool:
-        return (
-            (twin.path != edit.new.path and twins.is_by_agent(swap))
-            or twins.is_one_of_a_series(twin, swap.old, self._neighbours(twin))
-            or self._belongs_to_a_neighbour(edit, twin)
-            or not self._counts(edit, swap, twin)
-            or is_exception(
-                twin,
-                swap.old,
-                self._read(self._files[twin.path]),
-                is_nested=self._scopes.is_nested(edit.new.path, twin.path),
-            )
-        )
+    def _revisions(self) -> Iterator[Revision]:
+        parents = self._view.parents
+        for path, earlier in self._earlier.items():
+            if not earlier and len(parents) == 1:
+                yield Revision((), self._phrases(self._files[path]))
+            elif len(earlier) == len(parents) and self._files[path].text != earlier[0].text:
+                yield Revision(self._phrases(earlier[0]), self._phrases(self._files[path]))
+        if len(parents) == 1:
+            deleted = filter(may_have_kind, sorted(self._change.removed - {*self._change.renamed.values()}))
+            kinds = {path: parents[0].discovery.kind(path) for path in deleted}
+            paths = [path for path, kind in kinds.items() if kind and is_instruction(path, kind)]
+            for document in parents[0].texts.get(paths).values():
+                yield Revision(self._phrases(document), ())
 
-    def _counts(self, edit: Edit, swap: Swap, other: Phrase) -> bool:
+    def _is_excused(self, edit: StatementEdit, swap: Swap, twin: Phrase) -> bool:
+        if twin.path != edit.new.path and twins.is_agent_specific(swap):
+            return True
+        if twins.is_one_of_a_series(twin, swap.old, self._neighbours(twin)):
+            return True
+        alike = similarity(edit.old.terms, twin.terms)
+        if any(similarity(row.terms, twin.terms) > alike for row in self._neighbours(edit.new)):
+            return True  # In two copies of a list, each row has its own twin.
+        if not self._must_agree(edit, swap, twin):
+            return True
+        is_nested = self._reach.folder(edit.new.path) != self._reach.folder(twin.path)
+        return twins.is_exception(twin, swap.old, self._phrases(self._files[twin.path]), is_nested=is_nested)
+
+    def _must_agree(self, edit: StatementEdit, swap: Swap, other: Phrase) -> bool:
         return (
             not other.is_beside(edit.new)
-            and not is_record(other)
+            and not twins.is_record(other)
             and not self._view.is_exempt(CODE, other.path, other.statement.line)
-            and self._scopes.binds(edit.new, other, swap)
+            and self._reach.binds(edit.new, other, swap)
         )
 
-    def _belongs_to_a_neighbour(self, edit: Edit, twin: Phrase) -> bool:
-        """In two copies of a list, each row has its own twin."""
-        alike = likeness(edit.old.terms, twin.terms)
-        return any(likeness(row.terms, twin.terms) > alike for row in self._neighbours(edit.new))
+    def _catches_up(self, edit: StatementEdit, swap: Swap) -> bool:
+        """Return whether a third statement had the new value already."""
+        return any(
+            twins.has_new(edit, swap, phrase)
+            and twins.is_twin(edit.new, phrase, swap, swap.new)
+            and self._must_agree(edit, swap, phrase)
+            for phrase in self._nearest(edit.new, swap.new)
+        )
 
     def _neighbours(self, phrase: Phrase) -> list[Phrase]:
-        phrases = self._read(self._files[phrase.path])
+        phrases = self._phrases(self._files[phrase.path])
         at = bisect_left(phrases, phrase.statement.line, key=lambda other: other.statement.line)
         near = phrases[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]
         return [other for other in near if other is not phrase and other.is_beside(phrase)]
 
-    def _catches_up(self, edit: Edit, swap: Swap) -> bool:
-        """Whether a third statement had the new value already."""
-        return any(
-            twins.has_new(edit, swap, phrase)
-            and twins.is_twin(edit.new, phrase, swap, swap.new)
-            and self._counts(edit, swap, phrase)
-            for phrase in self._nearest(edit.new, swap.new)
-        )
-
-    def _nearest(self, like: Phrase, keys: Keys) -> list[Phrase]:
-        return nlargest(_MOST_TWINS, self._saying(keys, like), key=lambda p: likeness(like.terms, p.terms))
-
-    def _untouched(self, path: str) -> list[Phrase]:
-        """What the change wrote, its author has seen."""
-        phrases = self._read(self._files[path])
-        if path in self._earlier and path not in self._kept:
-            had = {phrase.text for document in self._earlier[path] for phrase in self._read(document)}
-            self._kept[path] = [phrase for phrase in phrases if phrase.text in had]
-        return self._kept.get(path, phrases)
-
-    def _saying(self, keys: Keys, like: Phrase) -> Iterator[Phrase]:
-        """A file is only parsed if it has the value, near enough of the statement's other words."""
-        value, reach = keys[0].lower(), max(2 * len(like.text), 200)
-        stems = {term[:4] for term in like.terms - GLUE} - {value[:4]}
+    def _nearest(self, like: Phrase, value: Keys) -> list[Phrase]:
+        """Return the statements most similar to `like`, of those that have the first word of a value."""
+        word, reach = value[0].lower(), max(2 * len(like.text), 200)
+        stems = {term[:4] for term in like.terms - GLUE} - {word[:4]}
+        found: list[Phrase] = []
         for path, text in self._lowered.items():
-            nearby = (text[max(at - reach, 0) : at + reach] for at in _occurrences(value, text))
+            # A file is only parsed if it has the word near a third of the statement's other words.
+            nearby = (text[max(at - reach, 0) : at + reach] for at in _occurrences(word, text))
             if any(3 * sum(stem in near for stem in stems) >= len(stems) for near in nearby):
-                yield from (p for p in self._untouched(path) if value in p.text.lower() and keys[0] in p.keys)
+                found += [p for p in self._untouched(path) if word in p.text.lower() and value[0] in p.keys]
+        return nlargest(_MOST_TWINS, found, key=lambda phrase: similarity(like.terms, phrase.terms))
 
-    def _read(self, document: Document) -> list[Phrase]:
-        if (key := (document.path, document.digest)) not in self._phrases:
-            self._phrases[key] = [Phrase(document.path, s) for s in self._view.statements.of(document)]
-        return self._phrases[key]
+    def _find_untouched(self, path: str) -> list[Phrase]:
+        """Return the statements of a file that the change did not write, and its author may not have seen."""
+        phrases = self._phrases(self._files[path])
+        if path not in self._earlier:
+            return phrases
+        old = {phrase.text for document in self._earlier[path] for phrase in self._phrases(document)}
+        return [phrase for phrase in phrases if phrase.text in old]
+
+    def _parse(self, document: Document) -> list[Phrase]:
+        return [Phrase(document.path, statement) for statement in self._view.statements.of(document)]
 
     @cached_property
-    def _files(self) -> dict[str, Document]:
-        return self._view.loading.instructions
+    def _earlier(self) -> dict[str, list[Document]]:
+        """Return each changed instruction file as the parent commits have it."""
+        changed = sorted(self._change.changed & self._files.keys())
+        earlier: dict[str, list[Document]] = {path: [] for path in changed}
+        for parent in self._view.parents:
+            names = {path: self._view.name_in(parent, path) for path in changed}
+            documents = parent.texts.get(names.values())
+            for path, name in names.items():
+                if name in documents:
+                    earlier[path].append(documents[name])
+        return earlier
 
     @cached_property
     def _lowered(self) -> dict[str, str]:
         return {path: document.text.lower() for path, document in self._files.items()}
 
+
+class _EditReach:
+    """Decides whether a value that changed in one place has to be the same in another."""
+
+    def __init__(self, view: View, change: Changes) -> None:
+        self._view, self._change, self._loading = view, change, view.loading
+        self._scope = cache(self._find_scope)
+        self._files_that_lost = cache(self._find_files_that_lost)
+
+    def binds(self, edited: Phrase, twin: Phrase, swap: Swap) -> bool:
+        """Return whether a twin has to follow an edit, whichever agents load the two.
+
+        One package binds no other. A name holds in all that is below it, but a limit may be overridden there.
+        """
+        here, there = self.folder(edited.path), self.folder(twin.path)
+        if here and not f"{there}/".startswith(f"{here}/"):
+            return False
+        if twins.are_parallel(edited, twin):
+            return self._follows_rename(edited.path, swap)
+        if edited.path == twin.path:
+            return True
+        if here != there:
+            return is_name(swap.old) or not is_number(swap.old)
+        if self._view.discovery.kind(edited.path) is Kind.SKILL:
+            return is_name(swap.old) or _skill_name(edited.path) == _skill_name(twin.path)
+        one, two = self._scope(edited.path), self._scope(twin.path)
+        return not one or not two or not one.isdisjoint(two) or self._follows_rename(edited.path, swap)
+
+    def folder(self, path: str) -> str:
+        """Return the folder that a file or its importer governs. A plugin's skills share it."""
+        seen = {path}
+        while path not in self._loading.inventory.by_path and self._importers.get(path, path) not in seen:
+            path = self._importers[path]
+            seen.add(path)
+        return f"/{self._loading.folder(path)}/".partition("/skills/")[0].strip("/")
+
+    def _follows_rename(self, path: str, swap: Swap) -> bool:
+        """Return whether the thing itself was renamed, so that its old name is wrong everywhere."""
+        if not is_name(swap.old):
+            return False
+        if self._exists(swap.new_text) and not self._exists(swap.old_text):
+            return True
+        if swap.is_statement:
+            return False
+        # A name that goes only from the files in the rule's own scope was theirs alone.
+        prefix, files = f"{self.folder(path)}/", self._files_that_lost(swap.old_text)
+        return any(file.removeprefix(prefix) not in self._scope(path) for file in files)
+
+    def _exists(self, name: str) -> bool:
+        return f"/{name.removeprefix('./').strip('/')}/" in self._listing
+
+    def _find_files_that_lost(self, name: str) -> list[str]:
+        word = re.compile(rb"(?<![\w-])%s(?![\w-])" % re.escape(name.encode(errors="replace")))
+        return [path for path, (old, new) in self._code.items() if word.search(old) and not word.search(new)]
+
+    def _find_scope(self, path: str) -> set[str]:
+        """Return a rule's patterns and the files that they match. It is empty if the rule has no scope."""
+        inventory = self._loading.inventory
+        if not inventory.by_path.get(path):
+            return set()
+        entry = inventory.by_path[path][0]
+        patterns = inventory.scope(entry, self._loading.instructions[path]).patterns
+        if not patterns or not entry.source.scoping:
+            return set()
+        prefix = f"{entry.at.folder}/".lstrip("/")
+        files = [file.removeprefix(prefix) for file in self._view.files if file.startswith(prefix)]
+        return {*patterns, *selected(patterns, entry.source.scoping.dialect, files)}
+
     @cached_property
-    def _earlier(self) -> dict[str, Sequence[Document]]:
-        """Each changed file as the parents have it."""
-        earlier: dict[str, list[Document]] = {path: [] for path in sorted(self._changed & self._files.keys())}
-        for parent in self._view.parents if earlier else ():
-            was = {p: self._view.name_in(parent, p) for p in earlier}
-            texts = parent.texts.get(was.values())
-            for path, old in was.items():
-                earlier[path] += [texts[old]] if old in texts else []
-        return dict(earlier)
+    def _importers(self) -> dict[str, str]:
+        loading = self._loading
+        return {found.path: path for path in loading.instructions for found in loading.imports(path)}
+
+    @cached_property
+    def _listing(self) -> str:
+        return "\n".join(f"/{path}/" for path in self._view.files)
+
+    @cached_property
+    def _code(self) -> dict[str, tuple[bytes, bytes]]:
+        """Return the old and the new content of the changed files that are not prose."""
+        before, after = self._view.parents[0].tree, self._view.tree
+        paths = [path for path in sorted(self._change.paths) if path in before.paths and not is_prose(path)]
+        del paths[_MOST_CODE_FILES:]
+        now, contents = after.read(path for path in paths if path in after.paths), {}
+        for path, old in before.read(paths).items():
+            new = now.get(path, b"")
+            if isinstance(old, bytes) and isinstance(new, bytes):
+                contents[path] = old, new
+        return contents
 
 
-def _occurrences(value: str, text: str) -> Iterator[int]:
-    """Not within a longer number or word."""
-    for found in re.finditer(f"{re.escape(value)}(?![a-z0-9])", text):
+def _occurrences(word: str, text: str) -> Iterator[int]:
+    """Yield the offsets at which a word stands in a text, other than within a longer word or number."""
+    for found in re.finditer(f"{re.escape(word)}(?![a-z0-9])", text):
         if not re.match("[a-z0-9]{2}", text[found.start() - 1 : found.start() + 1]):
             yield found.start()
+
+
+def _skill_name(path: str) -> str:
+    """Return what a skill or command is called, which its copy for another agent shares."""
+    return path.lower().removesuffix("/skill.md").rpartition("/")[2].partition(".")[0]

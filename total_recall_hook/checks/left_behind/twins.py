@@ -1,125 +1,145 @@
-"""Whether another statement says what an edited one said."""
+"""Whether another statement says what an edited one said, and whether it is right to keep the old value."""
 
 import re
 from collections.abc import Iterable, Sequence
-from difflib import SequenceMatcher
 from itertools import product
 
-from total_recall_hook.checks.left_behind.edits import Edit
+from total_recall_hook.checks.left_behind.edits import StatementEdit, Swap
 from total_recall_hook.checks.left_behind.phrases import (
     Keys,
     Phrase,
+    PhraseWord,
     is_name,
     is_number,
     is_plain,
-    likeness,
+    similarity,
     term,
 )
-from total_recall_hook.checks.left_behind.swaps import Swap
-from total_recall_hook.checks.left_behind.vocabulary import AGENTS, AREAS, GLUE, PARTS, UNSAID
-from total_recall_hook.text.vocabulary import FILLER, WEAK
+from total_recall_hook.checks.left_behind.vocabulary import AGENTS, AREAS, GLUE, IMPLIED, LABELS, PARTS
+from total_recall_hook.text.records import is_record_file, is_record_heading
 from total_recall_hook.text.words import terms
 
 _NEAR_BY_COMMAND, _NEAR, _NEAR_IN_CODE, _NEARLY_SAME = 0.5, 0.6, 0.8, 0.85
+"""These are thresholds for the similarity of two statements."""
 _FORBIDS = re.compile(r"\u274c|^\W*+(?:bad|wrong|incorrect|avoid|never|don't|do not)\b", re.IGNORECASE)
-_LABELS = WEAK | FILLER | {"version", "phase", "priority", "status", "level", "date", "total"}
+_PAST = re.compile(
+    r"^\W*+\d{4}-\d\d-\d\d\b|\b(?:previously|formerly|originally|used to be|we used to|last updated)\b",
+    re.IGNORECASE,
+)
+_DEPARTS = re.compile(
+    r"\b(?:overrid(?:es?|ing)|overrules?|takes? precedence|unlike|differs? from|exception to"
+    r"|(?:stays?|remains?|still) (?:on|at|with|uses?)|pinned (?:to|at))\b",
+    re.IGNORECASE,
+)
+_OUTER = re.compile(r"\b(?:root|parent|top-level|rest of the)\b", re.IGNORECASE)
 
 
-def holds(phrase: Phrase, keys: Keys, *, whole: bool) -> bool:
-    if whole:
-        return any(keys == tuple(w.key for w in phrase.within(span)) for span in phrase.spans)
-    return bool(phrase.places(keys))
+def has_new(edit: StatementEdit, swap: Swap, other: Phrase) -> bool:
+    """Return whether a statement has the new value, more often than the edited one had it all along."""
+    if swap.is_command:
+        return swap.new in map(other.keys_in, other.spans)
+    return len(other.positions(swap.new)) > len(edit.old.positions(swap.new))
 
 
-def has_new(edit: Edit, swap: Swap, other: Phrase) -> bool:
-    """Apart from where the statement had that word all along."""
-    if swap.is_whole:
-        return holds(other, swap.new, whole=True)
-    return len(other.places(swap.new)) > len(edit.old.places(swap.new))
-
-
-def keeps_old(edit: Edit, swap: Swap, other: Phrase) -> bool:
-    """One that has both values knows of both."""
-    return holds(other, swap.old, whole=swap.is_whole) and (swap.is_whole or not has_new(edit, swap, other))
+def keeps_old(edit: StatementEdit, swap: Swap, other: Phrase) -> bool:
+    """Return whether a statement still has the old value. One that has both values knows of both."""
+    if swap.is_command:
+        return swap.old in map(other.keys_in, other.spans)
+    return bool(other.positions(swap.old)) and not has_new(edit, swap, other)
 
 
 def is_twin(one: Phrase, other: Phrase, swap: Swap, value: Keys) -> bool:
-    """Both hold `value`, a side of the swap. The plainer it is, the more of the rest has to agree."""
+    """Return whether two statements that share a value say the same. A plainer value needs more agreement."""
     if _differ_in_area(one, other) or _differ_in_row(one, other) or _forbids(one) != _forbids(other):
         return False
     if swap.is_statement:
         return one.path != other.path and one.keys == other.keys
     shared = (one.terms & other.terms) - set(map(term, value))
-    alike = max(likeness(one.terms, other.terms), likeness(one.terms - GLUE, other.terms - GLUE))
-    named, same_setting = is_name(value), likeness(one.setting, other.setting) >= _NEAR
+    alike = max(similarity(one.terms, other.terms), similarity(one.terms - GLUE, other.terms - GLUE))
+    named, same_setting = is_name(value), similarity(one.setting, other.setting) >= _NEAR
     if one.statement.kind == "code" and not (named or same_setting or is_name(one.keys)):
         return False
     if len(shared) < (1 if named or one.spans else 2):
-        is_telling = named or len(value) > 1 or bool(shared - _LABELS)
-        is_shorter = is_number(value) and one.terms ^ other.terms <= GLUE | UNSAID and bool(shared - _LABELS)
-        return is_shorter or (alike == 1 and (is_telling or same_setting))
-    if not (swap.is_whole or _commands(one, value).isdisjoint(_commands(other, value))):
+        has_subject = bool(shared - LABELS)
+        if has_subject and is_number(value) and one.terms ^ other.terms <= GLUE | IMPLIED:
+            return True
+        return alike == 1 and (has_subject or named or len(value) > 1 or same_setting)
+    commands = _commands_with(one, value)
+    if not swap.is_command and commands & _commands_with(other, value):
         return alike >= _NEAR_BY_COMMAND
-    if is_plain(value) and one.path == other.path and _commands(one, value):
+    if commands and is_plain(value) and one.path == other.path:
         return False  # A file shows different commands on purpose.
     if alike < (_NEAR_IN_CODE if one.is_fenced and other.is_fenced else _NEAR):
         return False
     is_loose = not named and alike < _NEARLY_SAME
-    if is_loose and value[0].isalpha() and _around(one, value).isdisjoint(_around(other, value)):
+    if is_loose and value[0].isalpha() and _adjacent(one, value).isdisjoint(_adjacent(other, value)):
         return False
-    return not _differ_in_subject(one, other, by_words=is_number(value) or (is_loose and not swap.is_whole))
+    return not _differ_in_subject(one, other, by_words=is_number(value) or (is_loose and not swap.is_command))
 
 
-def is_by_agent(swap: Swap) -> bool:
-    """Whether one of the values is some agent's own."""
+def is_agent_specific(swap: Swap) -> bool:
+    """Return whether one of the values is some agent's own, as `CLAUDE.md` is."""
     return _agents(swap.old) != _agents(swap.new)
 
 
+def is_record(phrase: Phrase) -> bool:
+    """Return whether a statement tells of the past."""
+    headings = (*phrase.statement.headings, phrase.statement.lead)
+    is_in_record = is_record_file(phrase.path) or any(map(is_record_heading, headings))
+    return is_in_record or bool(_PAST.search(phrase.text))
+
+
+def is_exception(twin: Phrase, value: Keys, file: Iterable[Phrase], *, is_nested: bool) -> bool:
+    """Return whether a twin's section keeps the value on purpose.
+
+    A nested file may say so in any section, and may say that it departs from the outer file as a whole.
+    """
+    for phrase in file:
+        is_near = phrase is not twin and phrase.statement.section == twin.statement.section
+        departs = (is_nested or is_near) and _DEPARTS.search(phrase.text)
+        if departs and (phrase.positions(value) or (is_nested and _OUTER.search(phrase.text))):
+            return True
+    return False
+
+
 def are_parallel(one: Phrase, other: Phrase) -> bool:
-    """Whether their headings name two things of one kind, as "Orders service" and "Billing service" do."""
-    first, second = (
-        {*a.statement.headings} - {*b.statement.headings} for a, b in ((one, other), (other, one))
-    )
+    """Return whether their headings name two of a kind, as "Mail service" and "Search service" do."""
+    first, second = set(one.statement.headings), set(other.statement.headings)
     said = one.terms | other.terms
-    for a, b in product(map(terms, first), map(terms, second)):
-        if a and b and a[-1] == b[-1] and a[-1] in (PARTS | said) - _LABELS:
-            names = (
-                {word for word in x if not word.isdigit()} - {*y} - said - _LABELS
-                for x, y in ((a, b), (b, a))
-            )
-            if all(names):
-                return True
+
+    def has_own_name(heading: Sequence[str], rival: Sequence[str]) -> bool:
+        return any(not word.isdigit() for word in set(heading) - set(rival) - said - LABELS)
+
+    for a, b in product(map(terms, first - second), map(terms, second - first)):
+        is_same_kind = a and b and a[-1] == b[-1] and a[-1] in (PARTS | said) - LABELS
+        if is_same_kind and has_own_name(a, b) and has_own_name(b, a):
+            return True
     return False
 
 
 def is_one_of_a_series(phrase: Phrase, value: Keys, neighbours: Sequence[Phrase]) -> bool:
-    """Whether its neighbours differ from it in just that place, so that the value is what the row is for."""
-    at = phrase.places(value)[0]
-    start, end = phrase.keys[:at], phrase.keys[at + len(value) :]
-    return any(
-        other.keys != phrase.keys
-        and other.keys[:at] == start
-        and other.keys[at + len(value) :] == end
-        and len(start + end) > 1
-        for other in neighbours
-    )
+    """Return whether a neighbour differs from a row in just this value, which is then what the row is for."""
+    start = phrase.positions(value)[0]
+    end = start + len(value)
+    rest = phrase.keys[:start], phrase.keys[end:]
+    others = (other.keys for other in neighbours if other.keys != phrase.keys)
+    return len(phrase.keys) - len(value) > 1 and any((keys[:start], keys[end:]) == rest for keys in others)
 
 
 def _forbids(phrase: Phrase) -> bool:
     return any(map(_FORBIDS.search, (phrase.text, phrase.statement.lead, *phrase.statement.headings[-1:])))
 
 
-def _commands(phrase: Phrase, value: Keys) -> set[Keys]:
-    """Those that the value is a part of."""
-    spans = phrase.spans if phrase.statement.kind != "code" else ()
-    commands = (tuple(word.key for word in phrase.within(span)) for span in spans)
-    return {command for command in commands if set(value) < set(command)}
+def _commands_with(phrase: Phrase, value: Keys) -> set[Keys]:
+    if phrase.statement.kind == "code":
+        return set()
+    return {command for command in map(phrase.keys_in, phrase.spans) if set(value) < set(command)}
 
 
-def _around(phrase: Phrase, value: Keys) -> set[tuple[int, Keys]]:
-    """The word on each side."""
-    sides = ((side, at + side) for at in phrase.places(value) for side in (-1, len(value)))
-    return {(side, phrase.keys[at : at + 1]) for side, at in sides if 0 <= at < len(phrase.keys)}
+def _adjacent(phrase: Phrase, value: Keys) -> set[tuple[int, str]]:
+    """Return the words just before and after a value, each with its offset from the value."""
+    places = ((offset, at + offset) for at in phrase.positions(value) for offset in (-1, len(value)))
+    return {(offset, phrase.keys[at]) for offset, at in places if 0 <= at < len(phrase.keys)}
 
 
 def _agents(keys: Keys) -> set[str]:
@@ -128,24 +148,24 @@ def _agents(keys: Keys) -> set[str]:
 
 def _differ_in_area(one: Phrase, other: Phrase) -> bool:
     for areas in AREAS:
-        first, second = (areas & (phrase.terms | phrase.setting) for phrase in (one, other))
+        first, second = areas & (one.terms | one.setting), areas & (other.terms | other.setting)
         if first and second and first.isdisjoint(second):
             return True
     return False
 
 
 def _differ_in_row(one: Phrase, other: Phrase) -> bool:
+    """Return whether both are rows of tables, and their first cells name different things."""
     if not one.statement.kind == other.statement.kind == "row":
         return False
-    first, second = ({term(w.key) for w in p.within((0, p.text.find(" | ")))} for p in (one, other))
+    first, second = (set(map(term, row.keys_in((0, row.text.find(" | "))))) for row in (one, other))
     return not (first <= second or second <= first)
 
 
 def _differ_in_subject(one: Phrase, other: Phrase, *, by_words: bool) -> bool:
-    """Whether, where one names a thing, the other names another."""
+    """Return whether, where one statement names a thing, the other names another."""
 
-    def named(phrase: Phrase, positions: Iterable[int], rival: Phrase) -> bool:
-        words = (phrase.words[at] for at in positions)
+    def names_own_thing(phrase: Phrase, words: Iterable[PhraseWord], rival: Phrase) -> bool:
         return any(
             (word.is_value or (by_words and term(word.key) not in GLUE))
             and term(word.key) not in rival.terms
@@ -155,7 +175,7 @@ def _differ_in_subject(one: Phrase, other: Phrase, *, by_words: bool) -> bool:
         )
 
     return any(
-        named(one, range(a, b), other) and named(other, range(c, d), one)
-        for tag, a, b, c, d in SequenceMatcher(None, one.keys, other.keys, autojunk=False).get_opcodes()
+        names_own_thing(one, one.words[a:b], other) and names_own_thing(other, other.words[c:d], one)
+        for tag, a, b, c, d in one.diff(other)
         if tag == "replace"
     )

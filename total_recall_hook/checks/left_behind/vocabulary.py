@@ -1,6 +1,7 @@
-"""Word lists, in lower case."""
+"""The word lists of `left-behind`. They are in lower case, except for abbreviated units."""
 
-from total_recall_hook.text.vocabulary import EMPTY
+from total_recall_hook.agents.known import NAMES
+from total_recall_hook.text.vocabulary import EMPTY, FILLER, WEAK
 
 
 def _words(text: str) -> frozenset[str]:
@@ -17,9 +18,10 @@ LITERALS = NUMBERS | _words("""
     eslint biome oxlint prettier black ruff flake8 pylint isort mypy pyright webpack vite rollup esbuild
     docker podman terraform opentofu postgres postgresql mysql sqlite redis axios zod yup lodash
 """)
-"""Values that are written like any other word."""
+"""These are values, although they are written like any other word."""
 
-RUNNERS = _words("uv poetry pipenv pdm hatch python python3 npx bunx pnpm yarn bun bundle docker mise run")
+LAUNCHERS = _words("uv poetry pipenv pdm hatch python python3 npx bunx pnpm yarn bun bundle docker mise run")
+"""These can stand before a command to run it."""
 
 UNITS = _words("""
     ms millisecond milliseconds second seconds minute minutes hour hours day days week weeks month months
@@ -30,19 +32,23 @@ GLUE = EMPTY | _words("""
     keep kept stay remain maintain hold ensure make sure need require required expect aim target set run
     execute limit limited least minimum maximum max min floor threshold please currently
 """)
-"""Words in which two wordings of one instruction differ."""
+"""Two wordings of one instruction may differ in these."""
 
-UNSAID = _words("test code project overall")
-"""Words that a short statement may leave out, as "coverage" does of "test coverage"."""
+LABELS = WEAK | FILLER | _words("version phase priority status level date total")
+"""These are too general to show that two values belong to the same thing."""
+
+IMPLIED = _words("test code project overall")
+"""A short statement may leave these out, as "coverage" does of "test coverage"."""
 
 NEGATIONS = _words("never not no don't dont mustn't shouldn't cannot can't avoid")
 STANCES = NEGATIONS | _words("always ever do must should may can use using prefer")
-"""Words that only say whether a thing is to be done."""
+"""These only say whether a thing is to be done."""
 
 PARTS = _words("service package app application module server library crate worker component plugin api")
-"""What a project has several of, each with values of its own."""
+"""A project can have several of these, each with values of its own."""
 
-AGENTS = _words("claude codex cursor copilot gemini windsurf cline kiro roo junie opencode agents anthropic")
+AGENTS = {*NAMES, "agents", "anthropic"} - {"continue"}
+"""These mark a value as one agent's own. "continue" is far more often a verb or an option."""
 
 AREAS = (
     _words("frontend backend mobile desktop web ios android"),
@@ -52,4 +58,4 @@ AREAS = (
     _words("linux macos windows"),
     _words("python typescript javascript rust java kotlin swift ruby php"),
 )
-"""Within each, a value for one says nothing of another."""
+"""A value for one area says nothing about another area of the same set."""
