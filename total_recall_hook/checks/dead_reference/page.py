@@ -124,8 +124,8 @@ class Page:
     def resolve(self, target: str) -> dict[str, str]:
         """Return each path that a target can mean, with the folder that it is then relative to."""
         bases = ["", self.governed] if target.startswith("/") else self._bases
-        paths = ((join(base, target.lstrip("/")), base) for base in bases)
-        return {path: base for path, base in paths if path is not None}
+        paths = {join(base, target.lstrip("/")): base for base in bases}
+        return {path: base for path, base in paths.items() if path is not None}
 
     def exists(self, target: str) -> bool:
         return any(map(self.files.has, self.resolve(target)))

@@ -38,16 +38,17 @@ def dead_paths(page: Page, *, unproven_too: bool) -> Iterator[DeadReference]:
             continue
         if mention.target.startswith("@") and is_file_name(basename(mention.target)):
             mention = Mention(mention.line, mention.column + 1, mention.target[1:])
-        if page.exists(mention.target):
+        candidates = page.resolve(mention.target)
+        if any(map(page.files.has, candidates)):
             covered = (mention.line, mention.end)
-        elif dead := _dead_path(page, mention):
+        elif dead := _dead_path(page, mention, candidates):
             covered = (mention.line, mention.end)
             yield dead
 
 
-def _dead_path(page: Page, mention: Mention) -> DeadReference | None:
+def _dead_path(page: Page, mention: Mention, candidates: dict[str, str]) -> DeadReference | None:
     target, key = mention.target, normpath(mention.target)
-    candidates, tail = page.resolve(target), key.lstrip("/")
+    tail = key.lstrip("/")
     if not candidates or not page.wants(key):
         return None
     namesakes = page.files.ending_in(tail)
