@@ -9,21 +9,21 @@ import mimetypes
 import os
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache, cached_property
 
-from total_recall_hook.agents.agent import Source
-from total_recall_hook.agents.kinds import PROSE, is_left_out, is_prose, kind_of, may_have_kind
-from total_recall_hook.agents.known import AGENTS, SETTINGS_FILES
-from total_recall_hook.agents.locator import Locator
-from total_recall_hook.agents.usage import ANY_SOURCE, agents_in_use
+from total_recall_hook.agents.agent import Locator, Source
+from total_recall_hook.agents.kinds import PROSE, is_left_out, is_prose, is_specimen, kind_of, may_have_kind
+from total_recall_hook.agents.known import AGENTS, ANY_SOURCE, SETTINGS_FILES
 from total_recall_hook.config.settings import Config, Kind, matches
 from total_recall_hook.files import lineage, relative_to
 from total_recall_hook.snapshots.tree import Tree
 
 _MOST_SEARCHED = 50
+"""With more file names than this, git is not asked whether anything names them."""
 _PLAIN_NAME = re.compile(r"[\w.-]+", re.ASCII)
-_OWN_FILES = (".claude/*.json", ".total-recall*")
+_GENERATED_FILES = (".claude/triggers.json", ".claude/recall-index.json")
+_NOT_PROSE = (".claude/*.json", ".total-recall*")
 _MEDIA = ("image/", "audio/", "video/", "font/", "application/pdf", "application/zip")
 
 
@@ -33,12 +33,15 @@ class Discovery:
         self._named: dict[frozenset[str], bool] = {}
 
     def find(self, paths: set[str] | None = None) -> dict[str, Kind]:
-        """The files that count, sorted: all of them, or those that `paths` name directly or by a link."""
+        """Return the files that count, sorted: all, or those that `paths` name directly or by a link."""
         if paths is None:
             return dict(self._all)
-        return self._among(
-            paths | {path for path, names in self._aliases.items() if _any_within(names, paths)}
-        )
+        linked = {
+            path
+            for path, aliases in self._aliases.items()
+            if any(paths.intersection(lineage(alias)) for alias in aliases)
+        }
+        return self._among(paths | linked)
 
     @cached_property
     def _all(self) -> dict[str, Kind]:
@@ -49,15 +52,16 @@ class Discovery:
         return {path: kind for path, kind in sorted(kinds.items()) if kind and path not in self.tree.links}
 
     def kind(self, path: str, *, named: bool = False) -> Kind | None:
-        """A file that the user named counts wherever it is."""
+        """Return the file's kind, or None if it does not count. A file that the user `named` always does."""
         names = self.names(path)
-        kinds = [kind for name in names if (kind := self._kind_by_name(name, named))]
+        kinds = list(filter(None, (self._kind_by_name(name, named) for name in names)))
         if not kinds or (not named and self.excludes(path)):
             return None
-        return next(filter(None, map(self.config.kind_for, names)), min(kinds, key=list(Kind).index))
+        strictest = min(kinds, key=list(Kind).index)
+        return next(filter(None, map(self.config.kind_for, names)), strictest)
 
     def any_kind(self, path: str) -> Kind:
-        """For a file that is to be read whether it counts or not."""
+        """Return a kind for a file that is to be read whether it counts or not."""
         return self.kind(path) or self.kind(path, named=True) or Kind.DOC
 
     def is_orphan(self, path: str) -> bool:
@@ -83,6 +87,7 @@ class Discovery:
         return self._named.get(others, False)
 
     def _is_named(self, paths: frozenset[str]) -> bool:
+        """Return whether `git grep` finds one of the files in an import or in an agent's settings."""
         names = {posixpath.basename(name) for path in paths for name in self.names(path)}
         can_search = len(names) <= _MOST_SEARCHED and all(map(_PLAIN_NAME.fullmatch, names))
         if self.tree.repo is None or not can_search:
@@ -97,23 +102,38 @@ class Discovery:
 
     @cached_property
     def agents(self) -> list[str]:
-        """The names of those that the project uses."""
+        """Return the names of the agents that the project uses."""
         if self.config.agents is not None:
             return list(self.config.agents)
-        return agents_in_use(self.agent_paths, self.tree.paths)
+        sources, homes = set(), set()
+        for name in self.agent_paths:
+            for at in ANY_SOURCE.find(name)[:1]:
+                if at.source.own and at.source.when != "never" and not is_specimen(name, at):
+                    sources.add(at.source)
+            steps = name.lower().split("/")
+            # An installer of skills makes a folder for every agent that it has heard of.
+            if name not in _GENERATED_FILES and steps[1:2] != ["skills"]:
+                homes.add(steps[0])
+        return [
+            agent.name
+            for agent in AGENTS.values()
+            if sources.intersection(agent.sources)
+            or homes.intersection(agent.homes)
+            or any(path in self.tree.paths for path in agent.settings)
+        ]
 
     @cached_property
     def agent_paths(self) -> dict[str, str]:
         return self.paths_for(ANY_SOURCE)
 
     def paths_for(self, locator: Locator) -> dict[str, str]:
-        """The real path for each that `locator` may find, even if our config excludes it."""
+        """Map each path that `locator` may find to its real path, even if our config excludes it."""
         links = self.tree.links
         real = {path: path for path in self.tree.paths if locator.may_find(path) and path not in links}
         return real | {alias: path for path, names in self._aliases.items() for alias in names}
 
     def names(self, path: str) -> tuple[str, ...]:
-        """A file's real path, then those that lead to it through a link."""
+        """Return a file's real path, and then the paths that lead to it through a link."""
         return (path, *sorted(self._aliases.get(path, ())))
 
     def excludes(self, path: str) -> bool:
@@ -136,6 +156,7 @@ class Discovery:
         return self.tree.exists(posixpath.join(folder, ".claude-plugin/plugin.json"))
 
     def _is_locked_skill(self, path: str) -> bool:
+        """Return whether the file belongs to a skill that a `skills-lock.json` lists as installed."""
         return "skills/" in path and any(
             path.startswith(folder) and f"/skills/{name}/" in f"/{path}"
             for folder, name in self._locked_skills
@@ -154,33 +175,24 @@ class Discovery:
     @cached_property
     def _aliases(self) -> dict[str, list[str]]:
         aliases: dict[str, list[str]] = {}
-        for alias, path in self._linked():
-            aliases.setdefault(path, []).append(alias)
-        return aliases
-
-    def _linked(self) -> Iterator[tuple[str, str]]:
         for link, target in self.tree.links.items():
-            if target in self.tree.paths:
-                yield link, str(target)
-            elif target:
-                within = filter(may_have_kind, self.tree.under(target))
-                yield from ((link + path[len(target) :], path) for path in within)
-
-
-def _any_within(names: list[str], paths: set[str]) -> bool:
-    """Whether any of `names`, or a folder above it, is one of `paths`."""
-    return any(not paths.isdisjoint(lineage(name)) for name in names)
+            if not target:
+                continue
+            files = [target] if target in self.tree.paths else filter(may_have_kind, self.tree.under(target))
+            for path in files:
+                aliases.setdefault(path, []).append(link + path[len(target) :])
+        return aliases
 
 
 def _may_be_prose(path: str) -> bool:
-    """A pattern such as `handbook/` also matches pictures."""
-    media = (_built_in_types().guess_type(path, strict=False)[0] or "").startswith(_MEDIA)
-    return not media and not matches(_OWN_FILES, path)
+    """Return False for pictures and the like, which a pattern such as `handbook/` also matches."""
+    is_media = (_built_in_types().guess_type(path, strict=False)[0] or "").startswith(_MEDIA)
+    return not is_media and not matches(_NOT_PROSE, path)
 
 
 @cache
 def _built_in_types() -> mimetypes.MimeTypes:
-    """Not the machine's own table, so that teammates agree."""
+    """Return Python's table of media types. The machine's own would make teammates disagree."""
     return mimetypes.MimeTypes()
 
 
@@ -188,4 +200,4 @@ def _skill_names(lock: bytes) -> list[str]:
     try:
         return list(json.loads(lock)["skills"].keys())
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        return []  # Another tool's file, and not ours to complain about.
+        return []  # It is another tool's file, so its faults are not reported.

@@ -1,12 +1,10 @@
 """Patterns, as an agent splits and matches them. Letter case is ignored, as on most developers' disks."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cache, cached_property
 
 from total_recall_hook.agents.agent import Dialect
-
-EVERYTHING = ("**", "**/*", "**/**", "**/*.*")
 
 _MOST_EXPANSIONS = 1000
 _MOST_CHARACTERS = 1000
@@ -15,7 +13,7 @@ _GROUPS = re.compile(r"[{\[(].*[}\])]|[{\[(].*")
 
 
 def split(value: object, *, commas: bool = True) -> list[str]:
-    """The patterns of a value, however loosely it was quoted or bracketed."""
+    """Return the patterns in a front matter value, however loosely it was quoted or bracketed."""
     if isinstance(value, list):
         return [pattern for item in value if isinstance(item, str) for pattern in split(item, commas=commas)]
     if not isinstance(value, str) or value.strip() in ("null", "~"):
@@ -45,26 +43,21 @@ class Glob:
         words = re.split(r"[*?/\\!+@\s]", _GROUPS.sub("*", pattern.lower()))
         self._literals = sorted((word for word in words if word.strip(".")), key=len, reverse=True)
 
-    def matches(self, path: str) -> bool:
-        return self.matches_any([path])
-
-    def matches_any(self, paths: Iterable[str]) -> bool:
-        return next(self.filter(paths), None) is not None
-
     def filter(self, paths: Iterable[str]) -> Iterator[str]:
-        """Most paths lack one of the pattern's words, and then nothing has to be compiled."""
+        """Yield the paths that match. Most lack the pattern's longest word, which is far quicker to test."""
         longest = self._literals[0] if self._literals else ""
-        near = (path for path in paths if longest in path.lower())
-        return (p for p in near if all(word in p.lower() for word in self._literals) and self._match(p))
+        for path in paths:
+            lower = path.lower()
+            if longest in lower and all(word in lower for word in self._literals) and self._match(path):
+                yield path
 
     @cached_property
     def expansions(self) -> list[str]:
-        """Without braces. There are none for a pattern that is no path, or would take too long to match."""
+        """Return the pattern with its braces expanded, or nothing if it is no path or too slow to match."""
         pattern = self.pattern
-        repeats = len(re.findall(r"[+*]\(", pattern))
-        if len(pattern) > _MOST_CHARACTERS or len(re.findall(r"\*+", pattern)) > _MOST_STARS or repeats > 1:
-            return []
-        if not pattern.isprintable():
+        stars, repeats = re.findall(r"\*+", pattern), re.findall(r"[+*]\(", pattern)
+        is_too_slow = len(pattern) > _MOST_CHARACTERS or len(stars) > _MOST_STARS or len(repeats) > 1
+        if is_too_slow or not pattern.isprintable():
             return []
         expanded = _expand(pattern) if "{" in pattern else [pattern]
         return list(filter(None, (each.removeprefix("./") for each in expanded)))
@@ -87,8 +80,8 @@ class Glob:
             spellings.add(re.sub(r"[\[\]]", r"\\\g<0>", pattern))
         for spelling in spellings:
             bare = "/" not in spelling.rstrip("/")
-            floats = self._dialect.floats == "always" or (self._dialect.floats == "bare" and bare)
-            form = f"**/{spelling}" if floats and spelling[0] != "/" else spelling.lstrip("/")
+            any_depth = self._dialect.any_depth == "always" or (self._dialect.any_depth == "bare" and bare)
+            form = f"**/{spelling}" if any_depth and spelling[0] != "/" else spelling.lstrip("/")
             yield form
             if self._dialect.folders:
                 yield f"{form.rstrip('/')}/**"
@@ -103,13 +96,16 @@ def _expand(pattern: str) -> list[str]:
         return []
 
 
-def selected(patterns: Iterable[str], dialect: Dialect, paths: Iterable[str]) -> set[str]:
-    """A pattern that starts with `!` takes back what those before it chose."""
-    paths, chosen = list(paths), set[str]()
+_cached_glob = cache(Glob)
+
+
+def selected(patterns: Iterable[str], dialect: Dialect, paths: Collection[str]) -> set[str]:
+    """Return the paths that the patterns select. One that starts with `!` takes earlier matches back."""
+    chosen: set[str] = set()
     for number, pattern in enumerate(patterns):
-        if not pattern.startswith("!"):
-            chosen.update(Glob(pattern, dialect).filter(paths))
-        else:
+        if pattern.startswith("!"):
             chosen = chosen if number else set(paths)
-            chosen -= set(Glob(pattern[1:], dialect).filter(chosen))
+            chosen -= set(_cached_glob(pattern[1:], dialect).filter(chosen))
+        else:
+            chosen.update(_cached_glob(pattern, dialect).filter(paths))
     return chosen

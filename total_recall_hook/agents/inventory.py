@@ -1,25 +1,30 @@
 """The files of a project that each agent looks at, and what they import."""
 
 import posixpath
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
-from total_recall_hook.agents import imports
-from total_recall_hook.agents.agent import Agent, Dialect, Imports, Source
+from total_recall_hook.agents.agent import Agent, Dialect, ImportStyle, Location, Locator, Source
 from total_recall_hook.agents.discovery import Discovery
 from total_recall_hook.agents.globs import selected
 from total_recall_hook.agents.header import Header, read_header
-from total_recall_hook.agents.kinds import is_prose, may_have_kind
+from total_recall_hook.agents.kinds import is_prose, is_specimen, may_have_kind
 from total_recall_hook.agents.known import AGENTS
-from total_recall_hook.agents.locator import Location, Locator
 from total_recall_hook.agents.scope import Scope, scope_of
 from total_recall_hook.agents.settings import configured
-from total_recall_hook.agents.usage import is_specimen
+from total_recall_hook.errors import BadFileError
 from total_recall_hook.files import lineage
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.snapshots.texts import Texts
-from total_recall_hook.snapshots.tree import Tree
+
+_POSSIBLE_IMPORT = re.compile(r"@(?<![^\s(*_]@)((?:\\ |[^\s\\#])++)")
+"""It matches every import that the Markdown parser finds, and more."""
+_WORD_IMPORT = re.compile(r"(?<!\S)@([./A-Za-z]\S*)")
+_FILE_IMPORT = re.compile(r"#\[\[file:[ \t]*+([^\]\n]{1,1000}+)\]\]")
+_CODE = re.compile(r"(`++).*?\1", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -28,7 +33,7 @@ class Entry:
 
     agent: Agent
     name: str
-    """The path by which the agent comes to it."""
+    """The path by which the agent finds it, which may be a link."""
     path: str
     """Its real path."""
     at: Location
@@ -41,7 +46,7 @@ class Entry:
 
     @property
     def is_read(self) -> bool:
-        """At least when the agent starts in the folder that the file governs."""
+        """Return whether the agent reads the file, at least when it starts in the file's folder."""
         return self.at.has_suffix and self.at.in_reach and not self.hidden_by
 
     @property
@@ -49,10 +54,16 @@ class Entry:
         return is_specimen(self.name, self.at)
 
 
-@dataclass(frozen=True)
-class Hop:
-    """An import that leads to a file."""
+class Import(NamedTuple):
+    line: int
+    column: int
+    target: str
+    """The path as it is written, without the `@` or the brackets."""
+    path: str
+    """Where the agent looks, from the root. It need not exist."""
 
+
+class ImportedFile(NamedTuple):
     importer: str
     line: int
     path: str
@@ -60,32 +71,43 @@ class Hop:
 
 
 class Inventory:
-    def __init__(self, tree: Tree, discovery: Discovery, texts: Texts) -> None:
-        self.tree, self.texts, self._discovery = tree, texts, discovery
+    def __init__(self, discovery: Discovery, texts: Texts) -> None:
+        self.tree, self.texts, self._discovery = discovery.tree, texts, discovery
         self._agents: dict[str, Agent] = {}
         self._entries: dict[str, list[Entry]] = {}
         self._headers: dict[str, Header] = {}
-        self._written: dict[tuple[str, str], list[imports.Written]] = {}
+        self._imports: dict[tuple[str, str], list[Import]] = {}
 
     def agent(self, name: str) -> Agent:
-        """As the project's settings make it."""
+        """Return the agent with the project's settings for it applied."""
         if name not in self._agents:
             self._agents[name] = configured(AGENTS[name], self.tree)
         return self._agents[name]
 
     def entries(self, agent: str) -> list[Entry]:
-        """From the root down, and in each folder in the order in which they load."""
+        """Return the agent's files from the root down, and in each folder in the order in which they load."""
         if agent not in self._entries:
-            self._entries[agent] = list(self._find(self.agent(agent)))
+            self._entries[agent] = self._find(self.agent(agent))
         return self._entries[agent]
 
     @cached_property
     def by_path(self) -> dict[str, list[Entry]]:
-        """The entries of the agents in use."""
+        """Return the entries of the agents in use, by real path."""
         found: dict[str, list[Entry]] = {}
-        for entry in (entry for agent in self._discovery.agents for entry in self.entries(agent)):
-            found.setdefault(entry.path, []).append(entry)
+        for agent in self._discovery.agents:
+            for entry in self.entries(agent):
+                found.setdefault(entry.path, []).append(entry)
         return found
+
+    def extra_files(self, agent: Agent) -> list[str]:
+        """Return the real paths of the files that the agent's settings add."""
+        paths = selected(agent.extra, Dialect(), self.tree.paths)
+        return list(filter(None, map(self.real, sorted(paths))))
+
+    def is_meant_for_agent(self, entry: Entry) -> bool:
+        """Return False for a fixture, a record, a vendored file or the README of a folder of rules."""
+        is_readme = posixpath.basename(entry.name).lower().startswith("readme.")
+        return not is_readme and not entry.is_specimen and self._discovery.kind(entry.path) is not None
 
     def header(self, document: Document) -> Header:
         if document.path not in self._headers:
@@ -98,21 +120,50 @@ class Inventory:
         return Scope(entry.source.when, f"in {entry.source.place}" if entry.at.within else "at the root")
 
     def real(self, path: str) -> str | None:
-        """The file that `path` leads to, if the project has it."""
+        """Return the file that `path` leads to, if the project has it."""
         links = self.tree.links
-        if link := next((step for step in lineage(path) if step in links), None):
+        link = next((step for step in lineage(path) if step in links), None)
+        if link:
             if links[link] is None:
                 return None
             path = posixpath.normpath(f"{links[link]}{path[len(link) :]}")
         return path if path in self.tree.paths else None
 
-    def written(self, document: Document, syntax: str) -> list[imports.Written]:
-        if (key := (document.path, syntax)) not in self._written:
-            self._written[key] = imports.written(document, syntax)
-        return self._written[key]
+    def imports(self, document: Document, syntax: str) -> list[Import]:
+        """Return the document's imports in one syntax, except those that lead out of the project."""
+        key = (document.path, syntax)
+        if key not in self._imports:
+            self._imports[key] = []
+            for line, column, target in _parse_imports(document, syntax):
+                if path := self._resolve(document.path, target, syntax):
+                    self._imports[key].append(Import(line, column, target, path))
+        return self._imports[key]
 
-    def destination(self, importer: str, target: str, syntax: str) -> str | None:
-        """Where the agent looks, unless that is outside the project."""
+    def follow_imports(self, roots: Iterable[str], style: ImportStyle) -> Iterator[ImportedFile]:
+        """Yield each file that `roots` import, directly or not, by the shortest way to it."""
+        level = list(dict.fromkeys(roots))
+        seen = set(level)
+        for depth in range(1, style.max_depth + 1):
+            documents, level = self.texts.get(level), []
+            for importer, document in documents.items():
+                if style.syntax == "markdown" and not self._may_import_file(document):
+                    continue
+                for found in self.imports(document, style.syntax):
+                    path = self.real(found.path)
+                    if path and path not in seen:
+                        seen.add(path)
+                        if is_prose(path):
+                            level.append(path)
+                        yield ImportedFile(importer, found.line, path, depth)
+
+    def _may_import_file(self, document: Document) -> bool:
+        """Return whether any `@word` names a file. If none does, the Markdown need not be parsed."""
+        targets = {target.rstrip(".,;:!?)*_") for target in _POSSIBLE_IMPORT.findall(document.text)}
+        paths = (self._resolve(document.path, target, "markdown") for target in targets)
+        return any(path and self.real(path) for path in paths)
+
+    def _resolve(self, importer: str, target: str, syntax: str) -> str | None:
+        """Return where the agent looks for an import, or None if that is outside the project."""
         if target.startswith(("/", "~")):
             return None
         folders = [posixpath.dirname(name) for name in self._discovery.names(importer)]
@@ -122,56 +173,57 @@ class Inventory:
         path = next(filter(self.real, paths), paths[0])
         return None if path.partition("/")[0] == ".." else path
 
-    def hops(self, roots: Iterable[str], rules: Imports, limit: int) -> Iterator[Hop]:
-        """The shortest way to each file that `roots` import, up to `limit` hops away."""
-        level = list(dict.fromkeys(roots))
-        seen = set(level)
-        for depth in range(1, limit + 1):
-            documents, level = self.texts.get(level), []
-            for importer, document in documents.items():
-                for line, path in self._imported(document, rules.syntax):
-                    if path not in seen:
-                        seen.add(path)
-                        level += [path] if is_prose(path) else []
-                        yield Hop(importer, line, path, depth)
-
-    def _imported(self, document: Document, syntax: str) -> list[tuple[int, str]]:
-        def file(target: str) -> str | None:
-            path = self.destination(document.path, target, syntax)
-            return path and self.real(path)
-
-        if not any(map(file, set(imports.candidates(document.text, syntax)))):
-            return []
-        return [
-            (found.line, path) for found in self.written(document, syntax) if (path := file(found.target))
-        ]
-
-    def _find(self, agent: Agent) -> Iterator[Entry]:
+    def _find(self, agent: Agent) -> list[Entry]:
         locator = Locator(agent.sources)
-        as_built = agent.sources == AGENTS[agent.name].sources
-        names = self._discovery.agent_paths if as_built else self._discovery.paths_for(locator)
-        skipped = selected(agent.skipped, Dialect(), names) if agent.skipped else ()
-        found = [
-            (name, at)
-            for name in sorted(names)
-            if name not in skipped
-            for at in [at for at in locator.find(name) if at.source.when != "never"][:1]
-            if not at.within or may_have_kind(name)
-        ]
-        present = {(at.folder, at.source.place): names[name] for name, at in found if at.has_suffix}
-        found.sort(key=lambda pair: (pair[1].folder, agent.sources.index(pair[1].source)))
-        return (Entry(agent, name, names[name], at, _hider(at, present)) for name, at in found)
+        has_usual_sources = agent.sources == AGENTS[agent.name].sources
+        real = self._discovery.agent_paths if has_usual_sources else self._discovery.paths_for(locator)
+        found = []
+        for name in sorted(real.keys() - selected(agent.skipped, Dialect(), real)):
+            at = next((at for at in locator.find(name) if at.source.when != "never"), None)
+            if at and (not at.within or may_have_kind(name)):
+                found.append((name, at))
+        present = {(at.folder, at.source.place): real[name] for name, at in found if at.has_suffix}
+        entries = [Entry(agent, name, real[name], at, _hidden_by(at, present)) for name, at in found]
+        return sorted(entries, key=lambda entry: (entry.at.folder, agent.sources.index(entry.source)))
 
 
-def by_imports(entries: Iterable[Entry]) -> dict[Imports, list[str]]:
-    """The files that import, by how they do."""
-    roots: dict[Imports, list[str]] = {}
+def by_import_style(entries: Iterable[Entry]) -> dict[ImportStyle, list[str]]:
+    """Return the paths of the entries that can import, grouped by how they do."""
+    roots: dict[ImportStyle, list[str]] = {}
     for entry in entries:
         if entry.source.imports and entry.is_read:
             roots.setdefault(entry.source.imports, []).append(entry.path)
     return roots
 
 
-def _hider(at: Location, present: Mapping[tuple[str, str], str]) -> str | None:
+def _hidden_by(at: Location, present: Mapping[tuple[str, str], str]) -> str | None:
     folders = (at.folder, "") if at.source.unless_root else (at.folder,)
-    return next(filter(None, (present.get((f, place)) for f in folders for place in at.source.unless)), None)
+    for folder in folders:
+        for place in at.source.unless:
+            if (folder, place) in present:
+                return present[folder, place]
+    return None
+
+
+def _parse_imports(document: Document, syntax: str) -> Iterator[tuple[int, int, str]]:
+    """Yield the line, the column and the target of each import."""
+    if syntax == "markdown":
+        yield from _markdown_imports(document)
+    elif ("@" if syntax == "word" else "#[[") in document.text:
+        pattern = _WORD_IMPORT if syntax == "word" else _FILE_IMPORT
+        prose = _CODE.sub(lambda code: re.sub(r"\S", "`", code[0]), document.text)
+        for number, line in enumerate(prose.split("\n"), 1):
+            for found in pattern.finditer(line):
+                if "`" not in found[1]:
+                    yield number, found.start(1), found[1].rstrip()
+
+
+def _markdown_imports(document: Document) -> list[tuple[int, int, str]]:
+    if not _POSSIBLE_IMPORT.search(document.text):
+        return []
+    from total_recall_hook.markdown.links import Links
+
+    try:
+        return [(link.line, link.column, link.target) for link in Links(document).links() if link.is_import]
+    except BadFileError:
+        return []

@@ -1,10 +1,10 @@
 """What a file is, going by its path alone. Letter case never matters."""
 
+import re
 from collections.abc import Callable
 
-from total_recall_hook.agents.agent import Source
+from total_recall_hook.agents.agent import Location, Locator, Source
 from total_recall_hook.agents.known import AGENTS, GENERATOR_SOURCES, SHARED_HOME, SOURCES
-from total_recall_hook.agents.locator import Location, Locator
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.snapshots.tree import VENDORED
 
@@ -21,6 +21,12 @@ AGENT_OVERVIEWS = {_root(s) for s in SOURCES if s.kind is Kind.OVERVIEW and "/" 
 HOMES = frozenset(home for agent in AGENTS.values() for home in agent.homes)
 """The folders that hold nothing but one agent's files."""
 
+_TESTS = {"test", "tests", "spec", "e2e", "evals", "benchmarks", "docs"}
+"""Such a folder may have instructions of its own. Those further down are what it tests or shows."""
+_SPECIMENS = {
+    *("fixture", "template", "example", "sample", "demo", "starter", "scaffold", "skeleton", "boilerplate"),
+    *("testdata", "snapshot", "mock", "golden", "preset", "stub", "backup", "cookiecutter"),
+}
 _GENERATOR_ROOTS = frozenset(map(_root, GENERATOR_SOURCES))
 _AGENT_ROOTS = TOOL_ROOTS | HOMES | {SHARED_HOME}
 _CLAUDE_NAMES = {_root(source) for source in AGENTS["claude"].sources if source.own} - TOOL_ROOTS
@@ -50,8 +56,9 @@ def kind_of(
     *folders, name = path.lower().split("/")
     found = _LOCATOR.find(path)
     placed = [at.source.kind for at in found if "/" in at.source.place]
-    if kind := next((kind for kind in placed if kind is not Kind.DOC), None):
-        return kind
+    for kind in placed:
+        if kind is not Kind.DOC:
+            return kind
     if folders[:1] == ["rules"]:
         return Kind.RULE
     for depth, folder in enumerate(folders):
@@ -85,7 +92,7 @@ def _counts(at: Location, is_used: Callable[[Source], bool]) -> bool:
 
 
 def _loads_anyway(at: Location) -> bool:
-    """An agent that reads a whole folder does not know that a part of it is called `archive`."""
+    """Return whether an agent reads the file with its whole folder, unaware of a name such as `archive`."""
     loads = bool(at.within) and at.source.kind is not Kind.DOC and at.has_suffix and at.in_reach
     return loads and not any(map(is_paperwork, at.folder.lower().split("/")))
 
@@ -95,13 +102,29 @@ def is_paperwork(folder: str) -> bool:
 
 
 def is_instruction(path: str, kind: Kind) -> bool:
-    """Whether some agent loads the file, as it does not a README or a page of the docs."""
+    """Return whether some agent loads the file. None loads a README or a page of the docs."""
     for_people = kind is Kind.OVERVIEW and path.lower().rpartition("/")[2] in _ROOT_OVERVIEWS
     return kind is not Kind.DOC and not for_people
 
 
+def is_specimen(name: str, at: Location) -> bool:
+    """Return whether the file is a fixture, a template, an example or a page about an agent."""
+    if not at.folder:
+        return False
+    folders = at.folder.lower().split("/")
+    if at.source.root_only:
+        return True
+    if at.source.place[0] != "." and name.rpartition("/")[2].islower() != at.source.place.islower():
+        return True  # A page such as docs/gemini.md only shares its name with GEMINI.md.
+    words = {word.removesuffix("s") for word in re.findall("[a-z]+", at.folder.lower())}
+    if words & _SPECIMENS or any(folder in VENDORED or is_paperwork(folder) for folder in folders):
+        return True
+    above = folders if "/" in at.source.place else folders[:-1]
+    return any(folder.strip("_") in _TESTS or folder in ("skills", "worktrees") for folder in above)
+
+
 def owner_mark(path: str) -> str | None:
-    """What marks the file as one agent's or one generator's own, if anything does."""
+    """Return the folder or the name that marks the file as one agent's or one generator's, if any does."""
     steps = path.lower().split("/")
     name, root = steps[-1], next((step for step in steps if step in _AGENT_ROOTS), None)
     if name in _CLAUDE_NAMES and root not in _GENERATOR_ROOTS:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from total_recall_hook.agents import settings
-from total_recall_hook.agents.agent import Agent, Dialect, Imports, Parts, Scoping, Source
+from total_recall_hook.agents.agent import Agent, Dialect, ImportStyle, Locator, PartsFolder, Scoping, Source
 from total_recall_hook.config.settings import Kind
 
 _rules = partial(Source, kind=Kind.RULE)
@@ -12,18 +12,18 @@ _on_request = partial(Source, kind=Kind.SKILL, when="request")
 _borrowed = partial(Source, own=False)
 
 _CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
-_CLAUDE_IMPORTS = Imports("markdown", 4)
-_CLAUDE_PARTS = Parts(".claude/rules", at_root=True)
+_CLAUDE_IMPORTS = ImportStyle("markdown", 4)
+_CLAUDE_PARTS = PartsFolder(".claude/rules", at_root=True)
 _CLAUDE_KEYS = Scoping("paths", Dialect("bare", folders=True, confirmed="all"), parser="quoting")
 _claude = partial(Source, nested=True, imports=_CLAUDE_IMPORTS)
 
 _CURSOR_KEYS = Scoping(
     "globs", Dialect(confirmed="anchor"), "request", "alwaysApply", {"true": "always"}, form="unquoted"
 )
-_CURSOR_PARTS = Parts(".cursor/rules", ".mdc", rebase_imports=False)
+_CURSOR_PARTS = PartsFolder(".cursor/rules", ".mdc", rebase_imports=False)
 
-_COPILOT_IMPORTS = Imports("markdown", 4, confirmed=False)
-_COPILOT_PARTS = Parts(".github/instructions", ".instructions.md")
+_COPILOT_IMPORTS = ImportStyle("markdown", 4, confirmed=False)
+_COPILOT_PARTS = PartsFolder(".github/instructions", ".instructions.md")
 _COPILOT_KEYS = Scoping(
     "applyTo", Dialect("always"), "request", others=("excludeAgent",), form="string", parser="lenient"
 )
@@ -46,6 +46,7 @@ _CLINE_KEYS = Scoping(
     parser="strict",
 )
 
+_KIRO_IMPORTS = ImportStyle("file", 1, confirmed=False)
 _KIRO_KEYS = Scoping(
     "fileMatchPattern",
     Dialect("bare"),
@@ -71,7 +72,7 @@ _AUGMENT_KEYS = Scoping(
     switch="type",
     modes={"always_apply": "always", "agent_requested": "request", "manual": "request"},
     needs={"agent_requested": ("description",)},
-    has_telling_keys=False,
+    has_distinctive_keys=False,
 )
 
 _JUNIE_FILES = (".junie/AGENTS.md", "AGENTS.md")
@@ -147,7 +148,7 @@ _AGENTS = (
     Agent(
         "gemini",
         "Gemini CLI",
-        (_overview("GEMINI.md", nested=True, imports=Imports("word", 5)),),
+        (_overview("GEMINI.md", nested=True, imports=ImportStyle("word", 5)),),
         homes=(".gemini",),
         settings=(".gemini/settings.json",),
         configure=settings.gemini,
@@ -184,7 +185,7 @@ _AGENTS = (
         "kiro",
         "Kiro",
         (
-            _rules(".kiro/steering/", flat=True, scoping=_KIRO_KEYS, imports=Imports("file", 1, False)),
+            _rules(".kiro/steering/", flat=True, scoping=_KIRO_KEYS, imports=_KIRO_IMPORTS),
             _borrowed("AGENTS.md", nested=True),
         ),
         homes=(".kiro",),
@@ -278,6 +279,7 @@ GENERATOR_SOURCES = (
 """What people edit for ruler, rulesync and APM. Agents load only what is made from it."""
 
 SOURCES = (*(source for agent in _AGENTS for source in agent.sources), *GENERATOR_SOURCES)
+ANY_SOURCE = Locator(SOURCES)
 SCOPINGS = tuple(dict.fromkeys(source.scoping for source in SOURCES if source.scoping and source.own))
 SHARED_HOME = ".agents"
 """Where several agents look for skills."""

@@ -1,68 +1,62 @@
 """What each agent loads from one project."""
 
 import posixpath
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Literal, NamedTuple
 
 from total_recall_hook.agents.discovery import Discovery
+from total_recall_hook.agents.globs import selected
+from total_recall_hook.agents.inventory import Entry, Import, Inventory, by_import_style
 from total_recall_hook.agents.kinds import is_instruction, is_prose
-from total_recall_hook.agents.loaded import Loaded
-from total_recall_hook.agents.usage import ANY_SOURCE
+from total_recall_hook.agents.known import ANY_SOURCE
+from total_recall_hook.agents.tokens import estimate, loaded_text
+from total_recall_hook.files import is_within, lineage
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.snapshots.texts import Texts
 
-if TYPE_CHECKING:
-    from total_recall_hook.agents.inventory import Inventory
-
-__all__ = ["Import", "Loaded", "Loading"]
+Why = Literal["always", "import", "glob", "folder"]
+_Reason = tuple[Why, str]
 
 
-@dataclass(frozen=True)
-class Import:
-    line: int
-    column: int
-    target: str
-    """As written, without the agent's own mark."""
+class Loaded(NamedTuple):
+    """One file in an agent's context."""
+
     path: str
-    """Where the agent looks, from the root. It need not exist."""
+    tokens: int
+    why: Why
+    reason: str
+    """A few words, such as "has no `paths`" or "imported by CLAUDE.md"."""
 
 
 class Loading:
     def __init__(self, discovery: Discovery, texts: Texts) -> None:
         self._tree, self._discovery, self._texts = discovery.tree, discovery, texts
-
-    @cached_property
-    def inventory(self) -> "Inventory":
-        from total_recall_hook.agents.inventory import Inventory  # Most commits never ask what is loaded.
-
-        return Inventory(self._tree, self._discovery, self._texts)
+        self.inventory = Inventory(discovery, texts)
 
     @property
     def agents(self) -> list[str]:
-        """The names of those that the project uses."""
         return self._discovery.agents
 
     @cached_property
     def instructions(self) -> dict[str, Document]:
-        """The instruction files, and the prose that they import, by real path."""
+        """Return the instruction files, and the prose that they import, by real path."""
         imported = (path for path in self._syntaxes if not self._discovery.excludes(path))
         return self._texts.get(sorted({*self._discovered, *imported}))
 
     def imports(self, path: str) -> list[Import]:
-        """What some agent takes for an import of a place within the project, stray `@words` included."""
+        """Return all that some agent takes for an import within the project, stray `@words` included."""
         document = self._texts.get([path]).get(path)
         if document is None or not ("@" in document.text or "#[[" in document.text):
             return []
-        found: dict[tuple[int, int], Import] = {}
+        by_position: dict[tuple[int, int], Import] = {}
         for syntax in sorted(self._syntaxes.get(path, ())):
-            for line, column, target in self.inventory.written(document, syntax):
-                if destination := self.inventory.destination(path, target, syntax):
-                    found.setdefault((line, column), Import(line, column, target, destination))
-        return [found[place] for place in sorted(found)]
+            for found in self.inventory.imports(document, syntax):
+                by_position.setdefault((found.line, found.column), found)
+        return sorted(by_position.values())
 
     def folder(self, path: str) -> str:
-        """The folder that the file governs, such as the one that holds its `.claude`. The root is ""."""
+        """Return the folder that a file governs, such as the one that holds its `.claude`. The root is ""."""
         for name in self._discovery.names(path):
             if found := ANY_SOURCE.find(name):
                 return found[0].folder
@@ -71,17 +65,84 @@ class Loading:
         return "" if path.lower().startswith("rules/") else "/".join(folders[:hidden])
 
     def context(self, agent: str, working_on: str | None = None) -> list[Loaded]:
-        """What the agent has loaded at the root: always, and besides when it works on a file or folder."""
-        from total_recall_hook.agents.context import context
-
+        """Return what the agent always loads, and what it adds when it works on a file or a folder."""
         path = posixpath.normpath(working_on or ".")
-        return context(self.inventory, agent, None if path == "." else path)
+        touched = [] if path == "." else self._tree.under(path) or [path]
+        return self._context(agent, path, touched)
 
     def at_launch(self, agent: str, folder: str = ".") -> list[Loaded]:
-        """What the agent loads when it is started in `folder`, before it touches a file."""
-        from total_recall_hook.agents.context import context
+        """Return what the agent loads when it is started in `folder`, before it touches a file."""
+        return self._context(agent, folder, touched=[])
 
-        return context(self.inventory, agent, None if folder == "." else folder, globs=False)
+    def with_room(self, entries: Sequence[Entry], limit: int) -> Iterator[tuple[Entry, bytes, int]]:
+        """Yield each entry with its content, and with how many bytes of `limit` the files above it leave.
+
+        That number is negative below a file that was cut. A BOM and carriage returns count too.
+        """
+        contents = self._tree.read({entry.path for entry in entries})
+        taken: dict[str, int] = {}
+        for entry in entries:
+            content = contents[entry.path]
+            if isinstance(content, bytes):
+                above = sum(taken.get(folder, 0) for folder in {"", *lineage(entry.at.folder)})
+                yield entry, content, limit - above
+                taken[entry.at.folder] = len(content) if content.strip() else 0
+
+    def _context(self, name: str, working_on: str, touched: Sequence[str]) -> list[Loaded]:
+        inventory, agent = self.inventory, self.inventory.agent(name)
+        entries = [entry for entry in inventory.entries(name) if _applies_to(entry, working_on)]
+        if agent.max_bytes is not None:
+            return self._cut_to_limit(entries, agent.max_bytes)
+        reasons = dict(self._reasons(entries, touched))
+        always = {entry: reason for entry, reason in reasons.items() if reason[0] == "always"}
+        others = {entry: reason for entry, reason in reasons.items() if reason[0] != "always"}
+        # What is always there comes first, so that work on a path only adds to it.
+        chosen: dict[str, _Reason] = {}
+        for path, reason in self._with_imports(always):
+            chosen.setdefault(path, reason)
+        for path in inventory.extra_files(agent):
+            chosen.setdefault(path, ("always", "listed in its settings"))
+        for path, reason in self._with_imports(others):
+            chosen.setdefault(path, reason)
+        scoped = {entry.path for entry in entries if entry.source.scoping}
+        loaded = []
+        for path, document in self._texts.get(chosen).items():
+            strips = path in scoped or (agent.strips_front_matter and is_prose(path))
+            text = loaded_text(document.text, agent, inventory.header(document) if strips else None)
+            loaded.append(Loaded(path, estimate(text), *chosen[path]))
+        return loaded
+
+    def _reasons(self, entries: Sequence[Entry], touched: Sequence[str]) -> Iterator[tuple[Entry, _Reason]]:
+        """Yield each entry that loads when the agent works on the files `touched`, and why it does."""
+        documents = self._texts.get(entry.path for entry in entries)
+        for entry in entries:
+            if entry.path not in documents:
+                continue
+            scope = self.inventory.scope(entry, documents[entry.path])
+            if scope.when == "always":
+                yield entry, _reason_by_place(entry, scope.reason)
+            elif scope.when == "glob" and touched and entry.source.scoping:
+                paths = [path.removeprefix(f"{entry.at.folder}/") for path in touched]
+                if selected(scope.patterns, entry.source.scoping.dialect, paths):
+                    yield entry, ("glob", scope.reason)
+
+    def _with_imports(self, reasons: dict[Entry, _Reason]) -> Iterator[tuple[str, _Reason]]:
+        for entry, reason in reasons.items():
+            yield entry.path, reason
+        for style, roots in by_import_style(reasons).items():
+            for file in self.inventory.follow_imports(roots, style):
+                yield file.path, ("import", f"imported by {file.importer}")
+
+    def _cut_to_limit(self, entries: Sequence[Entry], limit: int) -> list[Loaded]:
+        loaded: dict[str, Loaded] = {}
+        for entry, content, room in self.with_room(entries, limit):
+            if room > 0 and entry.path not in loaded:
+                text = content[:room].decode("utf-8-sig", "ignore").replace("\r\n", "\n")
+                why, reason = _reason_by_place(entry, "at the root")
+                if len(content) > room:
+                    reason += f", cut at {room:,} bytes"
+                loaded[entry.path] = Loaded(entry.path, estimate(text), why, reason)
+        return list(loaded.values())
 
     @cached_property
     def _discovered(self) -> set[str]:
@@ -89,15 +150,26 @@ class Loading:
 
     @cached_property
     def _syntaxes(self) -> dict[str, set[str]]:
-        """The prose whose imports an agent follows or that it imports, with the syntaxes that it follows."""
-        from total_recall_hook.agents.inventory import by_imports
-
+        """Map each prose file that imports or is imported to the import syntaxes that are followed in it."""
         syntaxes: dict[str, set[str]] = {}
         for agent in self.agents:
             entries = [entry for entry in self.inventory.entries(agent) if entry.path in self._discovered]
-            for rules, roots in by_imports(entries).items():
-                depths = {hop.path: hop.depth for hop in self.inventory.hops(roots, rules, rules.hops)}
+            for style, roots in by_import_style(entries).items():
+                depths = {file.path: file.depth for file in self.inventory.follow_imports(roots, style)}
                 for path in (*roots, *filter(is_prose, depths)):
-                    followed = [rules.syntax] if depths.get(path, 0) < rules.hops else []
-                    syntaxes.setdefault(path, set()).update(followed)
+                    followed = syntaxes.setdefault(path, set())
+                    if depths.get(path, 0) < style.max_depth:
+                        followed.add(style.syntax)
         return syntaxes
+
+
+def _applies_to(entry: Entry, working_on: str) -> bool:
+    """Return whether the entry can load unasked when the agent works on that path."""
+    is_above = not entry.at.folder or (entry.source.nested and is_within(working_on, entry.at.folder))
+    return entry.is_read and entry.source.when == "always" and is_above
+
+
+def _reason_by_place(entry: Entry, reason: str) -> _Reason:
+    if entry.at.folder:
+        return "folder", f"governs {entry.at.folder}/"
+    return "always", reason if entry.name == entry.path else f"linked as {entry.name}"

@@ -5,48 +5,46 @@ import posixpath
 import re
 from collections.abc import Sequence
 
-from total_recall_hook.agents.agent import Scoping, When
-from total_recall_hook.agents.known import SOURCES
-from total_recall_hook.agents.locator import Location, Locator
-from total_recall_hook.agents.usage import ANY_SOURCE
+from total_recall_hook.agents.agent import Location, Locator, Scoping, When
+from total_recall_hook.agents.known import ANY_SOURCE, SOURCES
 from total_recall_hook.config.settings import Kind
 
 _FILES = Locator(s for s in SOURCES if not s.is_folder and (s.parts or s.kind is Kind.OVERVIEW))
 _COMMON_KEYS = frozenset(
     key.lower()
     for source in SOURCES
-    if source.scoping and source.scoping.has_telling_keys
+    if source.scoping and source.scoping.has_distinctive_keys
     for key in source.scoping.keys
     if key not in source.scoping.vetoes
 )
-"""Carried from any rule, since one file is often written for several agents."""
+"""These keys are copied from any rule, since one file is often written for several agents."""
 _SUFFIXES = {suffix for source in SOURCES for suffix in source.suffixes if suffix.count(".") > 1}
 
 RESERVED_NAMES = frozenset(
     {"skill.md", *(posixpath.basename(s.place).lower() for s in SOURCES if "/" not in s.place)}
     - {source.place.lower() for source in SOURCES if source.if_used or source.root_only}
 )
-"""A part with such a name would be loaded for the sake of it."""
+"""An agent would load a part with such a name because of the name alone."""
 
 
 def as_named_file(path: str) -> Location | None:
-    """If an agent knows the file by its name, and not as one of a folder."""
+    """Return the file's location if an agent knows it by its name, and not as one of a folder."""
     return None if in_rules_folder(path) else next(iter(_FILES.find(path)), None)
 
 
 def in_rules_folder(path: str) -> Location | None:
-    """A generator's folder counts whole, since all that is in it goes into what agents load."""
+    """Return the file's location if it is in a folder of rules, or among a generator's sources."""
     found = (at for at in ANY_SOURCE.find(path) if at.source.kind in (Kind.RULE, Kind.OVERVIEW))
     return next((at for at in found if at.within or at.source.shared_keys), None)
 
 
 def is_alone(path: str) -> bool:
-    """Whether it is a rule by its name only, so that nothing beside it is one."""
+    """Return whether the file is a rule by its name only, so that nothing beside it is one."""
     return in_rules_folder(path) is None and any(at.source.if_used for at in ANY_SOURCE.find(path))
 
 
 def suffix_of(path: str) -> str:
-    """For a file beside this one."""
+    """Return the suffix that a new file beside this one needs."""
     at, name = in_rules_folder(path), path.lower()
     if at and at.source.sure_of_suffixes and not at.has_suffix:
         return at.source.suffixes[0]
@@ -59,7 +57,7 @@ def scoping_of(path: str) -> Scoping | None:
 
 
 def scope_keys(path: str) -> frozenset[str] | None:
-    """In lower case. None if any key may bear on where the rule loads."""
+    """Return the keys, in lower case, that bear on when the rule loads, or None if any key may."""
     at, scoping = in_rules_folder(path), scoping_of(path)
     if at and at.source.shared_keys:
         return None
@@ -67,8 +65,8 @@ def scope_keys(path: str) -> frozenset[str] | None:
 
 
 def scope_lines(scoping: Scoping, when: When, patterns: Sequence[str] = ()) -> list[str] | None:
-    """The front matter that has a rule load just then. None if the agent has none for it."""
-    mode = next((mode for mode, meaning in scoping.modes.items() if meaning == when), None)
+    """Return the front matter that makes a rule load at that time, or None if the agent has none."""
+    mode = scoping.mode_for(when)
     if when != "glob" and (mode or scoping.default == when):
         return [f"{scoping.switch}: {mode}"] if mode and scoping.default != when else []
     if when not in ("always", "glob") or not scoping.globs:
@@ -87,5 +85,5 @@ def scope_lines(scoping: Scoping, when: When, patterns: Sequence[str] = ()) -> l
 
 
 def everything_in(folder: str) -> str:
-    """A pattern."""
+    """Return a pattern that matches every file in the folder."""
     return re.sub(r"([\[\]*?\\]|^[!#])", r"\\\1", folder) + "/**"

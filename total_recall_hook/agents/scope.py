@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from total_recall_hook.agents.agent import Scoping, When
-from total_recall_hook.agents.globs import EVERYTHING, split
+from total_recall_hook.agents.globs import split
 from total_recall_hook.agents.header import Header
+
+_EVERYTHING = ("**", "**/*", "**/**", "**/*.*")
 
 
 @dataclass(frozen=True)
@@ -15,28 +17,25 @@ class Scope:
 
 
 def scope_of(header: Header, scoping: Scoping) -> Scope:
-    """As the agent sees it."""
+    """Return the scope that the agent sees."""
     if header.fault(scoping.parser):
         return Scope(scoping.default, "its front matter is not read")
     if scoping.parser != "unknown":
-        miscased = {key.lower() for key in scoping.keys if spelling(header, key) != key}
+        miscased = {key.lower() for key in scoping.keys if header.spelling(key) != key}
         header = Header(fields={key: value for key, value in header.fields.items() if key not in miscased})
-    meant = intended(header, scoping)
+    meant = intended_scope(header, scoping)
     if meant.when == "glob" and scoping.form == "list" and not isinstance(header.value(scoping.globs), list):
         return Scope("always", f"its `{scoping.globs}` is not a list")
     return meant
 
 
-def intended(header: Header, scoping: Scoping) -> Scope:
-    """As it would be if the agent could read every key."""
+def intended_scope(header: Header, scoping: Scoping) -> Scope:
+    """Return the scope that the rule would have if the agent could read every key."""
     mode = mode_of(header, scoping)
     when = scoping.modes.get(mode)
     for key, vetoed in scoping.vetoes.items():
-        if (
-            header.value(key)
-            and header.text(key).lower() != "false"
-            and (vetoed == "never" or when != "always")
-        ):
+        is_set = header.value(key) and header.text(key).lower() != "false"
+        if is_set and (vetoed == "never" or when != "always"):
             return Scope(vetoed, f"has `{key}`")
     patterns = tuple(split(header.value(scoping.globs), commas=scoping.dialect.commas))
     if patterns and (when == "glob" or (when != "always" and not scoping.glob_mode)):
@@ -53,16 +52,11 @@ def intended(header: Header, scoping: Scoping) -> Scope:
 
 
 def covers_all(patterns: tuple[str, ...], scoping: Scoping) -> bool:
-    everything = EVERYTHING if scoping.dialect.floats == "never" else (*EVERYTHING, "*")
+    everything = _EVERYTHING if scoping.dialect.any_depth == "never" else (*_EVERYTHING, "*")
     return any(p in everything for p in patterns) and not any(p.startswith("!") for p in patterns)
 
 
 def mode_of(header: Header, scoping: Scoping) -> str:
-    """The value of the switch as the table spells it, or "" if it is none of the agent's."""
+    """Return the value of the switch as the table spells it, or "" if it is none of the agent's."""
     written = header.text(scoping.switch).lower()
     return next((mode for mode in scoping.modes if mode.lower() == written), "")
-
-
-def spelling(header: Header, key: str) -> str:
-    found = header.keys.get(key.lower())
-    return found.name if found else key

@@ -9,6 +9,7 @@ from total_recall_hook.agents.agent import Agent
 from total_recall_hook.snapshots.tree import Tree
 
 _JSON_EXTRAS = r'("(?:\\.|[^"\\])*+")|//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*+[\]}])'
+"""It matches comments and trailing commas, and captures strings so that those stay whole."""
 
 
 def configured(agent: Agent, tree: Tree) -> Agent:
@@ -16,7 +17,7 @@ def configured(agent: Agent, tree: Tree) -> Agent:
     if path is None or agent.configure is None:
         return agent
     real = tree.links.get(path, path)
-    content = tree.read([real])[real] if real in tree.paths and real else None
+    content = tree.read([real])[real] if real and real in tree.paths else None
     return agent.configure(agent, _parse(path, content)) if isinstance(content, bytes) else agent
 
 
@@ -35,7 +36,8 @@ def codex(agent: Agent, settings: Mapping[str, object]) -> Agent:
 def gemini(agent: Agent, settings: Mapping[str, object]) -> Agent:
     context = settings.get("context")
     names = _strings(context.get("fileName") if isinstance(context, dict) else None)
-    return replace(agent, sources=tuple(replace(agent.sources[0], place=n) for n in names) or agent.sources)
+    sources = tuple(replace(agent.sources[0], place=name) for name in names)
+    return replace(agent, sources=sources or agent.sources)
 
 
 def opencode(agent: Agent, settings: Mapping[str, object]) -> Agent:
@@ -51,7 +53,7 @@ def _parse(path: str, content: bytes) -> Mapping[str, object]:
             return tomllib.loads(text)
         settings = json.loads(re.sub(_JSON_EXTRAS, lambda found: found[1] or "", text, flags=re.DOTALL))
     except (ValueError, RecursionError):
-        return {}  # Another tool's file, and not ours to complain about.
+        return {}  # It is another tool's file, so its faults are not reported.
     return settings if isinstance(settings, dict) else {}
 
 

@@ -10,20 +10,20 @@ _CJK = "[\u3000-\u30ff\u3400-\u9fff\uac00-\ud7af\uff00-\uffef]"
 
 
 def estimate(text: str) -> int:
-    """A Chinese, Japanese or Korean character is about a token by itself."""
+    """Return about how many tokens the text has. A Chinese, Japanese or Korean character counts as one."""
     dense = 0 if text.isascii() else len(re.findall(_CJK, text))
     return dense + (len(text) - dense) // _CHARACTERS_PER_TOKEN
 
 
-def kept(text: str, agent: Agent, header: Header | None) -> str:
-    """`header` is given if the agent takes front matter out of this file."""
+def loaded_text(text: str, agent: Agent, header: Header | None) -> str:
+    """Return what the agent keeps of a text. Pass `header` if it strips this file's front matter."""
     if header and header.start == 1 and header.closed:
         text = "".join(text.split("\n", header.end)[header.end :])
     return _without_comments(text) if agent.strips_comments and "<!--" in text else text
 
 
 def _without_comments(text: str) -> str:
-    """Only those that start a line, outside code."""
+    """Return the text without the HTML comments that start a line outside code."""
     from total_recall_hook.markdown.markup import marks
 
     pieces, position = [], 0
@@ -31,5 +31,5 @@ def _without_comments(text: str) -> str:
         indent = text[text.rfind("\n", 0, mark.start) + 1 : mark.start]
         if text.startswith("<!--", mark.start) and indent in ("", " ", "  ", "   "):
             pieces.append(text[position : mark.start])
-            position = mark.end + text.startswith("\n", mark.end)
+            position = mark.end + 1 if text.startswith("\n", mark.end) else mark.end
     return "".join(pieces) + text[position:]

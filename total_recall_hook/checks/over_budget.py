@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from total_recall_hook.agents.kinds import may_have_kind
 from total_recall_hook.agents.known import AGENTS
@@ -12,25 +12,21 @@ from total_recall_hook.checks.view import View
 from total_recall_hook.errors import BadFileError
 from total_recall_hook.terminal import shell_paths
 
-GROWTH = 500
-"""Tokens that a change may add without remark to what is over the budget already."""
-_HEAVIEST = 3
+_ALLOWED_GROWTH = 500
+"""The tokens that a change may add, without a finding, to what is over the budget already."""
+_FILES_SHOWN = 3
 
 
-@dataclass(frozen=True)
-class _Excess:
+class _Excess(NamedTuple):
     agent: str
     files: Sequence[Loaded]
-    """Heaviest first."""
+    """What the agent always loads, heaviest first."""
     at: Loaded
-    """The heaviest file, or the one that a change made heavier by most."""
-    before: int | None = None
+    """The heaviest file, or the one to which a change added most."""
+    growth: str = ""
+    """The words that give the total before the change."""
     is_worse: bool = True
-    """False if a change neither crossed the budget nor added more than `GROWTH`."""
-
-    @property
-    def growth(self) -> str:
-        return "" if self.before is None else f", up from {self.before:,}"
+    """It is False if a change neither crossed the budget nor added more than is allowed."""
 
 
 def find(view: View) -> Iterator[Finding]:
@@ -42,14 +38,14 @@ def find(view: View) -> Iterator[Finding]:
             f"{AGENTS[first.agent].title} loads about {_total(first.files):,} tokens into every conversation"
             f"{first.growth}. The budget is {view.config.budget:,}, and this file has {first.at.tokens:,}."
         )
-        heaviest = (file for file in first.files[:_HEAVIEST] if file is not first.at)
+        heaviest = (file for file in first.files[:_FILES_SHOWN] if file is not first.at)
         yield Finding(
             "over-budget",
             Severity.WARNING,
             first.at.path,
             f"{problem} Also over: {also}." if also else problem,
             f"`total-recall context --agent {first.agent}` shows what to scope or shorten"
-            f"{_by_scope(view, first.at.path) if first.is_worse else ''}.",
+            f"{_split_advice(view, first.at.path) if first.is_worse else ''}.",
             related=tuple(Place(file.path, f"has {file.tokens:,} tokens") for file in heaviest),
             key=first.agent,
         )
@@ -69,7 +65,7 @@ def _by_file(view: View) -> dict[str, list[_Excess]]:
 
 
 def _excess(view: View, agent: str) -> _Excess | None:
-    """A merge is held against the heavier of its parents."""
+    """Return what the agent loads if it is over the budget. A merge counts from its heavier parent."""
     files = sorted(view.loading.context(agent), key=lambda file: (-file.tokens, file.path))
     wanted = [file for file in files if view.wants(file.path)]
     if _total(files) <= view.config.budget or not wanted:
@@ -80,18 +76,18 @@ def _excess(view: View, agent: str) -> _Excess | None:
     if view.change.paths.isdisjoint(names) and not view.change.removed:  # A removal can uncover a file.
         return None
     before = max((parent.loading.context(agent) for parent in view.parents), key=_total, default=[])
-    is_worse = _total(before) <= view.config.budget or _total(files) - _total(before) > GROWTH
+    is_worse = _total(before) <= view.config.budget or _total(files) - _total(before) > _ALLOWED_GROWTH
     had, renamed = {file.path: file.tokens for file in before}, view.change.renamed
     grown = max(wanted, key=lambda file: file.tokens - had.get(renamed.get(file.path, file.path), 0))
-    return _Excess(agent, files, grown, _total(before), is_worse)
+    return _Excess(agent, files, grown, f", up from {_total(before):,}", is_worse)
 
 
 def _total(files: Sequence[Loaded]) -> int:
     return sum(file.tokens for file in files)
 
 
-def _by_scope(view: View, path: str) -> str:
-    """The command is named only if it has something to propose."""
+def _split_advice(view: View, path: str) -> str:
+    """Return the words that suggest `split --by-scope`, or "" if it would have nothing to propose."""
     from total_recall_hook.sections.layout import Layout
     from total_recall_hook.sections.scopes import Scopes, heaviest
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import yaml
@@ -26,6 +27,7 @@ from total_recall_hook.config.settings import (
 from total_recall_hook.errors import RecallError
 
 _Parser = Callable[[object, str], Any]
+"""It takes a YAML value, and the name of its key for an error message."""
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _UNSET = ("", "~", "null")
 
@@ -33,7 +35,7 @@ _UNSET = ("", "~", "null")
 def parse_config(
     data: bytes | None, codes: Collection[str] = (), agents: Collection[str] = (), *, only: str = ""
 ) -> Config:
-    """`codes` and `agents` are the names that the config may use. With `only`, other keys are passed over."""
+    """Return the settings, which may name these `codes` and `agents`. With `only`, read just that key."""
     if data is None:
         return Config()
     try:
@@ -47,7 +49,7 @@ def parse_config(
         problem = f"the YAML {error}. Simplify it."
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        problem = f"line {line} is not valid YAML ({error.problem}). {_yaml_fix(error, data)}"
+        problem = f"line {line} is not valid YAML ({error.problem}). {_yaml_advice(error, data)}"
     except yaml.YAMLError:
         problem = "the text holds a control character. Remove it and save the file as UTF-8."
     except RecallError as error:
@@ -55,24 +57,28 @@ def parse_config(
     raise RecallError(f"{CONFIG_PATH}: {problem}")
 
 
-def _yaml_fix(error: yaml.MarkedYAMLError, data: bytes) -> str:
+def _yaml_advice(error: yaml.MarkedYAMLError, data: bytes) -> str:
     if b"\n<<<<<<< " in b"\n" + data:
         return "Keep one side of the merge conflict, and remove its markers."
     return error.note or "Indent with spaces and quote patterns."
 
 
 def parse_readers(value: object, key: str) -> tuple[str, ...]:
-    """Reader names from a list or from `a,b`, as in the config and in `--models`."""
-    names = [name for item in _strings(value, key) for name in item.split(",") if name.strip()]
+    """Return the readers' names in a list or in `a,b`, as in the config and in `--models`."""
+    names = _names(value, key, parse_reader)
     if not names:
         raise RecallError(f"{key} names no reader. Use local, haiku, sonnet, opus or a Claude model id.")
-    return tuple(dict.fromkeys(parse_reader(name, key) for name in names))
+    return names
 
 
 def parse_agents(value: object, key: str, known: Collection[str]) -> tuple[str, ...]:
-    """Agents' names from a list or from `a,b`, as in the config and in `--agent`."""
-    names = (name for item in _strings(value, key) for name in item.split(",") if name.strip())
-    return tuple(dict.fromkeys(_choice(*known)(name, key) for name in names))
+    """Return the agents' names in a list or in `a,b`, as in the config and in `--agent`."""
+    return _names(value, key, _choice(*known))
+
+
+def _names(value: object, key: str, parse: _Parser) -> tuple[str, ...]:
+    names = ",".join(_strings(value, key)).split(",")
+    return tuple(dict.fromkeys(parse(name, key) for name in names if name.strip()))
 
 
 def _config(value: object, codes: Collection[str], agents: Collection[str]) -> Config:
@@ -81,35 +87,35 @@ def _config(value: object, codes: Collection[str], agents: Collection[str]) -> C
         "second_opinion": _second_opinion,
         "store": _boolean,
         "on_reader_error": _choice("warn", "fail"),
-        "thresholds": lambda value, key: Thresholds(**_levels(value, key)),
+        "thresholds": _section(Thresholds, warn=_number(0, 1), fail=_number(0, 1)),
         "include": _patterns,
         "exclude": _patterns,
         "overrides": lambda value, key: _overrides(value, key, codes),
         "checks": _checks(codes),
         "agents": lambda value, key: parse_agents(value, key, agents),
-        "budget": _whole(1, 100_000_000),
+        "budget": _integer(1, 100_000_000),
         "local": _section(LocalSettings, model=_string, revision=_string, folder=_string, file=_string),
         "claude": _section(
             ClaudeSettings,
             escalate=_escalation,
             budget=_number(0, 100_000),
             deadline=_number(0.1, 3600),
-            concurrency=_whole(1, 128),
+            concurrency=_integer(1, 128),
         ),
         "recall": _section(
-            _recall, auto=_boolean, budget=_whole(100, 9000), log=_boolean, holdout=_number(0, 1)
+            _recall, auto=_boolean, budget=_integer(100, 9000), log=_boolean, holdout=_number(0, 1)
         ),
     }
     config = Config(**_mapping(value, "", keys))
     _check_order(config.thresholds, "thresholds")
     for number, override in enumerate(config.overrides):
-        levels = vars(config.thresholds) | dict(override.thresholds)
-        _check_order(Thresholds(**levels), f"overrides[{number}].thresholds")
+        thresholds = replace(config.thresholds, **dict(override.thresholds))
+        _check_order(thresholds, f"overrides[{number}].thresholds")
     return config
 
 
 def _recall(**fields: Any) -> RecallSettings:
-    """A holdout has no use without the log, so it turns that on unless told otherwise."""
+    """Return the settings. A holdout is of no use without the log, so it turns that on by default."""
     fields.setdefault("log", bool(fields.get("holdout")))
     return RecallSettings(**fields)
 
@@ -127,24 +133,24 @@ def _nearest(word: str, valid: Iterable[str], cutoff: float = 0) -> str:
     return "".join(get_close_matches(word[:100], list(valid), n=1, cutoff=cutoff))
 
 
-def _bad(key: str, value: object, expected: str) -> RecallError:
-    shown = repr(value[:60]) if isinstance(value, str) else "a list" if isinstance(value, list) else "a map"
+def _must_be(key: str, value: object, expected: str) -> RecallError:
+    collection = "a list" if isinstance(value, list) else "a map"
+    shown = repr(value[:60]) if isinstance(value, str) else collection
     return RecallError(f"{key} must be {expected}, not {shown}.")
 
 
 def _mapping(value: object, key: str, parsers: Mapping[str, _Parser]) -> dict[str, Any]:
     if not isinstance(value, dict):
-        raise _bad(key or "the file", value, f"a map of `key: value` pairs ({', '.join(parsers)})")
+        raise _must_be(key or "the file", value, f"a map of `key: value` pairs ({', '.join(parsers)})")
     prefix = f"{key}." if key else ""
     parsed = {}
     for typed, item in value.items():
         spelled = typed.lower().replace("_", "-")
         name = spelled if spelled in parsers else spelled.replace("-", "_")
         if name not in parsers:
-            far = "" if _nearest(name, parsers, cutoff=0.6) else " If not, remove it."
-            raise RecallError(
-                f"unknown key {prefix}{typed[:60]}. Did you mean {_nearest(name, parsers)}?{far}"
-            )
+            problem = f"unknown key {prefix}{typed[:60]}. Did you mean {_nearest(name, parsers)}?"
+            is_typo = _nearest(name, parsers, cutoff=0.6)
+            raise RecallError(problem if is_typo else f"{problem} If not, remove it.")
         if item not in _UNSET:
             parsed[name] = parsers[name](item, prefix + name)
     return parsed
@@ -154,9 +160,13 @@ def _section(build: Callable[..., object], **parsers: _Parser) -> _Parser:
     return lambda value, key: build(**_mapping(value, key, parsers))
 
 
+def _pairs(**parsers: _Parser) -> _Parser:
+    return lambda value, key: tuple(_mapping(value, key, parsers).items())
+
+
 def _string(value: object, key: str) -> str:
     if not isinstance(value, str):
-        raise _bad(key, value, "a single value")
+        raise _must_be(key, value, "a single value")
     return value.strip()
 
 
@@ -164,15 +174,12 @@ def _strings(value: object, key: str) -> list[str]:
     return [_string(item, key) for item in (value if isinstance(value, list) else [value])]
 
 
-def _either(words: Sequence[str]) -> str:
-    return " or ".join(filter(None, (", ".join(words[:-1]), words[-1])))
-
-
 def _choice(*valid: str) -> _Parser:
     def parse(value: object, key: str) -> str:
         word = _string(value, key).lower()
         if word not in valid:
-            raise RecallError(f"{_bad(key, value, _either(valid))} Did you mean {_nearest(word, valid)}?")
+            problem = _must_be(key, value, f"{', '.join(valid[:-1])} or {valid[-1]}")
+            raise RecallError(f"{problem} Did you mean {_nearest(word, valid)}?")
         return word
 
     return parse
@@ -180,7 +187,9 @@ def _choice(*valid: str) -> _Parser:
 
 def _boolean(value: object, key: str) -> bool:
     word = _string(value, key).lower()
-    return _BOOLEANS[word if word in _BOOLEANS else _choice("true", "false")(value, key)]
+    if word not in _BOOLEANS:
+        _choice("true", "false")(value, key)  # It raises the error, with a suggestion.
+    return _BOOLEANS[word]
 
 
 def _number(low: float, high: float) -> _Parser:
@@ -190,17 +199,17 @@ def _number(low: float, high: float) -> _Parser:
         except ValueError:
             number = math.nan
         if not low <= number <= high:
-            raise _bad(key, value, f"a number from {low:g} to {high:g}")
+            raise _must_be(key, value, f"a number from {low:g} to {high:g}")
         return number
 
     return parse
 
 
-def _whole(low: int, high: int) -> _Parser:
+def _integer(low: int, high: int) -> _Parser:
     def parse(value: object, key: str) -> int:
         number = _number(low, high)(value, key)
         if not number.is_integer():
-            raise _bad(key, value, "a whole number")
+            raise _must_be(key, value, "a whole number")
         return int(number)
 
     return parse
@@ -209,9 +218,9 @@ def _whole(low: int, high: int) -> _Parser:
 def parse_reader(value: object, key: str, named: Sequence[str] = (LOCAL, *CLAUDE_TIERS)) -> str:
     name = _string(value, key).lower()
     if "," in name:
-        raise _bad(key, value, "one name")
+        raise _must_be(key, value, "one name")
     if not is_reader(name):
-        problem = _bad(key, value, f"{', '.join(named)} or a model id that starts with claude-")
+        problem = _must_be(key, value, f"{', '.join(named)} or a model id that starts with claude-")
         raise RecallError(f"{problem} Did you mean {_nearest(name, named)}?")
     return name
 
@@ -221,7 +230,7 @@ def _second_opinion(value: object, key: str) -> str | None:
         return None
     name = parse_reader(value, key, CLAUDE_TIERS)
     if name == LOCAL:
-        raise _bad(key, value, "a Claude reader such as haiku")
+        raise _must_be(key, value, "a Claude reader such as haiku")
     return name
 
 
@@ -238,12 +247,8 @@ def _patterns(value: object, key: str) -> tuple[str, ...]:
         try:
             matches((pattern,), "file")
         except ValueError:
-            raise _bad(key, pattern, "gitignore-style patterns") from None
+            raise _must_be(key, pattern, "gitignore-style patterns") from None
     return patterns
-
-
-def _levels(value: object, key: str) -> dict[str, float]:
-    return _mapping(value, key, {"warn": _number(0, 1), "fail": _number(0, 1)})
 
 
 def _checks(codes: Collection[str]) -> _Parser:
@@ -251,13 +256,13 @@ def _checks(codes: Collection[str]) -> _Parser:
         word = _string(value, key).lower()
         return OFF if _BOOLEANS.get(word) is False else str(_choice(*LEVELS)(value, key))
 
-    return lambda value, key: tuple(_mapping(value, key, dict.fromkeys(codes, level)).items())
+    return _pairs(**dict.fromkeys(codes, level))
 
 
 def _overrides(value: object, key: str, codes: Collection[str]) -> tuple[Override, ...]:
     keys: dict[str, _Parser] = {
         "files": _patterns,
-        "thresholds": lambda value, key: tuple(_levels(value, key).items()),
+        "thresholds": _pairs(warn=_number(0, 1), fail=_number(0, 1)),
         "kind": lambda value, key: Kind(_choice(*Kind)(value, key)),
         "gate": _boolean,
         "checks": _checks(codes),

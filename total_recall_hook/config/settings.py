@@ -21,7 +21,7 @@ def is_reader(name: str) -> bool:
 
 
 def tier(reader: str) -> int:
-    """A Claude reader's place in `CLAUDE_TIERS`. A model id that names none counts as the largest."""
+    """Return a Claude reader's place in `CLAUDE_TIERS`. A model id that names none counts as the largest."""
     return next((rank for rank, name in enumerate(CLAUDE_TIERS) if name in reader), len(CLAUDE_TIERS) - 1)
 
 
@@ -45,7 +45,7 @@ def _compile(patterns: tuple[str, ...]) -> "GitIgnoreSpec":
 
 
 def matches(patterns: tuple[str, ...], path: str) -> bool:
-    """Whether gitignore-style `patterns` select `path`. A malformed pattern raises ValueError."""
+    """Return whether gitignore-style `patterns` select `path`. A malformed pattern raises ValueError."""
     return bool(patterns) and _compile(patterns).match_file(path)
 
 
@@ -111,8 +111,10 @@ class Config(NamedTuple):
     recall: RecallSettings = RecallSettings()
 
     def thresholds_for(self, path: str) -> Thresholds:
-        levels = dict(level for override in self._overrides(path) for level in override.thresholds)
-        return replace(self.thresholds, **levels) if levels else self.thresholds
+        thresholds = self.thresholds
+        for override in self._overrides(path):
+            thresholds = replace(thresholds, **dict(override.thresholds))
+        return thresholds
 
     def kind_for(self, path: str) -> Kind | None:
         return next((o.kind for o in reversed(self._overrides(path)) if o.kind), None)
@@ -121,19 +123,24 @@ class Config(NamedTuple):
         return next((o.gate for o in reversed(self._overrides(path)) if o.gate is not None), True)
 
     def level(self, code: str, path: str | None = None) -> str | None:
-        """What the config sets a check to, for one file or in general. None leaves it to the check."""
-        overridden = (
-            pair for override in (self._overrides(path) if path else ()) for pair in override.checks
-        )
-        return dict((*self.checks, *overridden)).get(code)
+        """Return the level that the config gives a check, for one file or in general, if it gives one."""
+        levels = dict(self.checks)
+        if path:
+            for override in self._overrides(path):
+                levels.update(override.checks)
+        return levels.get(code)
 
     def ever_runs(self, code: str) -> bool:
-        overridden = (dict(override.checks).get(code, OFF) for override in self.overrides)
-        return self.level(code) != OFF or any(level != OFF for level in overridden)
+        return any(level != OFF for level in self._levels(code))
 
     def may_be_error(self, code: str) -> bool:
         """Return whether the config makes a code an error for any file."""
-        return any((code, "error") in checks for checks in (self.checks, *(o.checks for o in self.overrides)))
+        return "error" in self._levels(code)
+
+    def _levels(self, code: str) -> list[str | None]:
+        """Return a check's level in general, and each level that an override gives it."""
+        overridden = [level for override in self.overrides for name, level in override.checks if name == code]
+        return [self.level(code), *overridden]
 
     def _overrides(self, path: str) -> list[Override]:
         return [override for override in self.overrides if matches(override.files, path)]

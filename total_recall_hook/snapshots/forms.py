@@ -1,7 +1,6 @@
-"""One document from the two forms that a file has when git converts it."""
+"""Make one document from the two forms that a file has when git converts it: on disk, and in git."""
 
 import re
-from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -32,51 +31,42 @@ class Forms(NamedTuple):
 
     @property
     def is_locked(self) -> bool:
-        """Whether the file is a cipher on disk too, because this clone has no key."""
+        """Return whether the file is a cipher on disk too, because this clone has no key."""
         return isinstance(self.working, bytes) and looks_like_cipher(self.working) and self.is_encrypted
 
     @property
     def is_encrypted(self) -> bool:
-        """Whether a filter keeps the text from being read in git. One that fails is assumed to."""
+        """Return whether a filter keeps the text from being read in git. One that fails is assumed to."""
         if not self.driver or self.is_lfs:
             return False
         if not isinstance(self.stored, bytes):
             return True
         if looks_like_cipher(self.stored):
             return True
-        if not isinstance(self.working, bytes) or self.working == self.stored:
+        if self.working == self.stored:
             return False
-        try:
-            text = decode(self.working)
-        except BadFileError:  # Then git's form is the one that is read.
+        text, stored = _text_or_none(self.working), _text_or_none(self.stored)
+        if text is None:  # Then git's form is the one that is read.
             return False
-        with suppress(BadFileError):
-            return _stands_for(decode(self.stored), text)
-        return True
+        return stored is None or _is_stand_in(stored, text)
 
 
 def to_document(path: str, kind: Kind, forms: Forms) -> Document:
-    """Read git's form, which is the same in every clone, unless it only stands for the text."""
+    """Return git's form, which is the same in every clone, unless it is a pointer or a cipher."""
     if forms.driver and forms.is_locked:
         raise LockedFileError("is encrypted, and this clone has no key, so it was not checked.")
-    form = partial(Document, path, kind, converted=forms.stored is not None, encrypted=forms.is_encrypted)
-    stored = None
-    if isinstance(forms.stored, bytes):
-        with suppress(BadFileError):
-            stored = form(decode(forms.stored))
-    try:
+    document = partial(Document, path, kind, converted=forms.stored is not None, encrypted=forms.is_encrypted)
+    stored = _text_or_none(forms.stored)
+    if stored is None:
         if isinstance(forms.working, BadFileError):
             raise forms.working
-        working = form(decode(forms.working))
-    except BadFileError:
-        if stored is None:
-            raise
-        return stored
-    if stored is None or stored == working:
-        return working
-    if _stands_for(stored.text, working.text):
-        return form(working.text, blob_digest=stored.digest)
-    return form(stored.text, working_digest=working.digest)
+        return document(decode(forms.working))
+    working = _text_or_none(forms.working)
+    if working is None or working == stored:
+        return document(stored)
+    if _is_stand_in(stored, working):
+        return document(working, blob_digest=document(stored).digest)
+    return document(stored, working_digest=document(working).digest)
 
 
 def looks_like_cipher(content: bytes) -> bool:
@@ -85,7 +75,14 @@ def looks_like_cipher(content: bytes) -> bool:
     return b"\0" in content or (has_few_spaces and content.isascii() and bool(_ENCODED_RUN.search(content)))
 
 
-def _stands_for(stored: str, working: str) -> bool:
+def _text_or_none(content: Content | None) -> str | None:
+    try:
+        return decode(content) if isinstance(content, bytes) else None
+    except BadFileError:
+        return None
+
+
+def _is_stand_in(stored: str, working: str) -> bool:
     """Return whether `stored` lacks half of the text's words, as a pointer or a cipher does."""
     words, kept = re.findall(r"\w+", working.casefold()), set(re.findall(r"\w+", stored.casefold()))
     return bool(words) and 2 * sum(word in kept for word in words) <= len(words)

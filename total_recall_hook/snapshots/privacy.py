@@ -1,4 +1,4 @@
-"""Which files' text git keeps from its readers, so that nothing made from it is committed in the open."""
+"""Find the files that git encrypts or ignores, so that nothing made from them is committed in the open."""
 
 from collections.abc import Collection, Iterable
 
@@ -39,12 +39,14 @@ def encrypted(tree: Tree, paths: Iterable[str]) -> set[str]:
 
 def change_of_audience(tree: Tree, source: str, target: str) -> str | None:
     """Return why text that moves from one path to another would reach other readers once it is committed."""
-    if (repo := tree.repo) is None:
+    repo = tree.repo
+    if repo is None:
         return None
     for path in (source, target):
         if reason := _why_not_committed(repo, path):
             return f"Git would not commit a change to {path}, since {reason}"
-    if len(ignored := repo.ignored([source, target])) == 1:
+    ignored = repo.ignored([source, target])
+    if len(ignored) == 1:
         [hidden], [shared] = ignored, {source, target} - ignored
         return (
             f"Git ignores {hidden} but not {shared}, so this would change who gets the text. "
@@ -70,7 +72,7 @@ def behind_unknown_filter(tree: Tree, paths: Collection[str]) -> set[str]:
 
 
 def _is_staged_as_cipher(tree: Tree, path: str, driver: str) -> bool:
-    """Look at git's index too, since a filter that is missing or broken lets an edited file through."""
+    """Return whether git's index holds a cipher. A missing or broken filter lets an edited file through."""
     if not (driver and tree.repo and path in tree.repo.entries):
         return False
     blob = tree.repo.blob(tree.repo.entries[path].blob)

@@ -16,9 +16,10 @@ class Texts:
         self._known: dict[str, Document | None] = {document.path: document for document in loaded}
 
     def get(self, paths: Iterable[str]) -> dict[str, Document]:
-        """Those of `paths` that the tree lists and that are text. Ask for many at once: it may run git."""
+        """Return those of `paths` that the tree lists and that are text. Ask for many, as it may run git."""
         listed = [path for path in paths if path in self._tree.paths]
-        if unread := [path for path in listed if path not in self._known]:
+        unread = [path for path in listed if path not in self._known]
+        if unread:
             for path, forms in self._tree.read_forms(unread).items():
                 self._known[path] = None
                 with suppress(BadFileError):

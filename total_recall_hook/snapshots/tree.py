@@ -1,4 +1,4 @@
-"""The files of a project, as they are on disk or as they are staged."""
+"""The files of a project, as they are on disk, in git's index or in a commit."""
 
 import os
 import posixpath
@@ -23,7 +23,7 @@ _MAX_LINK_HOPS = 40
 
 
 class Tree:
-    """`paths` as they are on disk. A tracked file that is not there is read from git's index."""
+    """The files `paths` as they are on disk. A tracked file that is not there is read from git's index."""
 
     def __init__(self, root: Path, repo: Repo | None, paths: Collection[str]) -> None:
         self.root, self.repo, self.paths = root, repo, paths
@@ -31,12 +31,13 @@ class Tree:
 
     @cached_property
     def links(self) -> dict[str, str | None]:
-        """Where each symbolic link really leads; None if out of the project."""
+        """Map each symbolic link to the path that it leads to, or to None if that is outside the project."""
         links = {path: relative_to(self.root, path) for path in self.paths if self._is_link(path)}
         # With core.symlinks=false, as is usual on Windows, git checks a link out as a text file.
-        unreal = {path for path in links if not (self.root / path).is_symlink()}
-        staged = self._staged_links() if unreal else {}
-        return links | {path: staged[path] for path in unreal}
+        for path in links:
+            if not (self.root / path).is_symlink():
+                links[path] = self._follow(path)
+        return links
 
     def exists(self, path: str) -> bool:
         return path in self.paths or (self.root / path).exists()
@@ -46,12 +47,12 @@ class Tree:
         return self._sorted[start:end]
 
     def read(self, paths: Iterable[str]) -> dict[str, Content]:
-        """The bytes as they are, with no filter run."""
+        """Return the bytes of each file, with no filter run."""
         disk = {path: self._read_disk(path) for path in paths}
         return _overlay(disk, self._read_staged(self._from_index(disk)))
 
     def read_forms(self, paths: Iterable[str]) -> dict[str, Forms]:
-        """As `read`, with both forms of each file that git converts."""
+        """Return the bytes of each file, in both forms if git converts it."""
         disk = {path: self._read_disk(path) for path in paths}
         staged = self._read_staged(self._from_index(disk))
         forms = {path: Forms(content) for path, content in _overlay(disk, staged).items()}
@@ -74,7 +75,7 @@ class Tree:
         return forms
 
     def real(self, path: str) -> str:
-        """Where `path` leads within the repository, also through links that are checked out as text."""
+        """Return where `path` leads in the repository, also through links that are checked out as text."""
         real = real_path(self.root, path)
         if any(map(self._is_link_as_text, lineage(real))):
             target = self._follow(real)
@@ -84,7 +85,7 @@ class Tree:
         return real
 
     def read_own(self, path: str) -> bytes | None:
-        """One of the tool's own files, such as the config. Deleting it from disk does remove it."""
+        """Return one of the tool's own files, such as the config, or None if it was deleted from disk."""
         path = self.real(path)
         content = read_optional(self.root, path)
         if content is None and self.repo and path in self._entries and self._entries[path].sparse:
@@ -96,6 +97,7 @@ class Tree:
         return sorted(self.paths)
 
     def _from_index(self, disk: Mapping[str, Content | None]) -> list[str]:
+        """Return the files to read from git's index, given what is on disk."""
         return [path for path, content in disk.items() if content is None]
 
     def _is_as_staged(self, path: str, content: Content | None) -> bool:
@@ -118,17 +120,15 @@ class Tree:
         return {path: os.fsdecode(text) if isinstance(text, bytes) else "" for path, text in texts.items()}
 
     def _link_on_disk(self, path: str) -> bytes | None:
-        """Its text if that is as staged, which spares asking git."""
+        """Return the link's text if that is as staged, which spares asking git."""
         try:
             text = os.readlink(os.fsencode(self.root / path))  # noqa: PTH115 (a Path would tidy the text)
         except OSError:
             return None
         return text if self._is_as_staged(path, text) else None
 
-    def _staged_links(self) -> dict[str, str | None]:
-        return {path: self._follow(path) for path in self._link_texts}
-
     def _follow(self, path: str) -> str | None:
+        """Return where `path` leads by the links in git's index, or None if that is outside the project."""
         targets = self._link_texts
         for _ in range(_MAX_LINK_HOPS):
             link = next(filter(targets.__contains__, lineage(path)), None)
@@ -166,7 +166,7 @@ class StagedTree(Tree):
 
     @cached_property
     def links(self) -> dict[str, str | None]:
-        return self._staged_links()
+        return {path: self._follow(path) for path in self._link_texts}
 
     def exists(self, path: str) -> bool:
         return path in self.paths
@@ -175,18 +175,19 @@ class StagedTree(Tree):
         return self._entries.under(folder)
 
     def read_own(self, path: str) -> bytes | None:
-        """As staged; from disk if git does not track it."""
+        """Return the file as it is staged, or from disk if git does not track it."""
         path = self.real(path)
         entry = self._entries.get(path)
         staged = filters.plain(self.repo, entry.blob, path) if self.repo and entry else None
         return staged or read_optional(self.root, path)  # `git add -N` stages an empty blob.
 
     def own_queries(self, *paths: str) -> Iterator[Arguments]:
-        """What `read_own` will ask git about these."""
+        """Yield the queries that `read_own` will make of git for these files."""
         for path in paths:
             with suppress(RecallError):  # It is for `read_own` to complain.
-                if entry := self._entries.get(real := self.real(path)):
-                    yield filters.checkout_query(entry.blob, real)
+                real = self.real(path)
+                if real in self._entries:
+                    yield filters.checkout_query(self._entries[real].blob, real)
 
     def _from_index(self, disk: Mapping[str, Content | None]) -> list[str]:
         return [path for path, content in disk.items() if content is None or path not in self._restaged]
@@ -196,27 +197,9 @@ class StagedTree(Tree):
         return restaged_later(self.repo) if self.repo else set()
 
 
-def _may_be_locked(content: Content | None) -> bool:
-    return isinstance(content, bytes) and looks_like_cipher(content)
-
-
-def _overlay(disk: Mapping[str, Content | None], staged: Mapping[str, Content]) -> dict[str, Content]:
-    return {
-        path: staged[path] if path in staged or content is None else content for path, content in disk.items()
-    }
-
-
-def walk(root: Path, folder: str) -> list[str]:
-    """The files under `folder`, for a project that git does not list."""
-    paths = []
-    for parent, folders, files in os.walk(root / folder):
-        folders[:] = [name for name in folders if name != ".git" and name not in VENDORED]
-        links = [name for name in folders if Path(parent, name).is_symlink()]
-        paths += [Path(parent, name).relative_to(root).as_posix() for name in (*files, *links)]
-    return paths
-
-
 class CommitTree(StagedTree):
+    """The files of one commit."""
+
     def __init__(self, repo: Repo, commit: str) -> None:
         super().__init__(repo)
         self._repo = repo
@@ -236,3 +219,22 @@ class CommitTree(StagedTree):
             if (working := filters.checked_out(self._repo, self._entries[path].blob, path)) is not None:
                 forms[path] = Forms(working, stored[path])
         return forms
+
+
+def _may_be_locked(content: Content | None) -> bool:
+    return isinstance(content, bytes) and looks_like_cipher(content)
+
+
+def _overlay(disk: Mapping[str, Content | None], staged: Mapping[str, Content]) -> dict[str, Content]:
+    """Return each file's staged content where that was read, and else its content on disk."""
+    return {path: staged.get(path, content or b"") for path, content in disk.items()}
+
+
+def walk(root: Path, folder: str) -> list[str]:
+    """Return the files under `folder`, for a project that git does not list."""
+    paths = []
+    for parent, folders, files in os.walk(root / folder):
+        folders[:] = [name for name in folders if name != ".git" and name not in VENDORED]
+        links = [name for name in folders if Path(parent, name).is_symlink()]
+        paths += [Path(parent, name).relative_to(root).as_posix() for name in (*files, *links)]
+    return paths

@@ -1,10 +1,137 @@
-"""Gather the three kinds of loading fault."""
+"""Run the check, and find the files that an agent skips for their name or because it reads another."""
 
-from total_recall_hook.checks.finding import Finding
-from total_recall_hook.checks.misloaded import front_matter, limits, skipped
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+
+from total_recall_hook.agents.inventory import Entry
+from total_recall_hook.agents.kinds import is_markdown
+from total_recall_hook.agents.scope import scope_of
+from total_recall_hook.checks.finding import Finding, Place
+from total_recall_hook.checks.misloaded import front_matter, limits
+from total_recall_hook.checks.misloaded.front_matter import warning, would_load
+from total_recall_hook.checks.misloaded.keys import scope_problem
 from total_recall_hook.checks.view import View
+from total_recall_hook.markdown.document import Document
+
+_NOT_RULES = re.compile(r"_.*|(?:index|rule|skill|agents|claude|changelog|license|.*template)\.[a-z]+")
 
 
 def find(view: View) -> list[Finding]:
-    found = (*front_matter.find(view), *skipped.find(view), *limits.find(view))
+    found = (*front_matter.find(view), *_find_misnamed(view), *_find_hidden(view), *limits.find(view))
     return [finding for finding in found if not view.discovery.excludes(finding.path)]
+
+
+def _find_misnamed(view: View) -> Iterator[Finding]:
+    inventory = view.loading.inventory
+    misnamed = [e for entries in inventory.by_path.values() for e in entries if _is_misnamed(e, entries)]
+    misnamed = list(filter(inventory.is_meant_for_agent, misnamed))
+    documents = view.texts.get(entry.path for entry in misnamed)
+    linked: dict[str, list[Entry]] = {}
+    for entry in misnamed:
+        document = documents.get(entry.path)
+        if document is None or not document.text.strip():
+            continue
+        if entry.name != entry.path:
+            linked.setdefault(entry.agent.name, []).append(entry)
+        elif not _is_named_elsewhere(view, entry):
+            yield _misnamed(view, entry, document)
+    yield from map(_misnamed_links, linked.values())
+
+
+def _is_misnamed(entry: Entry, entries: Sequence[Entry]) -> bool:
+    """Return whether the agent skips a rule for its extension. `entries` are all those of the same file."""
+    source, name = entry.source, posixpath.basename(entry.name).lower()
+    if entry.at.has_suffix or not (source.own and source.scoping and entry.at.in_reach):
+        return False
+    if any(other.is_read and (other.agent is entry.agent or entry.name == entry.path) for other in entries):
+        return False
+    return source.sure_of_suffixes and is_markdown(name) and not _NOT_RULES.fullmatch(name)
+
+
+def _is_named_elsewhere(view: View, entry: Entry) -> bool:
+    """Return whether a rule sends the agent to the file, or an agent's settings add it."""
+    inventory = view.loading.inventory
+    skipped = {path for path, entries in inventory.by_path.items() if not any(e.is_read for e in entries)}
+    paths = [path for path in view.loading.instructions if path not in skipped]
+    for agent in map(inventory.agent, view.loading.agents):
+        paths += [*agent.settings, *agent.named_in]
+    name = posixpath.basename(entry.path)
+    mention = re.compile(rf"(?<![\w.-])((?:[\w.-]+/)*){re.escape(name)}(?![\w-])")
+    return any(
+        f"/{entry.path}".endswith(re.sub(r"^(?:\.\.?/)*", "/", found[1], count=1) + name)
+        for document in view.texts.get(paths).values()
+        if name in document.text
+        for found in mention.finditer(document.text)
+    )
+
+
+def _misnamed(view: View, entry: Entry, document: Document) -> Finding:
+    suffix, title, scoping = entry.source.suffixes[0], entry.agent.title, entry.source.scoping
+    assert scoping
+    stem = posixpath.splitext(entry.path)[0]
+    if "instructions" in suffix:
+        stem = re.sub(r"[._-]instructions?$", "", stem, flags=re.IGNORECASE)
+    new_path, new_name = stem + suffix, posixpath.basename(stem + suffix)
+    header = view.loading.inventory.header(document)
+    loads = scope_of(header, scoping).when in ("always", "glob") or header.text("description")
+    is_certain = False
+    if view.tree.exists(new_path) or new_path.lower() in map(str.lower, view.files):
+        fix = f"Merge it into {new_name}, or remove it."
+    elif not loads or scope_problem(header, scoping, title, ()):
+        fix = f"Rename it to {new_name}, and give it `{scoping.globs}`."
+    else:
+        fix, is_certain = f"Rename it to {new_name}.", would_load(view, entry, header)
+    problem = f"{title} skips this file: in {entry.source.place} it reads only `*{suffix}`."
+    return warning(entry.path, problem, fix, key="name", new_path=new_path if is_certain else None)
+
+
+def _misnamed_links(entries: Sequence[Entry]) -> Finding:
+    """Return one finding for all of an agent's links, since a link to a folder can hide many files."""
+    first, suffix = entries[0], entries[0].source.suffixes[0]
+    return warning(
+        first.path,
+        f"{first.agent.title} skips {first.name}: in {first.source.place} it reads only `*{suffix}`.",
+        f"Link to each file under a name that ends in `{suffix}`.",
+        related=tuple(Place(e.path, f"is skipped as {e.name}") for e in entries[1 : limits.MOST_RELATED + 1]),
+        key=f"link {first.agent.name}",
+    )
+
+
+def _find_hidden(view: View) -> Iterator[Finding]:
+    inventory = view.loading.inventory
+    for path, entries in inventory.by_path.items():
+        hidden = [e for e in entries if _is_hidden(e, entries) and inventory.is_meant_for_agent(e)]
+        if not hidden:
+            continue
+        entry, other = hidden[-1], hidden[-1].hidden_by
+        if other and not _is_harmless(view, entry, other):
+            yield warning(
+                path,
+                f"{entry.agent.title} skips this file, because it reads {other} instead.",
+                "Move its text there, or remove one of the two.",
+                related=(Place(other, "is read instead"),),
+                key=f"hidden {entry.agent.name}",
+            )
+
+
+def _is_hidden(entry: Entry, entries: Sequence[Entry]) -> bool:
+    """Return whether the agent reads another file instead. A borrowed file may be there for its owner."""
+    if entry.hidden_by in (None, entry.path) or entry.source.when != "always":
+        return False
+    readers = [other.agent for other in entries if other.is_read]
+    return entry.agent not in readers if entry.source.own else not readers
+
+
+def _is_harmless(view: View, entry: Entry, other: str) -> bool:
+    """Return whether it is on purpose, or loses nothing, that the file `other` hides the entry."""
+    documents = view.texts.get([entry.path, other])
+    if len(documents) < 2 or (view.repo and not view.commit and other not in view.repo.entries):
+        return True  # An untracked file is somebody's private choice.
+    lines, others = ({line.strip() for line in documents[path].lines} - {""} for path in (entry.path, other))
+    return (
+        2 * len(lines & others) >= len(lines)
+        or posixpath.basename(entry.name).lower() in documents[other].text.lower()
+        or posixpath.basename(other).lower() in documents[entry.path].text.lower()
+        or any(file.path == entry.path for file in view.loading.context(entry.agent.name, entry.at.folder))
+    )

@@ -1,59 +1,155 @@
-"""Front matter that an agent does not read as its author meant."""
+"""Find front matter that an agent does not read as its author meant, and repair it where that is certain."""
 
+import json
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from total_recall_hook.agents.header import Header, swallowed
+from total_recall_hook.agents.agent import Scoping
+from total_recall_hook.agents.globs import split
+from total_recall_hook.agents.header import Header, HeaderKey, read_header
 from total_recall_hook.agents.inventory import Entry
-from total_recall_hook.checks.finding import Finding, Place
-from total_recall_hook.checks.misloaded.common import is_meant_for_agent, warning, would_load
-from total_recall_hook.checks.misloaded.keys import Problem, unreadable
-from total_recall_hook.checks.misloaded.repairs import repaired_problem
+from total_recall_hook.agents.scope import covers_all, mode_of, scope_of
+from total_recall_hook.checks.certainty import keeps_comments
+from total_recall_hook.checks.dead_scope.rules import Scoped, all_files
+from total_recall_hook.checks.dead_scope.unseen import fixed_part
+from total_recall_hook.checks.finding import Edit, Finding, Place, Severity
+from total_recall_hook.checks.misloaded.keys import KeyProblem, scope_problem, unreadable
 from total_recall_hook.checks.view import View
+from total_recall_hook.markdown.loose import yaml_error_line
+
+_UNQUOTED_ITEM = re.compile(r"""\s*- +([^\s"'].*?)\s*(?: #.*)?""")
+_VALUE = re.compile(r"""[^:]*:[ \t]*(.*?)\s*(?: #.*)?""")
+
+warning = partial(Finding, "misloaded", Severity.WARNING)
 
 
 def find(view: View) -> Iterator[Finding]:
+    """Yield at most one finding for each file. The problems of further agents are its related places."""
     inventory = view.loading.inventory
-    readers = {
-        path: [entry for entry in entries if entry.is_read]
-        for path, entries in inventory.by_path.items()
-        if view.wants(path) and any(map(_has_keys, entries))
-    }
-    for path, document in view.texts.get(readers).items():
-        header, entries = inventory.header(document), readers[path]
-        found = [
-            (entry, problem)
-            for entry in filter(_has_keys, entries)
-            if (problem := _problem(view, entry, header, entries)) and is_meant_for_agent(view, entry)
-        ]
+    by_path = inventory.by_path
+    paths = [path for path in by_path if view.wants(path) and any(map(_has_keys, by_path[path]))]
+    for path, document in view.texts.get(paths).items():
+        entries = [entry for entry in by_path[path] if entry.is_read]
+        found = []
+        for entry in filter(_has_keys, entries):
+            problem = _problem(view, entry, inventory.header(document), entries)
+            if problem and inventory.is_meant_for_agent(entry):
+                found.append((entry.agent, problem))
         if found:
-            (first, problem), *others = found
-            related = {
-                e.agent.name: Place(path, p.text, p.line) for e, p in others if e.agent is not first.agent
-            }
-            finding = warning(path, problem.text, problem.fix, problem.line, key=problem.key)
-            yield replace(finding, related=tuple(related.values()), edits=() if related else problem.edits)
+            (first_agent, first), *others = found
+            related = {agent: Place(path, p.text, p.line) for agent, p in others if agent is not first_agent}
+            finding = warning(path, first.text, first.fix, first.line, key=first.key)
+            yield replace(finding, related=tuple(related.values()), edits=() if related else first.edits)
+
+
+def would_load(view: View, entry: Entry, header: Header) -> bool:
+    """Return whether the rule's patterns match some file, and none of them names a place that is gone."""
+    scoping = entry.source.scoping
+    patterns = scope_of(header, scoping).patterns if scoping else ()
+    if not (scoping and patterns):
+        return True
+    rule, files = Scoped(entry, scoping, header, patterns), all_files(view)
+    placed = (pattern for pattern in patterns if fixed_part(pattern) and not pattern.startswith("!"))
+    return rule.matches_any(files) and all(any(rule.matching(pattern, files)) for pattern in placed)
 
 
 def _has_keys(entry: Entry) -> bool:
     source = entry.source
-    return bool((source.scoping and (source.own or source.if_used)) or source.max_description)
+    return bool((source.scoping and not source.is_borrowed) or source.max_description)
 
 
-def _problem(view: View, entry: Entry, header: Header, readers: Sequence[Entry]) -> Problem | None:
+def _problem(view: View, entry: Entry, header: Header, entries: Sequence[Entry]) -> KeyProblem | None:
+    """Return one agent's problem with the file. `entries` are those of all the agents that read it."""
     scoping, title = entry.source.scoping, entry.agent.title
     if scoping is None:
         effect = f"{title} does not see this skill's description, and will not choose it by that"
         parser = next((s.scoping.parser for s in entry.agent.sources if s.scoping), "unknown")
         return unreadable(header, parser, effect) if header.value("description") else None
-    if scoping.parser == "anywhere" and not header.start and (lost := swallowed(header.lines)):
+    lost = _last_swallowed_line(header.lines) if scoping.parser == "anywhere" and not header.start else None
+    if lost:
         text = f"{title} takes the first two `---` lines for front matter, and drops all down to line {lost}."
-        return Problem("rules", text, "Write horizontal rules as `***`.", lost)
-    shared = {
-        key.lower()
-        for reader in readers
-        if reader.agent is not entry.agent and reader.source.scoping
-        for key in reader.source.scoping.keys
-    }
-    return repaired_problem(header, scoping, title, shared, partial(would_load, view, entry))
+        return KeyProblem("rules", text, "Write horizontal rules as `***`.", lost)
+    others = (other.source.scoping for other in entries if other.agent is not entry.agent)
+    shared = {key.lower() for other in others if other for key in other.keys}
+    problem = scope_problem(header, scoping, title, shared)
+    if problem is None:
+        return None
+    # The edits are tried on a copy, and kept only if the agent then sees what was meant.
+    edits = tuple(_edits(header, scoping, problem))
+    after = read_header(_applied(header.lines, edits))
+    is_certain = (
+        edits
+        and not scope_problem(after, scoping, title, shared)
+        and keeps_comments(header.lines, after.lines)
+        and _has_patterns(after, scoping, tuple(split(header.value(problem.patterns_key))))
+        and would_load(view, entry, after)
+    )
+    return problem._replace(edits=edits) if is_certain else problem
+
+
+def _last_swallowed_line(lines: Sequence[str]) -> int | None:
+    """Return the line down to which text is lost, if any two `---` around YAML are taken for front matter."""
+    rules = [number for number, line in enumerate(lines) if line.rstrip() == "---"][:2]
+    if len(rules) < 2 or not any(map(str.strip, lines[: rules[0]])):
+        return None
+    return None if yaml_error_line(lines[rules[0] + 1 : rules[1]]) else rules[1] + 1
+
+
+def _has_patterns(header: Header, scoping: Scoping, patterns: tuple[str, ...]) -> bool:
+    seen = scope_of(header, scoping)
+    is_always = covers_all(patterns, scoping) and seen.when == "always"
+    return not patterns or seen.patterns == patterns or is_always
+
+
+def _edits(header: Header, scoping: Scoping, problem: KeyProblem) -> Iterator[Edit]:
+    if problem.key == "late":
+        if not any(map(str.strip, header.lines[: header.start - 1])):
+            yield Edit(1, 0, header.lines[0], "---")
+            yield Edit(header.start, 0, header.lines[header.start - 1], "")
+        return
+    key, own = header.keys.get(problem.patterns_key.lower()), header.keys.get(scoping.globs.lower())
+    patterns = split(header.value(problem.patterns_key))
+    if key is None or own not in (None, key) or not patterns or any(" " in pattern for pattern in patterns):
+        return
+    name = scoping.globs
+    if scoping.glob_mode and not mode_of(header, scoping):
+        name = f"{scoping.switch}: {scoping.glob_mode}\n{name}"
+    if name != key.name and header.lines[key.line - 1].startswith(key.name):
+        yield Edit(key.line, 0, key.name, name)
+    yield from _value_edits(header, scoping, key, patterns)
+
+
+def _value_edits(header: Header, scoping: Scoping, key: HeaderKey, patterns: Sequence[str]) -> Iterator[Edit]:
+    """Yield the edits that put the key's patterns in the form that the agent wants."""
+    lines = header.lines[key.line - 1 : key.last_line]
+    form = "list" if isinstance(header.value(key.name), list) else "string"
+    if yaml_error_line(lines) is None and scoping.form in ("either", form):
+        return
+    below = {n: line for n, line in enumerate(lines[1:], key.line + 1) if line.strip()[:1] not in ("", "#")}
+    if below and scoping.form in ("either", "list"):
+        for number, line in below.items():
+            if item := _UNQUOTED_ITEM.fullmatch(line):
+                yield Edit(number, item.start(1), item[1], json.dumps(item[1], ensure_ascii=False))
+    elif value := _VALUE.fullmatch(lines[0]):
+        gap = " " if lines[0][value.start(1) - 1] == ":" else ""
+        new = gap + _one_line(patterns, scoping)
+        if new != value[1]:
+            yield Edit(key.line, value.start(1), value[1], new)
+        yield from (Edit(number, 0, line, "") for number, line in below.items())
+
+
+def _one_line(patterns: Sequence[str], scoping: Scoping) -> str:
+    if scoping.form == "unquoted":
+        return ",".join(patterns)
+    is_string = scoping.form == "string" or (scoping.form == "either" and len(patterns) == 1)
+    return json.dumps(",".join(patterns) if is_string else patterns, ensure_ascii=False)
+
+
+def _applied(lines: Sequence[str], edits: Sequence[Edit]) -> list[str]:
+    edited = list(lines)
+    for edit in sorted(edits, key=lambda edit: -edit.column):
+        line = edited[edit.line - 1]
+        edited[edit.line - 1] = line[: edit.column] + edit.new + line[edit.column + len(edit.old) :]
+    return "\n".join(edited).split("\n")

@@ -1,99 +1,101 @@
 """How the scope that an agent sees differs from the one that the front matter asks for."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from total_recall_hook.agents.agent import Scoping
 from total_recall_hook.agents.globs import split
 from total_recall_hook.agents.header import Header
 from total_recall_hook.agents.known import SCOPINGS
-from total_recall_hook.agents.scope import covers_all, intended, mode_of, scope_of, spelling
+from total_recall_hook.agents.scope import covers_all, intended_scope, mode_of, scope_of
 from total_recall_hook.checks.finding import Edit
 
 _GLOB_KEYS = tuple(dict.fromkeys(scoping.globs.lower() for scoping in SCOPINGS if scoping.globs))
 _NEAR_MISSES = ("path", "glob", "apply_to", "apply-to", "appliesto", "applies_to", "applies-to")
-"""No agent's keys. They count only with a wildcard, since they could mean something else."""
+"""No agent reads these keys. They count only with a wildcard, since they could mean something else."""
+_FAULTS = {
+    "late": ("does not start on line 1", "Move it to the very top."),
+    "unclosed": ("is never closed", "End it with a `---` line."),
+    "invalid": ("is not valid YAML", "Put each value in quotes, and several in a list."),
+}
 
 
-@dataclass(frozen=True)
-class Problem:
+class KeyProblem(NamedTuple):
     key: str
+    """The key of the finding."""
     text: str
     fix: str
     line: int
-    source: str = ""
-    """The key that holds the patterns which the agent should have seen."""
+    patterns_key: str = ""
+    """The front matter key that holds the patterns which the agent should have seen."""
     edits: tuple[Edit, ...] = ()
 
 
-def problem_of(header: Header, scoping: Scoping, title: str, shared: Collection[str]) -> Problem | None:
-    """`shared` are the keys, in lower case, that another agent reads from the same file."""
-    if not header.fields:
+def scope_problem(header: Header, scoping: Scoping, title: str, shared: Collection[str]) -> KeyProblem | None:
+    """Return why the agent loads the rule at another time than its author meant, if it does.
+
+    `shared` are the keys, in lower case, that another agent reads from the same file.
+    """
+    seen = scope_of(header, scoping).when
+    if not header.fields or seen == "unknown":
         return None
-    seen, meant = scope_of(header, scoping), intended(header, scoping)
-    effect = f"{title} loads this rule " + ("always" if seen.when == "always" else "only on request")
-    if seen.when == "unknown":
-        return None
-    if seen.when != meant.when:
-        return unreadable(header, scoping.parser, effect, scoping.globs) or _misspelled(
-            header, scoping, effect
-        )
+    effect = f"{title} loads this rule " + ("always" if seen == "always" else "only on request")
+    if seen != intended_scope(header, scoping).when:
+        problem = unreadable(header, scoping.parser, effect, scoping.globs)
+        return problem or _misspelled(header, scoping, effect)
     mode, has_patterns = mode_of(header, scoping), bool(split(header.value(scoping.globs)))
     if header.fault(scoping.parser) and (mode or has_patterns):
         return None
+    setting, line = f"`{scoping.switch}: {mode}`", header.line(scoping.switch)
     if scoping.glob_mode and mode == scoping.glob_mode and not has_patterns:
         effect = f"{title} never attaches this rule"
-        text = f"`{scoping.switch}: {mode}` has no `{scoping.globs}`, so {effect}."
-        alone = Problem("patterns", text, "Add the patterns.", header.line(scoping.switch))
-        return _foreign_patterns(header, scoping, effect, (), "never") or alone
-    if missing := [key for key in scoping.needs.get(mode, ()) if not header.value(key)]:
-        keys = " and ".join(f"`{key}`" for key in missing)
-        text = f"{title} requires {keys} with `{scoping.switch}: {mode}`, to know when to load this rule."
-        return Problem(
-            "needs", text, f"Add {keys}, or choose another `{scoping.switch}`.", header.line(scoping.switch)
-        )
+        text = f"{setting} has no `{scoping.globs}`, so {effect}."
+        problem = _foreign_patterns(header, scoping, effect, (), "never")
+        return problem or KeyProblem("patterns", text, "Add the patterns.", line)
+    missing = " and ".join(f"`{key}`" for key in scoping.needs.get(mode, ()) if not header.value(key))
+    if missing:
+        text = f"{title} requires {missing} with {setting}, to know when to load this rule."
+        return KeyProblem("needs", text, f"Add {missing}, or choose another `{scoping.switch}`.", line)
     if has_patterns:
         return None if mode else _no_switch(header, scoping, effect, shared)
-    if seen.when not in ("always", "request") or (mode and (seen.when == "always" or scoping.glob_mode)):
+    if seen not in ("always", "request") or (mode and (seen == "always" or scoping.glob_mode)):
         return None
-    return _foreign_patterns(header, scoping, effect, shared, seen.when) or (
-        None if mode else _foreign_switch(header, scoping, effect, shared, seen.when)
-    )
+    problem = _foreign_patterns(header, scoping, effect, shared, seen)
+    return problem if problem or mode else _foreign_switch(header, scoping, effect, shared, seen)
 
 
-def unreadable(header: Header, parser: str, effect: str, source: str = "") -> Problem | None:
-    if (fault := header.fault(parser)) is None:
+def unreadable(header: Header, parser: str, effect: str, patterns_key: str = "") -> KeyProblem | None:
+    fault = header.fault(parser)
+    if fault is None:
         return None
-    what, fix = {
-        "late": ("does not start on line 1", "Move it to the very top."),
-        "unclosed": ("is never closed", "End it with a `---` line."),
-        "invalid": ("is not valid YAML", "Put each value in quotes, and several in a list."),
-    }[fault[0]]
-    return Problem(fault[0], f"The front matter {what}, so {effect}.", fix, fault[1], source)
+    name, line = fault
+    what, fix = _FAULTS[name]
+    return KeyProblem(name, f"The front matter {what}, so {effect}.", fix, line, patterns_key)
 
 
-def _misspelled(header: Header, scoping: Scoping, effect: str) -> Problem:
+def _misspelled(header: Header, scoping: Scoping, effect: str) -> KeyProblem:
     for key in scoping.keys:
-        if (written := spelling(header, key)) != key:
-            source = key if key == scoping.globs else ""
-            text = f"`{written}` is not read, so {effect}."
-            return Problem("key", text, f"Write `{key}`.", header.line(key), source)
+        if header.spelling(key) != key:
+            text = f"`{header.spelling(key)}` is not read, so {effect}."
+            patterns_key = key if key == scoping.globs else ""
+            return KeyProblem("key", text, f"Write `{key}`.", header.line(key), patterns_key)
     text = f"`{scoping.globs}` is not a list, so {effect}."
-    return Problem("list", text, "Write it as a list.", header.line(scoping.globs), scoping.globs)
+    return KeyProblem("list", text, "Write it as a list.", header.line(scoping.globs), scoping.globs)
 
 
-def _no_switch(header: Header, scoping: Scoping, effect: str, shared: Collection[str]) -> Problem | None:
+def _no_switch(header: Header, scoping: Scoping, effect: str, shared: Collection[str]) -> KeyProblem | None:
     patterns = tuple(split(header.value(scoping.globs)))
     if not scoping.glob_mode or scoping.globs.lower() in shared or covers_all(patterns, scoping):
         return None
     setting = f"`{scoping.switch}: {scoping.glob_mode}`"
     text = f"`{scoping.globs}` is not read without {setting}, so {effect}."
-    return Problem("switch", text, f"Add {setting}.", header.line(scoping.globs), scoping.globs)
+    return KeyProblem("switch", text, f"Add {setting}.", header.line(scoping.globs), scoping.globs)
 
 
 def _foreign_patterns(
     header: Header, scoping: Scoping, effect: str, shared: Collection[str], seen: str
-) -> Problem | None:
+) -> KeyProblem | None:
+    """Return the problem if the patterns stand under another agent's key."""
     if not scoping.globs or any(key in shared for key in _GLOB_KEYS if header.value(key)):
         return None
     if seen == "always" and any(other.modes.get(mode_of(header, other)) == "always" for other in SCOPINGS):
@@ -104,30 +106,29 @@ def _foreign_patterns(
             continue
         if seen == "always" and covers_all(patterns, scoping):
             return None
-        text = f"`{spelling(header, key)}` is not read, so {effect}."
-        switch = (
-            f", with `{scoping.switch}: {scoping.glob_mode}`" if scoping.glob_mode and seen != "never" else ""
-        )
-        return Problem("key", text, f"Its key is `{scoping.globs}`{switch}.", header.line(key), key)
+        text = f"`{header.spelling(key)}` is not read, so {effect}."
+        fix = f"Its key is `{scoping.globs}`"
+        if scoping.glob_mode and seen != "never":
+            fix += f", with `{scoping.switch}: {scoping.glob_mode}`"
+        return KeyProblem("key", text, f"{fix}.", header.line(key), key)
     return None
 
 
 def _foreign_switch(
     header: Header, scoping: Scoping, effect: str, shared: Collection[str], seen: str
-) -> Problem | None:
+) -> KeyProblem | None:
+    """Return the problem if another agent's key says when the rule is to load."""
     for other in SCOPINGS:
         mode, key = mode_of(header, other), other.switch
-        wish = intended(header, other).when
-        if not mode or key.lower() in shared or wish == seen or "always" not in (wish, seen):
+        meant = intended_scope(header, other).when
+        if not mode or key.lower() in shared or meant == seen or "always" not in (meant, seen):
             continue
-        own = next((value for value, when in scoping.modes.items() if when == wish), None)
-        if own:
-            fix = f"Write `{scoping.switch}: {own}`."
-        elif wish == "always":
+        if scoping.mode_for(meant):
+            fix = f"Write `{scoping.switch}: {scoping.mode_for(meant)}`."
+        elif meant == "always":
             fix = f'Write `{scoping.globs}: "**"`.'
         else:
             fix = f"Scope it with `{scoping.globs or scoping.switch}`, or make it a skill."
-        return Problem(
-            "key", f"`{spelling(header, key)}: {mode}` is not read, so {effect}.", fix, header.line(key)
-        )
+        text = f"`{header.spelling(key)}: {mode}` is not read, so {effect}."
+        return KeyProblem("key", text, fix, header.line(key))
     return None

@@ -1,71 +1,82 @@
 """Find the repeats in a project, or those around a commit, and tell which of them a change caused."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, compress, pairwise
 
+from total_recall_hook.agents.header import read_header
+from total_recall_hook.agents.inventory import by_import_style
+from total_recall_hook.agents.kinds import is_instruction, may_have_kind
+from total_recall_hook.agents.scope import scope_of
 from total_recall_hook.checks.finding import Finding
-from total_recall_hook.checks.repeat.fresh import Fresh, NewlyCoLoaded, fresh_points
-from total_recall_hook.checks.repeat.index import EmbeddingIndex
-from total_recall_hook.checks.repeat.points import words
-from total_recall_hook.checks.repeat.report import finding, grouped
-from total_recall_hook.checks.repeat.runs import FEWEST_POINTS, Repeat, Side
-from total_recall_hook.checks.repeat.search import in_order, search
+from total_recall_hook.checks.repeat.files import ComparedFile, best_cosines, term_vectors, words
+from total_recall_hook.checks.repeat.matching import FEWEST_STATEMENTS, Repeat, Stretch
+from total_recall_hook.checks.repeat.report import grouped, to_finding
+from total_recall_hook.checks.repeat.search import search, widest_first
 from total_recall_hook.checks.view import View
+from total_recall_hook.markdown.document import Document
 from total_recall_hook.terminal import count, tell
 
 _CHARACTERS_IN_HOOK = 200_000
 """How much text the hook compares. With an empty cache, the model takes about five seconds for that."""
+_REWORDED = 0.55
+"""An added statement with this cosine to a removed one is that statement in other words."""
 
 
 def find(view: View) -> Iterator[Finding]:
-    return (found for found, _ in view.once(_repeats).values())
+    return (finding for finding, _ in view.once(_repeats).values())
 
 
-def is_new(found: Finding, view: View) -> bool:
+def is_new(finding: Finding, view: View) -> bool:
     """Return whether the change wrote three of the repeated statements, or made the files load together."""
-    fresh, co_loading = view.once(_fresh), view.once(NewlyCoLoaded)
-    _, group = view.once(_repeats)[found.path, found.line, found.key]
-    return any(
-        _is_fresh(repeat, fresh) or co_loading.are_new(repeat.kept.file.path, repeat.copy.file.path)
-        for repeat in group
-    )
+    _, group = view.once(_repeats)[finding.path, finding.line, finding.key]
+    for repeat in group:
+        original, copy = _new_indexes(view, repeat.original), _new_indexes(view, repeat.copy)
+        new_pairs = [pair for pair in repeat.pairs if pair.original in original or pair.copy in copy]
+        if len(new_pairs) >= FEWEST_STATEMENTS or _were_apart(view, repeat):
+            return True
+    return False
 
 
 def _repeats(view: View) -> dict[tuple[str, int, str], tuple[Finding, list[Repeat]]]:
     """Return each finding with the repeats that it stands for, by its place and its key."""
-    if not (view.once(_changed) if view.change else view.loading.instructions):
+    if not (_changed(view) if view.change else view.loading.instructions):
         return {}
-    fresh = view.once(_fresh)
 
-    def rank(side: Side) -> tuple[bool, bool, bool]:
+    def rank(stretch: Stretch) -> tuple[bool, bool, bool]:
         """Put a finding in a file that was asked for, and there at what is new."""
-        path = side.file.path
-        return view.wants(path), len(_fresh_in(side, fresh)) >= FEWEST_POINTS, path in fresh
+        path, is_written_now = stretch.file.path, len(_new_indexes(view, stretch)) >= FEWEST_STATEMENTS
+        return view.wants(path), is_written_now, path in view.once(_new_texts)
 
-    repeats = _around_commit(view) if view.committing else search(view, view.once(_index), in_order(view))
-    found = ((finding(group, rank, view.co_loaded), group) for group in grouped(repeats))
-    return {(one.path, one.line, one.key): (one, group) for one, group in found}
+    found = {}
+    for group in grouped(_around_commit(view) if view.committing else search(view, widest_first(view))):
+        finding = to_finding(group, rank, view.co_loaded)
+        found[finding.path, finding.line, finding.key] = finding, group
+    return found
 
 
 def _around_commit(view: View) -> Iterable[Repeat]:
     """Search only if the commit can have caused a repeat, and only in the files that can load with it."""
-    fresh, documents = view.once(_fresh), view.loading.instructions
-    grown = {path for path, texts in fresh.items() if len(texts) >= FEWEST_POINTS}
-    grown |= view.once(NewlyCoLoaded).newcomers
-    skipped = set(view.once(_changed)) - fresh.keys()
-    order = in_order(view) if grown or skipped else []
+    new_texts, documents = view.once(_new_texts), view.loading.instructions
+    grown = {path for path, texts in new_texts.items() if len(texts) >= FEWEST_STATEMENTS}
+    grown |= view.once(_newly_loaded)
+    skipped = set(_changed(view)) - new_texts.keys()
+    order = widest_first(view) if grown or skipped else []
     near = [path for path in order if path in grown]
     others = [p for p in order if p not in grown and any(view.co_loaded.together(own, p) for own in near)]
     compared = _within_limit(view, [*near, *others])
     if len(compared) < len(near) + len(others):
-        new = {pair for p in near for text in fresh.get(p) or [documents[p].text] for pair in _pairs(text)}
-        others.sort(key=lambda path: -len(new & _pairs(documents[path].text)))
+        # Not all of them fit, so prefer the files that share the most wording with the new text.
+        texts = (text for path in near for text in new_texts.get(path) or [documents[path].text])
+        wording = {bigram for text in texts for bigram in pairwise(words(text))}
+        others.sort(key=lambda path: -len(wording.intersection(pairwise(words(documents[path].text)))))
         compared = _within_limit(view, [*near, *others])
-    if left_out := skipped.intersection(order).union(near, others).difference(compared):
+    left_out = {*near, *others, *skipped.intersection(order)}.difference(compared)
+    if left_out:
         files = count(len(left_out), "file")
         tell(f"`repeat` left out {files} to keep the commit quick. `total-recall lint` compares them all.")
     near = [path for path in near if path in compared]
-    return search(view, view.once(_index), [p for p in order if p in compared], near) if near else ()
+    return search(view, [path for path in order if path in compared], near) if near else ()
 
 
 def _within_limit(view: View, paths: Sequence[str]) -> list[str]:
@@ -74,33 +85,106 @@ def _within_limit(view: View, paths: Sequence[str]) -> list[str]:
         return list(paths)
     room, chosen = _CHARACTERS_IN_HOOK, []
     for path in paths:
-        if (size := len(view.loading.instructions[path].text)) <= room:
+        size = len(view.loading.instructions[path].text)
+        if size <= room:
             room -= size
             chosen.append(path)
     return chosen
-
-
-def _index(view: View) -> EmbeddingIndex:
-    return EmbeddingIndex(view.statements)
 
 
 def _changed(view: View) -> list[str]:
     return sorted(view.change.changed & view.loading.instructions.keys()) if view.change else []
 
 
-def _fresh(view: View) -> Fresh:
-    paths = _within_limit(view, view.once(_changed))
-    return fresh_points(view, view.change, paths, view.once(_index)) if view.change else {}
+def _new_indexes(view: View, stretch: Stretch) -> set[int]:
+    new_texts = view.once(_new_texts).get(stretch.file.path, ())
+    return {index for index in stretch.indexes if stretch.file.texts[index] in new_texts}
 
 
-def _is_fresh(repeat: Repeat, fresh: Fresh) -> bool:
-    kept, copy = _fresh_in(repeat.kept, fresh), _fresh_in(repeat.copy, fresh)
-    return sum(pair.kept in kept or pair.copy in copy for pair in repeat.pairs) >= FEWEST_POINTS
+def _new_texts(view: View) -> dict[str, set[str]]:
+    """Return the statements that the change adds to each file, and that it did not just move or reword.
+
+    In a merge, those are the statements that no parent had.
+    """
+    if view.change is None:
+        return {}
+    now = {
+        path: _texts(view, view.loading.instructions[path]) for path in _within_limit(view, _changed(view))
+    }
+    new = {path: set(texts) for path, texts in now.items()}
+    for parent in view.parents:
+        old_names = {path: view.name_in(parent, path) for path in now}
+        removed = parent.discovery.find(set(filter(may_have_kind, view.change.removed)))
+        gone = (path for path, kind in removed.items() if is_instruction(path, kind))
+        documents = parent.texts.get({*old_names.values(), *gone})
+        old = {path: _texts(view, document) for path, document in documents.items()}
+        all_now, all_old = _pooled(now), _pooled(old)
+        written = _not_reworded(view, list(all_now - all_old), list(all_old - all_now))
+        for path, texts in now.items():
+            added = texts - old.get(old_names[path], Counter())
+            new[path] &= written.intersection(added)
+    return new
 
 
-def _fresh_in(side: Side, fresh: Fresh) -> set[int]:
-    return {point for point in side.points if side.file.texts[point] in fresh.get(side.file.path, ())}
+def _texts(view: View, document: Document) -> Counter[str]:
+    return Counter(ComparedFile(document, view.statements).texts)
 
 
-def _pairs(text: str) -> set[tuple[str, str]]:
-    return set(pairwise(words(text)))
+def _pooled(by_file: Mapping[str, Counter[str]]) -> Counter[str]:
+    return Counter(chain.from_iterable(texts.elements() for texts in by_file.values()))
+
+
+def _not_reworded(view: View, added: Sequence[str], removed: Sequence[str]) -> set[str]:
+    """Return the added statements that are like no removed one, either in their terms or to the model."""
+    unlike = set(added)
+    if not (added and removed):
+        return unlike
+    model = view.statements.vectors
+    embedders = [term_vectors, model.embed] if model else [term_vectors]
+    for embed in embedders:
+        vectors = embed([*added, *removed])
+        cosines = best_cosines(vectors[: len(added)], among=vectors[len(added) :])
+        unlike.difference_update(compress(added, cosines >= _REWORDED))
+    return unlike
+
+
+def _were_apart(view: View, repeat: Repeat) -> bool:
+    """Return whether both files of a repeat existed before the change, and did not load together then."""
+    paths = repeat.original.file.path, repeat.copy.file.path
+    if view.once(_newly_loaded).isdisjoint(paths):
+        return False
+    were_together = []
+    for parent in view.parents:
+        one, other = (view.name_in(parent, path) for path in paths)
+        if one in parent.tree.paths and other in parent.tree.paths:
+            were_together.append(parent.co_loaded.together(one, other))
+    return bool(were_together) and not any(were_together)
+
+
+def _newly_loaded(view: View) -> set[str]:
+    """Return the files that may load where they did not. Only the changed files' old texts are read."""
+    inventory, changed = view.loading.inventory, _changed(view)
+    styles = by_import_style(chain.from_iterable(inventory.by_path.values()))
+    found: set[str] = set()
+    for parent in view.parents:
+        documents = parent.texts.get(view.name_in(parent, path) for path in changed)
+        for path in changed:
+            old, new = documents.get(view.name_in(parent, path)), view.loading.instructions[path]
+            old_lines = set(old.lines) if old else set()
+            if old and (old.path != path or _is_rescoped(view, old, new)):
+                found.add(path)
+                old_lines.clear()  # All that it imports now loads elsewhere too.
+            for style in styles:
+                imported = list(inventory.follow_imports([path], style))
+                if any(file.depth == 1 and new.lines[file.line - 1] not in old_lines for file in imported):
+                    found.update(file.path for file in imported)
+    return found & view.loading.instructions.keys()
+
+
+def _is_rescoped(view: View, old: Document, new: Document) -> bool:
+    inventory = view.loading.inventory
+    scopings = (entry.source.scoping for entry in inventory.by_path.get(new.path, ()))
+    return any(
+        scope_of(read_header(old.lines), scoping) != scope_of(inventory.header(new), scoping)
+        for scoping in filter(None, scopings)
+    )

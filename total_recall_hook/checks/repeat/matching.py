@@ -1,84 +1,223 @@
-"""Which points of two files say the same thing."""
+"""Compare two files, or one with itself: pair their statements, join the pairs into runs, and judge each."""
 
+import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from total_recall_hook.checks.repeat.points import Points, terms, words
-from total_recall_hook.embedding.embedder import Vectors
+from total_recall_hook.checks.repeat.files import ComparedFile, terms, words
 from total_recall_hook.markdown.statement import Statement
 
-CODE = ("code", "command")
-_RELATED = 0.5
-_UNRELATED = 0.4
-_SURE = 0.8
-_EVEN = 0.55
+FEWEST_STATEMENTS = 3
+_FEWEST_TOKENS = 30
 _ROWS_AT_ONCE = 512
+_CODE = ("code", "command")
+
+# These are cosines between two statements. Agreement rises from 0 at `_UNRELATED` to 1 at `_SURE`.
+_UNRELATED, _PAIRED, _SURE, _VERBATIM = 0.4, 0.5, 0.8, 0.95
 _TIE = 0.02
-_SAME_FRAME = 0.6
+_SIMILAR_LENGTH = 0.55
+"""Agreement falls once one statement has less than this share of the other's length."""
+_SAME_TEMPLATE = 0.6
+"""Statements that share this much of their terms, but not their values, contradict each other."""
+_MAX_GAP, _MAX_GAP_IN_SECTION = 3, 8
+"""Neighbouring pairs of one run lie at most so many statements apart."""
+_MOST_CONTRARY = 0.25
+"""A run may have this many contradictions for each statement that agrees."""
+_SUMMARY, _SUMMARY_WITH_POINTER = 0.4, 0.7
+"""A stretch with less than this share of the other's length is a summary of it."""
+
 _VALUE = re.compile(r"`[^`]+`|\b\d[\d.]*|(?<=[a-z,] )[A-Z]\w+|\w+(?:[_/.]\w+)+|\b[A-Za-z][a-z]+[A-Z]\w+")
 _NEGATION = re.compile(
     r"\b(?:no|not|never|avoid|without|nothing|none|forbidden)\b|n['\u2019]t\b", re.IGNORECASE
 )
 
 
-class Match(NamedTuple):
-    kept: int
+class StatementPair(NamedTuple):
+    """The index of a statement in the original, and that of its counterpart in the copy."""
+
+    original: int
     copy: int
-    closeness: float
+    cosine: float
 
 
-def matches(kept: Points, copy: Points, free: NDArray[np.bool_]) -> list[Match]:
-    """Each `free` point of the copy with the closest that is kept. In one file, that is one above it."""
-    if kept.meanings is None or copy.meanings is None:
-        return list(_closest(kept.wordings, copy.wordings, free, kept if kept is copy else None))
-    return list(_closest(kept.meanings, copy.meanings, free, kept if kept is copy else None))
+@dataclass(frozen=True)
+class Stretch:
+    """The statements of one file that take part in a repeat, by their sorted indexes."""
+
+    file: ComparedFile
+    indexes: Sequence[int]
+
+    @property
+    def span(self) -> range:
+        return range(self.indexes[0], self.indexes[-1] + 1)
+
+    @property
+    def lines(self) -> tuple[int, int]:
+        return self.file.statements[self.indexes[0]].line, self.file.statements[self.indexes[-1]].last_line
+
+    @property
+    def tokens(self) -> int:
+        return sum(self.file.tokens[index] for index in self.indexes)
+
+    @property
+    def span_tokens(self) -> int:
+        return sum(self.file.tokens[index] for index in self.span)
+
+    @property
+    def statements_in_sections(self) -> int:
+        sections = {self.file.statements[index].section for index in self.span}
+        return sum(self.file.section_sizes[section] for section in sections)
 
 
-def _closest(kept: Vectors, copy: Vectors, free: NDArray[np.bool_], own: Points | None) -> Iterator[Match]:
-    sections = np.array([point.section for point in own.all]) if own else None
-    rows = np.flatnonzero(free)
-    for start in range(0, len(rows) if len(kept) else 0, _ROWS_AT_ONCE):
-        some = rows[start : start + _ROWS_AT_ONCE]
-        cosines = copy[some] @ kept.T
-        if sections is not None:
-            cosines[sections[some, None] <= sections] = 0
+class Repeat(NamedTuple):
+    original: Stretch
+    copy: Stretch
+    pairs: Sequence[StatementPair]
+
+
+def repeats(original: ComparedFile, copy: ComparedFile, free: NDArray[np.bool_]) -> Iterator[Repeat]:
+    """Yield what `copy` repeats of `original`. Only the copy's statements that are `free` take part."""
+    for run in _runs(original, copy, list(_pairs(original, copy, free))):
+        repeat = _as_repeat(original, copy, run) if len(run) >= FEWEST_STATEMENTS else None
+        if repeat:
+            yield repeat
+
+
+def _pairs(original: ComparedFile, copy: ComparedFile, free: NDArray[np.bool_]) -> Iterator[StatementPair]:
+    """Pair each free statement with the closest original. In one file, that must be in an earlier section."""
+    if not original.statements:
+        return
+    sections = np.array([statement.section for statement in original.statements])
+    indexes = np.flatnonzero(free)
+    for start in range(0, len(indexes), _ROWS_AT_ONCE):
+        block = indexes[start : start + _ROWS_AT_ONCE]
+        cosines = copy.vectors[block] @ original.vectors.T
+        if original is copy:
+            cosines[sections[block, None] <= sections] = 0
         best, previous = cosines.max(axis=1), 0
-        for row in np.flatnonzero(best >= _RELATED).tolist():
-            # A line that the file has several times is taken where the last match left off.
+        for row in np.flatnonzero(best >= _PAIRED).tolist():
+            # A line that the original has several times is taken where the last pair left off.
             tied = np.flatnonzero(cosines[row] >= best[row] - _TIE)
             previous = int(tied[np.abs(tied - previous - 1).argmin()])
-            yield Match(previous, int(some[row]), float(cosines[row, previous]))
+            yield StatementPair(previous, int(block[row]), float(cosines[row, previous]))
 
 
-def agreement(one: Statement, other: Statement, closeness: float) -> float:
-    """1 for the same point, less in doubt, and below 0 for one frame with another value or sense in it."""
+def _runs(
+    original: ComparedFile, copy: ComparedFile, pairs: list[StatementPair]
+) -> list[list[StatementPair]]:
+    """Group the pairs that lie near each other in both files, in whatever order, by union-find."""
+    parents = list(range(len(pairs)))
+
+    def root(index: int) -> int:
+        while parents[index] != index:
+            parents[index] = parents[parents[index]]
+            index = parents[index]
+        return index
+
+    for index, pair in enumerate(pairs):
+        for above in range(max(index - _MAX_GAP_IN_SECTION, 0), index):
+            other = pairs[above]
+            if _are_near(original, pair.original, other.original) and _are_near(copy, pair.copy, other.copy):
+                parents[root(index)] = root(above)
+    runs: dict[int, list[StatementPair]] = {}
+    for index, pair in enumerate(pairs):
+        runs.setdefault(root(index), []).append(pair)
+    return list(runs.values())
+
+
+def _are_near(file: ComparedFile, one: int, other: int) -> bool:
+    same_section = file.statements[one].section == file.statements[other].section
+    return abs(one - other) <= (_MAX_GAP_IN_SECTION if same_section else _MAX_GAP)
+
+
+def _as_repeat(original: ComparedFile, copy: ComparedFile, run: Sequence[StatementPair]) -> Repeat | None:
+    """Return the part of the run that agrees, or None if that does not amount to a repeat."""
+    scores = {p: _agreement(original.statements[p.original], copy.statements[p.copy], p.cosine) for p in run}
+    best = {pair.original: pair for pair in sorted(run, key=scores.__getitem__)}
+    pairs = [pair for pair in best.values() if scores[pair] > 0]
+    agreed = sum(scores[pair] for pair in pairs)
+    contrary = sum(scores[pair] < 0 for pair in best.values())
+    if len(pairs) < FEWEST_STATEMENTS or contrary > _MOST_CONTRARY * agreed:
+        return None
+    first = Stretch(original, sorted(pair.original for pair in pairs))
+    second = Stretch(copy, sorted(pair.copy for pair in pairs))
+    if min(first.tokens, second.tokens) < _FEWEST_TOKENS or _is_summary(first, second):
+        return None
+    # Each example in a file has to be complete, so examples may share their first steps.
+    is_example = sum(copy.statements[index].kind in _CODE for index in second.indexes) > len(pairs) / 2
+    if original is copy and (first.indexes[-1] >= second.indexes[0] or is_example):
+        return None
+    repeat = Repeat(first, second, pairs)
+    return repeat if _is_enough(repeat, agreed) else None
+
+
+def _agreement(one: Statement, other: Statement, cosine: float) -> float:
+    """Return 1 if the statements say the same, less in doubt, and -1 if a value or a negation differs."""
     if words(one.text) == words(other.text):
         return 1
     a, b = terms(one.text), terms(other.text)
     shared = 2 * len(a & b) / max(len(a) + len(b), 1)
-    if shared >= _SAME_FRAME / 2 and (_values(one) & a - b) and (_values(other) & b - a):
-        return -1 if shared >= _SAME_FRAME else 0
+    if shared >= _SAME_TEMPLATE / 2 and _values(one) & (a - b) and _values(other) & (b - a):
+        return -1 if shared >= _SAME_TEMPLATE else 0
     if a == b and _is_negative(one) != _is_negative(other):
         return -1
-    if not (_is_legible(one) and _is_legible(other)):
-        closeness = min(closeness, shared)
+    if not (_is_plain_prose(one) and _is_plain_prose(other)):
+        cosine = min(cosine, shared)  # To the model, all code looks alike, and so does all non-Latin text.
     short, long = sorted((len(one.text), len(other.text)))
-    sureness = min(max((closeness - _UNRELATED) / (_SURE - _UNRELATED), 0), 1)
-    return sureness * min(short / long / _EVEN, 1)
+    confidence = min(max((cosine - _UNRELATED) / (_SURE - _UNRELATED), 0), 1)
+    return confidence * min(short / long / _SIMILAR_LENGTH, 1)
 
 
-def _values(point: Statement) -> set[str]:
-    return terms(point.text if point.kind in CODE else " ".join(_VALUE.findall(point.text)))
+def _values(statement: Statement) -> set[str]:
+    return terms(statement.text if statement.kind in _CODE else " ".join(_VALUE.findall(statement.text)))
 
 
-def _is_negative(point: Statement) -> bool:
-    return bool(_NEGATION.search(f"{point.lead} {point.text}"))
+def _is_negative(statement: Statement) -> bool:
+    return bool(_NEGATION.search(f"{statement.lead} {statement.text}"))
 
 
-def _is_legible(point: Statement) -> bool:
-    """To the model, any two pieces of code look alike, as do any two texts in another script."""
-    return point.kind not in CODE and 10 * len(point.text.encode("ascii", "ignore")) >= 9 * len(point.text)
+def _is_plain_prose(statement: Statement) -> bool:
+    text = statement.text
+    return statement.kind not in _CODE and 10 * len(text.encode("ascii", "ignore")) >= 9 * len(text)
+
+
+def _is_enough(repeat: Repeat, agreed: float) -> bool:
+    """Return whether the stretches match closely enough. `agreed` is the sum of their pairs' agreement.
+
+    They do if they fill their sections, or if they agree densely and are long, verbatim or heavy.
+    """
+    stretches, count = (repeat.original, repeat.copy), len(repeat.pairs)
+    fills_sections = all(count >= 0.75 * stretch.statements_in_sections for stretch in stretches)
+    if fills_sections and agreed >= 0.6 * count:
+        return True
+    narrow, wide = sorted(len(stretch.span) for stretch in stretches)
+    is_long = agreed >= 3.7
+    is_verbatim = sum(pair.cosine >= _VERBATIM for pair in repeat.pairs) >= FEWEST_STATEMENTS
+    if repeat.original.file is repeat.copy.file:
+        # Sections of one file share their subject and words anyway, so they have to match more densely.
+        return (is_long and agreed >= 0.7 * wide) or (is_verbatim and agreed >= 0.5 * wide)
+    is_dense = agreed >= 0.5 * narrow and agreed >= min(0.3 * wide, 6)
+    has_many_tokens = agreed / count * min(stretch.tokens for stretch in stretches) >= 80
+    return is_dense and (is_long or is_verbatim or has_many_tokens)
+
+
+def _is_summary(*stretches: Stretch) -> bool:
+    short, long = sorted(stretches, key=lambda stretch: stretch.span_tokens)
+    if _names_file(short, long.file):
+        return short.span_tokens < _SUMMARY_WITH_POINTER * long.span_tokens
+    return (
+        short.span_tokens < _SUMMARY * long.span_tokens and short.tokens < _SUMMARY_WITH_POINTER * long.tokens
+    )
+
+
+def _names_file(stretch: Stretch, other: ComparedFile) -> bool:
+    """Return whether the stretch, or a line near it, names another file."""
+    first, last = stretch.lines
+    start = max(stretch.file.statements[stretch.indexes[0]].section, first - 10, 1)
+    lines = stretch.file.document.lines[start - 1 : last + 3]
+    return stretch.file is not other and posixpath.basename(other.path) in "\n".join(lines)
