@@ -84,13 +84,10 @@ def test_an_import_goes_with_its_importer(repo):
     assert found.together("api/notes.md", A)
     assert not found.together("web/CLAUDE.md", A)
     assert not found.together("api/notes.md", "web/CLAUDE.md")
-    assert found.overrides("api/notes.md", "AGENTS.md")
-    assert not found.overrides("AGENTS.md", "api/notes.md")
-    assert not found.overrides(A, "CLAUDE.md")
     assert found.groups()["codex"] == ["AGENTS.md"]
 
 
-def test_a_disabled_rule_has_no_company(repo):
+def test_a_disabled_rule_loads_with_no_other(repo):
     found = co_loaded(repo, {".clinerules/a.md": BODY, ".clinerules/b.md": rule("disabled: true")})
     assert not found.together(".clinerules/a.md", ".clinerules/b.md")
     assert found.groups() == {"cline": [".clinerules/a.md"]}

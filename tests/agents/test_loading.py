@@ -3,12 +3,21 @@ import pytest
 from tests.agents.support import link, rule, view
 
 
-def loaded(box, agent, working_on=None):
-    return {file.path: file.why for file in view(box).loading.context(agent, working_on)}
+def context(box, agent, *working_on):
+    [reported] = box.report("context", *working_on, "--agent", agent)["agents"]
+    return reported["files"]
+
+
+def loaded(box, agent, *working_on):
+    return {file["path"]: file["why"] for file in context(box, agent, *working_on)}
 
 
 def tokens(box, agent):
-    return [file.tokens for file in view(box).loading.context(agent)]
+    return [file["tokens"] for file in context(box, agent)]
+
+
+def in_use(box):
+    return [reported["agent"] for reported in box.report("context")["agents"]]
 
 
 @pytest.mark.parametrize(
@@ -27,12 +36,12 @@ def tokens(box, agent):
 )
 def test_agents_in_use(repo, paths, agents):
     repo.write(dict.fromkeys(paths.split(), ""))
-    assert view(repo).loading.agents == agents
+    assert in_use(repo) == agents
 
 
 def test_the_config_names_the_agents(repo):
     repo.write({"CLAUDE.md": "", ".total-recall.yaml": "agents: [amazonq]"})
-    assert view(repo).loading.agents == ["amazonq"]
+    assert in_use(repo) == ["amazonq"]
 
 
 def test_claude_loads_more_when_it_works_on_a_path(repo):
@@ -62,9 +71,8 @@ def test_claude_loads_more_when_it_works_on_a_path(repo):
     for path in ("web/new.tsx", "web/"):
         assert loaded(repo, "claude", path) == in_web | {".claude/rules/ts.md": "glob"}
     loading = view(repo).loading
-    assert {"docs/a.md", "docs/b.md"} < set(
-        loading.instructions
-    ) and "package.json" not in loading.instructions
+    assert {"docs/a.md", "docs/b.md"} < set(loading.instructions)
+    assert "package.json" not in loading.instructions
     assert [(i.line, i.column, i.path) for i in loading.imports("CLAUDE.md")] == [
         (1, 1, "docs/a.md"),
         (1, 33, "someone"),

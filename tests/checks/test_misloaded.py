@@ -1,7 +1,6 @@
 import pytest
 
-from tests.agents.support import BODY, link, repair, reported, rule, view
-from total_recall_hook.checks.misloaded.findings import find
+from tests.agents.support import BODY, link, reported, rule
 
 RULE = ".claude/rules/a.md"
 CURSOR = ".cursor/rules/a.mdc"
@@ -17,7 +16,12 @@ def box(repo):
 
 
 def found(box):
-    return list(find(view(box)))
+    return reported(box, "misloaded")
+
+
+def fixed(box, path):
+    box.run("lint", "--fix")
+    return box.read(path)
 
 
 @pytest.mark.parametrize(
@@ -40,8 +44,8 @@ def found(box):
 )
 def test_the_fix_gives_the_agent_its_key_and_a_valid_value(box, path, before, after):
     box.write({path: rule(before)})
-    [finding] = found(box)
-    assert repair(box, finding) == rule(after)
+    assert len(found(box)) == 1
+    assert fixed(box, path) == rule(after)
     assert found(box) == []
 
 
@@ -68,7 +72,7 @@ def test_the_fix_gives_the_agent_its_key_and_a_valid_value(box, path, before, af
 def test_a_fault_with_no_certain_fix(box, path, text, line, said):
     box.write({path: text})
     [finding] = found(box)
-    assert (finding.line, finding.fixable) == (line, False) and said in finding.message
+    assert (finding["line"], finding["fixable"]) == (line, False) and said in finding["message"]
 
 
 @pytest.mark.parametrize(
@@ -95,8 +99,8 @@ def test_what_is_harmless_or_unconfirmed_is_not_reported(box, path, front_matter
 
 def test_blank_lines_above_the_front_matter_are_moved_into_it(box):
     box.write({RULE: "\n" + rule("paths: src/**")})
-    [finding] = found(box)
-    assert repair(box, finding) == rule("\npaths: src/**")
+    assert len(found(box)) == 1
+    assert fixed(box, RULE) == rule("\npaths: src/**")
 
 
 def test_a_key_that_another_agent_reads_from_the_same_file_is_not_reported(box):
@@ -104,7 +108,7 @@ def test_a_key_that_another_agent_reads_from_the_same_file_is_not_reported(box):
     link(box, CURSOR, f"../../{RULE}")
     assert found(box) == []
     box.write({".total-recall.yaml": "agents: [claude]"})
-    assert [finding.path for finding in found(box)] == [RULE]
+    assert [finding["path"] for finding in found(box)] == [RULE]
 
 
 @pytest.mark.parametrize(
@@ -117,9 +121,10 @@ def test_a_key_that_another_agent_reads_from_the_same_file_is_not_reported(box):
 )
 def test_a_wrong_extension(box, path, front_matter, new_path):
     box.write({path: rule(front_matter)})
-    assert [finding.new_path for finding in found(box)] == [new_path]
-    box.write({new_path: rule(front_matter)})
-    assert [finding.new_path for finding in found(box)] == [None]
+    assert len(found(box)) == 1
+    assert fixed(box, new_path) == rule(front_matter)
+    box.write({path: rule(front_matter)})
+    assert [finding["fixable"] for finding in found(box)] == [False]
     box.write({"AGENTS.md": f"Read [this]({path}) first."})
     assert found(box) == []
 
@@ -128,12 +133,16 @@ def test_a_linked_folder_with_the_wrong_extension_is_one_finding(box):
     box.write({RULE: BODY, ".claude/rules/b.md": BODY})
     link(box, ".cursor/rules", "../.claude/rules")
     [finding] = found(box)
-    assert (finding.path, finding.fixable, finding.related[0].path) == (RULE, False, ".claude/rules/b.md")
+    assert (finding["path"], finding["fixable"], finding["related"][0]["path"]) == (
+        RULE,
+        False,
+        ".claude/rules/b.md",
+    )
 
 
 def test_an_import_that_is_too_deep(box):
     box.write({"CLAUDE.md": "@n1.md"} | {f"n{n}.md": f"Text.\n\n@n{n + 1}.md" for n in range(1, 7)})
-    assert [(finding.path, finding.line) for finding in found(box)] == [("n4.md", 3)]
+    assert [(finding["path"], finding["line"]) for finding in found(box)] == [("n4.md", 3)]
     box.write({"CLAUDE.md": "@n1.md @n5.md"})
     assert found(box) == []
 
@@ -144,14 +153,18 @@ def test_the_line_at_which_codex_cuts(box):
         {"AGENTS.md": line * 300, "web/AGENTS.md": line * 50, "web/ui/AGENTS.md": BODY, "db/AGENTS.md": BODY}
     )
     [finding] = found(box)
-    assert (finding.path, finding.line, finding.end_line) == ("web/AGENTS.md", 28, 50)
-    assert "2,232 bytes" in finding.problem and [p.path for p in finding.related] == ["web/ui/AGENTS.md"]
+    assert (finding["path"], finding["line"], finding["end_line"]) == ("web/AGENTS.md", 28, 50)
+    assert "2,232 bytes" in finding["message"]
+    assert [p["path"] for p in finding["related"]] == ["web/ui/AGENTS.md"]
 
 
 def test_a_root_file_that_leaves_no_room_is_one_finding(box):
     box.write({"AGENTS.md": "x" * 32_760, "db/AGENTS.md": BODY, "web/AGENTS.md": BODY})
     [finding] = found(box)
-    assert (finding.path, [place.path for place in finding.related]) == ("db/AGENTS.md", ["web/AGENTS.md"])
+    assert (finding["path"], [place["path"] for place in finding["related"]]) == (
+        "db/AGENTS.md",
+        ["web/AGENTS.md"],
+    )
 
 
 def test_a_hidden_agents_md(box):
@@ -159,14 +172,16 @@ def test_a_hidden_agents_md(box):
     assert found(box) == []
     box.git("add", ".")
     [finding] = found(box)
-    assert finding.problem == "Codex skips this file, because it reads AGENTS.override.md instead."
+    assert finding["message"].startswith(
+        "Codex skips this file, because it reads AGENTS.override.md instead."
+    )
     box.write({"AGENTS.override.md": "Read AGENTS.md too."})
     assert found(box) == []
 
 
 def test_lint_reads_a_bom_and_crlf_as_a_clean_file(box):
     box.write({RULE: "\ufeff" + rule("globs: src/**").replace("\n", "\r\n")})
-    [finding] = reported(box, "misloaded")
+    [finding] = found(box)
     assert (finding["line"], finding["severity"], finding["fixable"]) == (2, "warning", True)
 
 

@@ -23,7 +23,7 @@ KINDS = {
 }
 
 
-RECENT = {
+LESS_COMMON = {
     "rule": """.claude/rules/specs/a.md .cursor/rules/archive/a.mdc .devin/rules/a.md .cline/rules/a.md
         .clinerules/a.txt .roo/rules/x/a.md .roo/rules-code/a.txt .continue/rules/a.md .augment/rules/a.md
         .amazonq/rules/a.md .junie/guidelines/a.md .ruler/a.md .rulesync/rules/a.md
@@ -34,32 +34,21 @@ RECENT = {
 }
 
 
-def discovery(folder, paths, config=""):
-    folder.write(dict.fromkeys(paths, ""))
-    return Discovery(Tree(folder.root, None, set(walk(folder.root, "."))), parse_config(config.encode()))
-
-
 def find(folder, paths, config=""):
-    return discovery(folder, paths, config).find()
+    folder.write(dict.fromkeys(paths, ""))
+    tree = Tree(folder.root, None, set(walk(folder.root, ".")))
+    return Discovery(tree, parse_config(config.encode())).find()
 
 
 @pytest.mark.parametrize(
-    ("path", "kind"), [(p, kind) for kind, paths in KINDS.items() for p in paths.split()]
+    ("path", "kind"),
+    [(path, kind) for kind, paths in (*KINDS.items(), *LESS_COMMON.items()) for path in paths.split()],
 )
 def test_kind(folder, path, kind):
     folder.write(
         {"plug/.claude-plugin/plugin.json": "{}", "skills-lock.json": '{"skills": {"vendored": {}}}'}
     )
-    found = discovery(folder, [path])
-    assert found.find().get(path) == kind
-
-
-@pytest.mark.parametrize(
-    ("path", "kind"), [(p, kind) for kind, paths in RECENT.items() for p in paths.split()]
-)
-def test_the_files_of_less_common_agents_are_found(folder, path, kind):
-    found = discovery(folder, [path])
-    assert found.find().get(path) == kind
+    assert find(folder, [path]).get(path) == kind
 
 
 def test_rules_md_counts_only_where_continue_is_used(folder):
