@@ -25,7 +25,7 @@ class _Area(NamedTuple):
     on_request: bool = False
 
 
-class _Loader(NamedTuple):
+class _LoadedBy(NamedTuple):
     """An entry that brings a file into an agent's context, by being that file or by importing it."""
 
     entry: Entry
@@ -63,8 +63,8 @@ class CoLoadedFiles:
         return {agent: sorted(files) for agent, files in groups.items()}
 
     @cached_property
-    def _loaders(self) -> dict[str, list[_Loader]]:
-        loaders: dict[str, list[_Loader]] = {}
+    def _loaders(self) -> dict[str, list[_LoadedBy]]:
+        loaders: dict[str, list[_LoadedBy]] = {}
         for agent in map(self._inventory.agent, self._loading.agents):
             entries = list(filter(_counts, self._inventory.entries(agent.name)))
             entries += [Entry(agent, path, path, _IN_SETTINGS) for path in self._inventory.extra_files(agent)]
@@ -74,7 +74,7 @@ class CoLoadedFiles:
                 for path in (entry.path, *(file.path for file in imported)):
                     area = self._area(entry) if path in self._loading.instructions else None
                     if area:
-                        loaders.setdefault(path, []).append(_Loader(entry, area))
+                        loaders.setdefault(path, []).append(_LoadedBy(entry, area))
         return loaders
 
     def _area(self, entry: Entry) -> _Area | None:
@@ -97,7 +97,7 @@ class CoLoadedFiles:
             return False
         return bool(self._files(a) & self._files(b) or _select(a, _examples(b)) or _select(b, _examples(a)))
 
-    def _includes(self, wide: _Loader, narrow: _Loader) -> bool:
+    def _includes(self, wide: _LoadedBy, narrow: _LoadedBy) -> bool:
         a, b = wide.area, narrow.area
         if wide == narrow:
             return True

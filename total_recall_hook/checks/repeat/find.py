@@ -10,7 +10,7 @@ from total_recall_hook.agents.kinds import is_instruction, may_have_kind
 from total_recall_hook.agents.scope import scope_of
 from total_recall_hook.checks.finding import Finding
 from total_recall_hook.checks.repeat.files import ComparedFile, best_cosines, term_vectors, words
-from total_recall_hook.checks.repeat.matching import FEWEST_STATEMENTS, Repeat, Stretch
+from total_recall_hook.checks.repeat.matching import FEWEST_STATEMENTS, Excerpt, Repeat
 from total_recall_hook.checks.repeat.report import grouped, to_finding
 from total_recall_hook.checks.repeat.search import search, widest_first
 from total_recall_hook.checks.view import View
@@ -43,9 +43,9 @@ def _repeats(view: View) -> dict[tuple[str, int, str], tuple[Finding, list[Repea
     if not (_changed(view) if view.change else view.loading.instructions):
         return {}
 
-    def rank(stretch: Stretch) -> tuple[bool, bool, bool]:
+    def rank(excerpt: Excerpt) -> tuple[bool, bool, bool]:
         """Put a finding in a file that was asked for, and there at what is new."""
-        path, is_written_now = stretch.file.path, len(_new_indexes(view, stretch)) >= FEWEST_STATEMENTS
+        path, is_written_now = excerpt.file.path, len(_new_indexes(view, excerpt)) >= FEWEST_STATEMENTS
         return view.wants(path), is_written_now, path in view.once(_new_texts)
 
     found = {}
@@ -96,9 +96,9 @@ def _changed(view: View) -> list[str]:
     return sorted(view.change.changed & view.loading.instructions.keys()) if view.change else []
 
 
-def _new_indexes(view: View, stretch: Stretch) -> set[int]:
-    new_texts = view.once(_new_texts).get(stretch.file.path, ())
-    return {index for index in stretch.indexes if stretch.file.texts[index] in new_texts}
+def _new_indexes(view: View, excerpt: Excerpt) -> set[int]:
+    new_texts = view.once(_new_texts).get(excerpt.file.path, ())
+    return {index for index in excerpt.indexes if excerpt.file.texts[index] in new_texts}
 
 
 def _new_texts(view: View) -> dict[str, set[str]]:

@@ -29,7 +29,7 @@ _MAX_GAP, _MAX_GAP_IN_SECTION = 3, 8
 _MOST_CONTRARY = 0.25
 """A run may have this many contradictions for each statement that agrees."""
 _SUMMARY, _SUMMARY_WITH_POINTER = 0.4, 0.7
-"""A stretch with less than this share of the other's length is a summary of it."""
+"""An excerpt with less than this share of the other's length is a summary of it."""
 
 _VALUE = re.compile(r"`[^`]+`|\b\d[\d.]*|(?<=[a-z,] )[A-Z]\w+|\w+(?:[_/.]\w+)+|\b[A-Za-z][a-z]+[A-Z]\w+")
 _NEGATION = re.compile(
@@ -46,7 +46,7 @@ class StatementPair(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Stretch:
+class Excerpt:
     """The statements of one file that take part in a repeat, by their sorted indexes."""
 
     file: ComparedFile
@@ -75,8 +75,8 @@ class Stretch:
 
 
 class Repeat(NamedTuple):
-    original: Stretch
-    copy: Stretch
+    original: Excerpt
+    copy: Excerpt
     pairs: Sequence[StatementPair]
 
 
@@ -144,8 +144,8 @@ def _as_repeat(original: ComparedFile, copy: ComparedFile, run: Sequence[Stateme
     contrary = sum(scores[pair] < 0 for pair in best.values())
     if len(pairs) < FEWEST_STATEMENTS or contrary > _MOST_CONTRARY * agreed:
         return None
-    first = Stretch(original, sorted(pair.original for pair in pairs))
-    second = Stretch(copy, sorted(pair.copy for pair in pairs))
+    first = Excerpt(original, sorted(pair.original for pair in pairs))
+    second = Excerpt(copy, sorted(pair.copy for pair in pairs))
     if min(first.tokens, second.tokens) < _FEWEST_TOKENS or _is_summary(first, second):
         return None
     # Each example in a file has to be complete, so examples may share their first steps.
@@ -187,27 +187,27 @@ def _is_plain_prose(statement: Statement) -> bool:
 
 
 def _is_enough(repeat: Repeat, agreed: float) -> bool:
-    """Return whether the stretches match closely enough. `agreed` is the sum of their pairs' agreement.
+    """Return whether the excerpts match closely enough. `agreed` is the sum of their pairs' agreement.
 
     They do if they fill their sections, or if they agree densely and are long, verbatim or heavy.
     """
-    stretches, count = (repeat.original, repeat.copy), len(repeat.pairs)
-    fills_sections = all(count >= 0.75 * stretch.statements_in_sections for stretch in stretches)
+    excerpts, count = (repeat.original, repeat.copy), len(repeat.pairs)
+    fills_sections = all(count >= 0.75 * excerpt.statements_in_sections for excerpt in excerpts)
     if fills_sections and agreed >= 0.6 * count:
         return True
-    narrow, wide = sorted(len(stretch.span) for stretch in stretches)
+    narrow, wide = sorted(len(excerpt.span) for excerpt in excerpts)
     is_long = agreed >= 3.7
     is_verbatim = sum(pair.cosine >= _VERBATIM for pair in repeat.pairs) >= FEWEST_STATEMENTS
     if repeat.original.file is repeat.copy.file:
         # Sections of one file share their subject and words anyway, so they have to match more densely.
         return (is_long and agreed >= 0.7 * wide) or (is_verbatim and agreed >= 0.5 * wide)
     is_dense = agreed >= 0.5 * narrow and agreed >= min(0.3 * wide, 6)
-    has_many_tokens = agreed / count * min(stretch.tokens for stretch in stretches) >= 80
+    has_many_tokens = agreed / count * min(excerpt.tokens for excerpt in excerpts) >= 80
     return is_dense and (is_long or is_verbatim or has_many_tokens)
 
 
-def _is_summary(*stretches: Stretch) -> bool:
-    short, long = sorted(stretches, key=lambda stretch: stretch.span_tokens)
+def _is_summary(*excerpts: Excerpt) -> bool:
+    short, long = sorted(excerpts, key=lambda excerpt: excerpt.span_tokens)
     if _names_file(short, long.file):
         return short.span_tokens < _SUMMARY_WITH_POINTER * long.span_tokens
     return (
@@ -215,9 +215,9 @@ def _is_summary(*stretches: Stretch) -> bool:
     )
 
 
-def _names_file(stretch: Stretch, other: ComparedFile) -> bool:
-    """Return whether the stretch, or a line near it, names another file."""
-    first, last = stretch.lines
-    start = max(stretch.file.statements[stretch.indexes[0]].section, first - 10, 1)
-    lines = stretch.file.document.lines[start - 1 : last + 3]
-    return stretch.file is not other and posixpath.basename(other.path) in "\n".join(lines)
+def _names_file(excerpt: Excerpt, other: ComparedFile) -> bool:
+    """Return whether the excerpt, or a line near it, names another file."""
+    first, last = excerpt.lines
+    start = max(excerpt.file.statements[excerpt.indexes[0]].section, first - 10, 1)
+    lines = excerpt.file.document.lines[start - 1 : last + 3]
+    return excerpt.file is not other and posixpath.basename(other.path) in "\n".join(lines)

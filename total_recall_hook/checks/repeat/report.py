@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from total_recall_hook.agents.co_loading import CoLoadedFiles
 from total_recall_hook.checks.finding import Finding, Place, Severity
 from total_recall_hook.checks.repeat.files import words
-from total_recall_hook.checks.repeat.matching import Repeat, Stretch
+from total_recall_hook.checks.repeat.matching import Excerpt, Repeat
 from total_recall_hook.terminal import count
 from total_recall_hook.text.words import STOP_WORDS
 
@@ -31,15 +31,15 @@ def grouped(repeats: Iterable[Repeat]) -> Iterator[list[Repeat]]:
 
 
 def to_finding(
-    group: Sequence[Repeat], rank: Callable[[Stretch], tuple[bool, ...]], co_loaded: CoLoadedFiles
+    group: Sequence[Repeat], rank: Callable[[Excerpt], tuple[bool, ...]], co_loaded: CoLoadedFiles
 ) -> Finding:
-    """Return a finding at the stretch of highest `rank`, and among equals at the largest one to delete."""
+    """Return a finding at the excerpt of highest `rank`, and among equals at the largest one to delete."""
     indexes = {index for repeat in group for index in repeat.original.indexes}
-    original = Stretch(group[0].original.file, sorted(indexes))
+    original = Excerpt(group[0].original.file, sorted(indexes))
     largest_first = sorted(group, key=lambda repeat: (-repeat.copy.tokens, repeat.copy.file.path))
     copies = [repeat.copy for repeat in largest_first]
     keep = _to_keep((original, *copies), co_loaded)
-    at = max((*copies, original), key=lambda stretch: (rank(stretch), stretch is not keep))
+    at = max((*copies, original), key=lambda excerpt: (rank(excerpt), excerpt is not keep))
     shown = max(largest_first, key=lambda repeat: (repeat.copy is at, repeat.copy is keep))
     other = _place_name(shown.copy if at is original else shown.original, at)
     closest = max(shown.pairs, key=lambda pair: (round(pair.cosine, 1), -pair.copy))
@@ -53,10 +53,10 @@ def to_finding(
     )
     places = (
         Place(
-            stretch.file.path, "is the copy to keep" if stretch is keep else "says it again", *stretch.lines
+            excerpt.file.path, "is the copy to keep" if excerpt is keep else "says it again", *excerpt.lines
         )
-        for stretch in sorted((original, *copies), key=lambda stretch: stretch is not keep)
-        if stretch is not at
+        for excerpt in sorted((original, *copies), key=lambda excerpt: excerpt is not keep)
+        if excerpt is not at
     )
     return Finding(
         "repeat",
@@ -71,20 +71,20 @@ def to_finding(
     )
 
 
-def _to_keep(stretches: Sequence[Stretch], co_loaded: CoLoadedFiles) -> Stretch | None:
-    """Return the first stretch that is loaded wherever any other is, so that the rest can be deleted."""
+def _to_keep(excerpts: Sequence[Excerpt], co_loaded: CoLoadedFiles) -> Excerpt | None:
+    """Return the first excerpt that is loaded wherever any other is, so that the rest can be deleted."""
 
-    def contains(wide: Stretch, narrow: Stretch) -> bool:
+    def contains(wide: Excerpt, narrow: Excerpt) -> bool:
         return co_loaded.contains(wide.file.path, narrow.file.path)
 
-    widest = stretches[0]
-    for stretch in stretches:
-        if not contains(widest, stretch) and contains(stretch, widest):
-            widest = stretch
-    return widest if all(contains(widest, stretch) for stretch in stretches) else None
+    widest = excerpts[0]
+    for excerpt in excerpts:
+        if not contains(widest, excerpt) and contains(excerpt, widest):
+            widest = excerpt
+    return widest if all(contains(widest, excerpt) for excerpt in excerpts) else None
 
 
-def _advice(keep: Stretch | None, at: Stretch, named: Stretch) -> str:
+def _advice(keep: Excerpt | None, at: Excerpt, named: Excerpt) -> str:
     if keep is None:
         return "No copy loads wherever the rest do, so move the text to a file that does."
     which = "this copy"
@@ -93,22 +93,22 @@ def _advice(keep: Stretch | None, at: Stretch, named: Stretch) -> str:
     return f"Keep {which}, and move into it what it lacks."
 
 
-def _place_name(stretch: Stretch, at: Stretch) -> str:
-    first, last = stretch.lines
+def _place_name(excerpt: Excerpt, at: Excerpt) -> str:
+    first, last = excerpt.lines
     noun, lines = ("lines", f"{first}-{last}") if last > first else ("line", str(first))
-    return f"{noun} {lines}" if stretch.file is at.file else f"{stretch.file.path}:{lines}"
+    return f"{noun} {lines}" if excerpt.file is at.file else f"{excerpt.file.path}:{lines}"
 
 
-def _key(stretches: Sequence[Stretch]) -> str:
-    """Return two words in a row that most stretches have, picked by hash. Few edits touch just those."""
-    counts = Counter(phrase for stretch in stretches for phrase in _phrases(stretch))
+def _key(excerpts: Sequence[Excerpt]) -> str:
+    """Return two words in a row that most excerpts have, picked by hash. Few edits touch just those."""
+    counts = Counter(phrase for excerpt in excerpts for phrase in _phrases(excerpt))
     return min(counts, key=lambda p: (-counts[p], " " not in p, zlib.crc32(p.encode()), p), default="")
 
 
-def _phrases(stretch: Stretch) -> set[str]:
+def _phrases(excerpt: Excerpt) -> set[str]:
     """Return each two words in a row, and also single words, for copies that share no more."""
     phrases: set[str] = set()
-    for index in stretch.span:
-        found = [word for word in words(stretch.file.texts[index]) if word not in STOP_WORDS]
+    for index in excerpt.span:
+        found = [word for word in words(excerpt.file.texts[index]) if word not in STOP_WORDS]
         phrases.update(found, map(" ".join, pairwise(found)))
     return phrases

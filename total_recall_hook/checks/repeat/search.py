@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from total_recall_hook.agents.generators import Origins
 from total_recall_hook.checks.repeat.files import ComparedFile, ComparedFiles, best_cosines
-from total_recall_hook.checks.repeat.matching import FEWEST_STATEMENTS, Repeat, Stretch, repeats
+from total_recall_hook.checks.repeat.matching import FEWEST_STATEMENTS, Excerpt, Repeat, repeats
 from total_recall_hook.checks.view import View
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.embedding.embedder import Vectors
@@ -97,10 +97,10 @@ class _CopyFinder:
                 self._free[copy.path][repeat.copy.indexes] = False
                 yield repeat
 
-    def _is_exempt(self, stretch: Stretch) -> bool:
-        return self._view.is_exempt("repeat", stretch.file.path, stretch.lines[0])
+    def _is_exempt(self, excerpt: Excerpt) -> bool:
+        return self._view.is_exempt("repeat", excerpt.file.path, excerpt.lines[0])
 
-    def _source(self, stretch: Stretch) -> str:
-        """Return the file from which the stretch was generated, or else its own file."""
-        origin = self._origins.of(stretch.file.document, stretch.lines[0])
-        return origin.path if origin and origin.path else stretch.file.path
+    def _source(self, excerpt: Excerpt) -> str:
+        """Return the file from which the excerpt was generated, or else its own file."""
+        origin = self._origins.of(excerpt.file.document, excerpt.lines[0])
+        return origin.path if origin and origin.path else excerpt.file.path
