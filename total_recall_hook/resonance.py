@@ -1,5 +1,6 @@
-"""One reader's samples of one file, reduced to a result."""
+"""Reduce one reader's samples of one file to a trigger and scores."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,15 +16,22 @@ from total_recall_hook.text.words import MAX_PHRASE_WORDS, STOP_WORDS, singular,
 VERSION = 2
 """Raise it when the same samples would get another result."""
 
-# Focus says whether to split a file, and agreement only whether its name is reliable. So with a focus to
-# go on, agreement pulls confidence down once it is below the three-in-five of bare convergence.
+STRONG_TERMS = 2
+"""Samples converge strongly if they share this many terms."""
+
 _AGREEMENT_ALLOWANCE = 0.3
+"""Agreement only says whether a name is reliable, so it lowers confidence only if it is far below focus."""
+
+_PIN_KEY = "trigger_phrase"
+_PIN_FALLBACKS = (LOCAL, "sonnet", "opus", "haiku")
+"""A reader with no pin of its own takes that of the first of these. Sonnet is the plugin's default."""
+_NOT_PHRASES = ("null", "true", "false")
 
 
 @dataclass(frozen=True)
 class Result:
     digest: str | None
-    """Of the text that was read. Entries that the Total Recall plugin wrote have none."""
+    """The digest of the text that was read. Entries that the Total Recall plugin wrote have none."""
     phrase: str
     samples: tuple[str, ...]
     convergence: tuple[str, ...]
@@ -31,7 +39,7 @@ class Result:
     agreement: float | None
     focus: float | None
     subjects: tuple[Subject, ...]
-    """Largest first."""
+    """The file's subjects, largest first."""
     phases: int = 1
     skipped: str | None = None
     scorer: str | None = None
@@ -40,13 +48,13 @@ class Result:
 
     @property
     def recorded(self) -> bool:
-        """Whether its samples were handed to `record`, and are no reader's own."""
+        """Whether its samples were given to `record`, and not taken by one of our readers."""
         return (self.scorer or "").startswith(RECORDED)
 
 
 def score(document: Document, readings: Readings, reader_version: str, reader: str = LOCAL) -> Result:
     phrases = [sample.phrase for sample in readings.samples]
-    pin = pinned(document, reader)
+    pin = _pinned_phrase(document, reader)
     naming = [pin] * READINGS if pin else phrases  # The author has settled the name, whatever was read.
     agreed = confidence = focus = None
     subjects: tuple[Subject, ...] = ()
@@ -72,15 +80,17 @@ def score(document: Document, readings: Readings, reader_version: str, reader: s
 
 
 def scorer(reader_version: str) -> str:
+    """Return the version that is stored with a result. Scores are comparable only within one version."""
     return f"{reader_version}/{VERSION}"
 
 
 def _focus(samples: Sequence[Sample], lines: Sequence[str]) -> tuple[float | None, tuple[Subject, ...]]:
-    """The median focus, and the subjects of the sample nearest to it."""
+    """Return the median focus, and the subjects of the sample nearest to it."""
     scored = [(focus, sample) for sample in samples if (focus := _sample_focus(sample, lines)) is not None]
     if not scored:
         return None, ()
     middle = median(focus for focus, _ in scored)
+    # Ties are broken by content, so that the order of the samples does not matter.
     _, typical = min(scored, key=lambda pair: (round(abs(pair[0] - middle), 9), pair[0], repr(pair[1])))
     return middle, tuple(sorted(typical.subjects, key=lambda subject: -characters([subject], lines)))
 
@@ -93,54 +103,43 @@ def _sample_focus(sample: Sample, lines: Sequence[str]) -> float | None:
 
 
 def _rounded(value: float | None) -> float | None:
-    """Two decimals, so that the figure shown is the one that the thresholds apply to."""
+    """Round to two decimals, so that the thresholds apply to the figure that is shown."""
     return None if value is None else round(value, 2)
 
 
-KEY = "trigger_phrase"
-
-_ORDER = (LOCAL, "sonnet", "opus", "haiku")
-"""Whose phrase a reader takes if it has none of its own. Sonnet is the plugin's default."""
-_NOTHING = ("null", "true", "false")
-
-
-def pinned(document: Document, reader: str) -> str:
-    """The phrase that `reader` is to give the file, or "" if the author has set none."""
-    if KEY not in document.text.lower():
+def _pinned_phrase(document: Document, reader: str) -> str:
+    """Return the trigger that the front matter sets for this reader, or "" if it sets none."""
+    if _PIN_KEY not in document.text.lower():
         return ""
-    value = document.outline.front_matter.fields.get(KEY)
+    value = document.outline.front_matter.fields.get(_PIN_KEY)
     if not isinstance(value, Mapping):
         return _phrase(value)
     phrases = {str(name).lower(): _phrase(phrase) for name, phrase in value.items()}
     family = [name for name in CLAUDE_TIERS if name in reader]
-    return next(filter(None, map(phrases.get, (reader, *family, *_ORDER, *sorted(phrases)))), "")
+    for name in (reader, *family, *_PIN_FALLBACKS, *sorted(phrases)):
+        if phrases.get(name):
+            return phrases[name]
+    return ""
 
 
 def _phrase(value: object) -> str:
-    """Words alone, as from any reader. Of a list, the first item that has some."""
+    """Return the words of a pinned value, or of the first item of a list that has any."""
     if isinstance(value, list):
         return next(filter(None, map(_phrase, value)), "")
-    found = words(value) if isinstance(value, str) and value.lower() not in _NOTHING else []
+    found = words(value) if isinstance(value, str) and value.lower() not in _NOT_PHRASES else []
     phrase = " ".join(found[:MAX_PHRASE_WORDS])[:MAX_PHRASE_CHARACTERS].strip(" -")
     return phrase if terms(phrase) else ""
 
 
-STRONG_TERMS = 2
-
-
-def quorum(samples: int) -> int:
-    """60% of the samples, and never fewer than three: three of five, six of ten."""
-    return max(MIN_SAMPLES, -(-samples * 3 // 5))
-
-
 def convergent_terms(phrases: Sequence[str]) -> list[str]:
-    """Most widely shared first, each spelled as most of the phrases spell it."""
+    """Return the terms that 60% of the phrases share, and at least three. The most shared comes first."""
+    quorum = max(MIN_SAMPLES, math.ceil(len(phrases) * 3 / 5))
     spellings = _spellings(phrases)
-    return [spellings[term] for term, count in _support(phrases) if count >= quorum(len(phrases))]
+    return [spellings[term] for term, count in _support(phrases) if count >= quorum]
 
 
 def shared_terms(convergences: Sequence[Sequence[str]]) -> list[str]:
-    """The convergent terms that every reader has, as the first spells them. One alone shares nothing."""
+    """Return the convergent terms that two or more readers all have, as the first spells them."""
     if len(convergences) < 2:
         return []
     shared = set.intersection(*(set(map(terms, found)) for found in convergences))
@@ -152,21 +151,23 @@ def is_strong(samples: Sequence[Sample]) -> bool:
 
 
 def trigger(phrases: Sequence[str]) -> str:
-    """The convergent terms in the order that the phrases use; failing those, the most typical phrase."""
+    """Return the convergent terms in the phrases' order or, if there are none, the most typical phrase."""
     support = dict(_support(phrases))
     chosen = [singular(word) for word in convergent_terms(phrases)][:MAX_PHRASE_WORDS]
 
-    def typical(phrase: str) -> tuple[int, float, str]:
+    def rank(phrase: str) -> tuple[int, float, str]:
         found = terms(phrase)
         return -len(set(found) & set(chosen)), -fmean([support[term] for term in found] or [0]), phrase
 
-    ranked = sorted(phrases, key=typical)
+    ranked = sorted(phrases, key=rank)
     if not chosen:
         return " ".join(words(ranked[0])[:MAX_PHRASE_WORDS]) if ranked else ""
     ordered: list[str] = []
     for phrase in ranked:  # A term that the best phrase lacks goes next to its neighbour in another.
         position = 0
-        for term in filter(chosen.__contains__, terms(phrase)):
+        for term in terms(phrase):
+            if term not in chosen:
+                continue
             if term not in ordered:
                 ordered.insert(position, term)
             position = ordered.index(term) + 1
@@ -175,7 +176,7 @@ def trigger(phrases: Sequence[str]) -> str:
 
 
 def agreement(phrases: Sequence[str]) -> float:
-    """How widely the two leading terms are shared. A one-word name that all agree on is a full score."""
+    """Return how widely the two leading terms are shared. A one-word name that all give scores 1."""
     support = _support(phrases)
     if not support:
         return 0.0
@@ -186,10 +187,12 @@ def agreement(phrases: Sequence[str]) -> float:
 
 
 def _support(phrases: Sequence[str]) -> list[tuple[str, int]]:
+    """Return each term with the number of phrases that have it, most frequent first."""
     counts = Counter(term for phrase in phrases for term in terms(phrase))
     return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
 
 
 def _spellings(phrases: Sequence[str]) -> dict[str, str]:
+    """Return the commonest spelling of each term."""
     counts = Counter(word for phrase in phrases for word in words(phrase) if word not in STOP_WORDS)
     return {singular(word): word for word in sorted(counts, key=lambda word: (counts[word], word))}

@@ -1,4 +1,4 @@
-"""Text to unit vectors."""
+"""Turn texts into unit vectors."""
 
 import os
 import zlib
@@ -24,7 +24,7 @@ class Embedder:
     """
 
     def __init__(self, files: ModelFiles) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read once, on import.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # ONNX Runtime reads it once, on import.
         import onnxruntime
         import tokenizers
 
@@ -47,17 +47,17 @@ class Embedder:
             raise unusable(files.onnx)
         versions = f"{onnxruntime.__version__} {tokenizers.__version__}"
         self.identity = f"{stamp(files)} {versions} {MAX_TOKENS} {zlib.crc32(trial.tobytes())}"
-        """Changes with all that a vector depends on. The trial run stands for the processor."""
+        """It changes with all that a vector depends on. The trial run tells processors apart."""
         self.multilingual: bool = self._tokenizer.get_vocab_size() > _MULTILINGUAL_VOCABULARY
         self._pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        """One row for each of at least one text."""
+        """Return a unit vector for each text. There must be at least one text."""
         means = [tokens.mean(0) for tokens in self.tokens(texts)]
         return np.stack([mean / np.linalg.norm(mean) for mean in means])
 
     def tokens(self, texts: Sequence[str]) -> Iterator[Vectors]:
-        """For each text, a row for each of its tokens, with the model's two markers first and last."""
+        """Yield the vectors of each text's tokens, with the model's two markers first and last."""
         return self._pool.map(self._run, map(self._feed, texts))
 
     def _feed(self, text: str) -> _Feed:
@@ -66,11 +66,12 @@ class Embedder:
         return {name: feed[name] for name in self._inputs}
 
     def _run(self, feed: _Feed) -> Vectors:
-        """Nothing else runs in the pool, whose threads would otherwise queue for the interpreter's lock."""
+        """Run the model. The pool does nothing else, or its threads would queue for the GIL."""
         tokens: Vectors = self._session.run(None, feed)[0][0]
         return tokens
 
 
 def unit(vectors: Vectors) -> Vectors:
+    """Return the vectors scaled to length 1."""
     scaled: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
     return scaled

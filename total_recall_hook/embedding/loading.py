@@ -12,7 +12,7 @@ loaded: dict[tuple[ModelFiles, str], Embedder] = {}
 
 
 def load(settings: LocalSettings, root: Path, *, download: bool = True) -> Embedder:
-    """Verified before its first use. Raises ReaderError if it is not to be had."""
+    """Return the model, which is verified before its first use. Raises ReaderError if it is unavailable."""
     with suppress(ReaderError, KeyError):
         files = locate(settings, root, download=False)
         return loaded[files, stamp(files)]

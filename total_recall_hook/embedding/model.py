@@ -19,7 +19,7 @@ FOLDER_VARIABLE = "TOTAL_RECALL_MODEL_DIR"
 
 _USE_FOLDER = f"set {FOLDER_VARIABLE} to a folder that holds {DEFAULT_FILE} and {TOKENIZER_FILE}"
 _CHECKSUMS = {DEFAULT_FILE: 0xDF4D1C08, TOKENIZER_FILE: 0xC3F77764}
-"""CRC-32 at DEFAULT_REVISION. A file with damaged weights still loads, and gives other scores."""
+"""The CRC-32 of each file at DEFAULT_REVISION. Damaged weights still load, and give other scores."""
 
 
 @dataclass(frozen=True)
@@ -29,17 +29,17 @@ class ModelFiles:
 
 
 def locate(settings: LocalSettings, root: Path, *, download: bool = True, verify: bool = False) -> ModelFiles:
-    """Raises ReaderError if the model is neither on disk nor to be had.
+    """Return the model's files. Raises ReaderError if they are not on disk and cannot be downloaded.
 
-    To `verify` the default model is to read all of it, which is worth it only before loading it.
+    `verify` reads all of the default model to check it, which is worth the time only before loading it.
     """
     file = settings.file or DEFAULT_FILE
     if Path(file).is_absolute() or ".." in Path(file).parts:
         raise ReaderError(f"local.file must be a path within the model, such as {DEFAULT_FILE}, not {file}.")
     if folder := os.environ.get(FOLDER_VARIABLE):
-        return _present(Path(folder, file), Path(folder, TOKENIZER_FILE))
+        return _in_folder(Path(folder, file), Path(folder, TOKENIZER_FILE))
     if settings.folder:
-        return _present(*(inside(root, Path(settings.folder, name)) for name in (file, TOKENIZER_FILE)))
+        return _in_folder(*(inside(root, Path(settings.folder, name)) for name in (file, TOKENIZER_FILE)))
     model = settings.model or DEFAULT_MODEL
     revision = settings.revision or (DEFAULT_REVISION if model == DEFAULT_MODEL else "main")
     return ModelFiles(
@@ -48,7 +48,7 @@ def locate(settings: LocalSettings, root: Path, *, download: bool = True, verify
 
 
 def stamp(files: ModelFiles) -> str:
-    """Changes when either file does."""
+    """Return a string that changes when either file does."""
     try:
         stats = files.onnx.stat(), files.tokenizer.stat()
     except OSError as error:
@@ -57,7 +57,10 @@ def stamp(files: ModelFiles) -> str:
 
 
 def unusable(file: Path) -> ReaderError:
-    """In the hub's cache a file is a link, which a download would only point at the same bytes again."""
+    """Return the error for a model file that does not load.
+
+    In the hub's cache the file is a link. Its target must be deleted too, or a download would reuse it.
+    """
     if not any(folder.name.startswith("models--") for folder in file.parents):
         return ReaderError(f"Could not load the model file {file}. Replace it with a good copy.")
     paths = " and ".join(dict.fromkeys((str(file), os.path.realpath(file))))
@@ -67,15 +70,16 @@ def unusable(file: Path) -> ReaderError:
     )
 
 
-def _present(onnx: Path, tokenizer: Path) -> ModelFiles:
-    for path, otherwise in ((onnx, ", or set local.file"), (tokenizer, "")):
-        if not path.is_file():
-            raise ReaderError(f"The model folder has no {path}. Put it there{otherwise}.")
+def _in_folder(onnx: Path, tokenizer: Path) -> ModelFiles:
+    if not onnx.is_file():
+        raise ReaderError(f"The model folder has no {onnx}. Put it there, or set local.file.")
+    if not tokenizer.is_file():
+        raise ReaderError(f"The model folder has no {tokenizer}. Put it there.")
     return ModelFiles(onnx, tokenizer)
 
 
 def _from_hub(model: str, revision: str, name: str, download: bool, verify: bool) -> Path:
-    # The cache's documented layout. Asking the hub's client would cost each commit its slow import.
+    # This is the cache's documented layout. Asking the hub's client would cost each commit a slow import.
     pinned = _hub_cache() / f"models--{model.replace('/', '--')}" / "snapshots" / revision / name
     checksum = _CHECKSUMS.get(name) if verify and revision == DEFAULT_REVISION else None
     found = pinned if revision == DEFAULT_REVISION and pinned.is_file() else _cached(model, revision, name)

@@ -1,4 +1,4 @@
-"""What a parsed file is made of. Lines count from 1 and ranges include both ends."""
+"""The parts of a parsed file. Lines count from 1, and ranges include both ends."""
 
 from dataclasses import dataclass
 
@@ -11,22 +11,34 @@ class Piece:
     end: int
     text: str
     prose: str = ""
-    """The text less its code spans."""
+    """The text without its code spans."""
 
 
 @dataclass(frozen=True)
 class Block:
+    """A top-level block of Markdown."""
+
     kind: str
-    """heading, paragraph, list, table, quote, code, html or hr."""
+    """One of heading, paragraph, list, table, quote, code, hr and html (a comment, or tags alone)."""
     start: int
     end: int
     pieces: tuple[Piece, ...] = ()
-    """Empty for code, hr and html, which is a line of tags alone or a comment."""
+    """Blocks of the kinds code, hr and html have none."""
     level: int = 0
-    """A heading's depth."""
+    """The depth of a heading, or 0 for any other block."""
     closes: int = 0
-    """If it is a heading that stands for a tag, the line of the closing tag."""
+    """The line of the closing tag, if this is a tag that stands for a heading."""
 
     @property
     def text(self) -> str:
         return " ".join(piece.text for piece in self.pieces)
+
+
+@dataclass(frozen=True)
+class Element:
+    """The lines from a tag to its closing tag, or those of a comment, which has no name."""
+
+    start: int
+    end: int
+    name: str = ""
+    attributes: str = ""

@@ -25,13 +25,13 @@ MAX_DEFINITION_LINES = 100
 MAX_MARKS = 250_000
 MAX_PARAGRAPH_MARKS = 5_000
 
-_MARK = re.compile(r"[*_`\[<&\\]")
-"""What inline markup can begin with. An image has its bracket."""
+_INLINE_MARK = re.compile(r"[*_`\[<&\\]")
+"""Inline markup begins with one of these characters. An image is counted by its bracket."""
 _CONTAINERS = ("blockquote_open", "blockquote_close", "list_item_open", "list_item_close")
 
 
 @dataclass
-class _Meter:
+class _LimitCounter:
     """Counts tokens as they are made, so that a file is refused before its cost is paid."""
 
     seen: int = 0
@@ -41,8 +41,10 @@ class _Meter:
 
     def read(self, tokens: list[Token], line: int) -> None:
         for token in tokens[self.seen :]:
-            self.blocks += token.nesting >= 0 and token.type != "inline"
-            self.depth += token.nesting if token.type in _CONTAINERS else 0
+            if token.nesting >= 0 and token.type != "inline":
+                self.blocks += 1
+            if token.type in _CONTAINERS:
+                self.depth += token.nesting
             if self.depth > MAX_NESTING:
                 raise BadFileError(
                     f"nests quotes or lists more than {MAX_NESTING} levels deep "
@@ -60,40 +62,42 @@ class _Meter:
             )
 
 
-def _measure(state: StateBlock, line: int, end: int, _only_asking: bool) -> bool:
-    """Runs before each block, and each row of a table."""
-    meter: _Meter = state.env["meter"]
-    if len(state.tokens) > meter.seen:
+def _count(state: StateBlock, line: int, end: int, _silent: bool) -> bool:
+    """Check the limits. markdown-it calls this rule before each block and each row of a table."""
+    counter: _LimitCounter = state.env["counter"]
+    if len(state.tokens) > counter.seen:
         if state.tokens[-1].type == "blockquote_open":  # The parser has looked ahead as far as `end`.
-            meter.quoted_lines += end - line
-        meter.read(state.tokens, line + 1)
+            counter.quoted_lines += end - line
+        counter.read(state.tokens, line + 1)
     return False
 
 
-def _definition(state: StateBlock, line: int, end: int, only_asking: bool) -> bool:
-    last, state.lineMax = state.lineMax, min(state.lineMax, line + MAX_DEFINITION_LINES)
-    found = reference(state, line, end, only_asking)
+def _definition(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Parse a link definition, looking ahead by a limited number of lines."""
+    last = state.lineMax
+    state.lineMax = min(last, line + MAX_DEFINITION_LINES)
+    found = reference(state, line, end, silent)
     state.lineMax = last
     return found
 
 
-def _break_at_tag(state: StateBlock, line: int, _end: int, only_asking: bool) -> bool:
-    """Ends the paragraph above, and is no block itself."""
-    return only_asking and line + 1 in state.env["breaks"]
+def _break_at_tag(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
+    """End the paragraph above a line that a tag separates from it. This rule makes no block."""
+    return silent and line + 1 in state.env["breaks"]
 
 
-# A list and its item are a level each, and the meter has to see the first level that is too deep.
+# A list and its item are a level each, and the counter has to see the first level that is too deep.
 _BLOCKS = MarkdownIt("commonmark", {"maxNesting": 2 * MAX_NESTING + 4, "inline_definitions": True})
 _BLOCKS.enable("table").disable(["inline", "text_join"])
-_BLOCKS.block.ruler.before("table", "measure", _measure, {"alt": ["blockquote"]})
+_BLOCKS.block.ruler.before("table", "count", _count, {"alt": ["blockquote"]})
 _BLOCKS.block.ruler.at("reference", _definition)
 _BLOCKS.block.ruler.before("paragraph", "break_at_tag", _break_at_tag, {"alt": ["paragraph", "blockquote"]})
 _INLINES = MarkdownIt("commonmark", {"maxNesting": 12})
 
 
 @contextmanager
-def _without_collection() -> Iterator[None]:
-    """Tokens form no cycles, and looking for some among them doubles the time of a large file."""
+def _gc_disabled() -> Iterator[None]:
+    """Pause the garbage collector, which doubles the time of a large file. Tokens form no cycles."""
     enabled = gc.isenabled()
     gc.disable()
     try:
@@ -105,27 +109,24 @@ def _without_collection() -> Iterator[None]:
 
 class Parsed:
     def __init__(self, text: str, breaks: Collection[int] = ()) -> None:
-        """A new paragraph starts at each line in `breaks`. Raises BadFileError past the limits on blocks."""
-        self._env: dict[str, Any] = {"breaks": breaks, "meter": _Meter()}
-        with _without_collection():
+        """Parse the blocks, ending a paragraph before each line in `breaks`. Raises BadFileError."""
+        self._env: dict[str, Any] = {"breaks": breaks, "counter": _LimitCounter()}
+        with _gc_disabled():
             self.blocks = _BLOCKS.parse(text, self._env)
-            """The tokens, which may lack their children."""
-        self._env["meter"].read(self.blocks, text.count("\n"))
+            """The tokens, whose inline markup may not be parsed yet."""
+        self._env["counter"].read(self.blocks, text.count("\n"))
 
     @cached_property
     def tokens(self) -> list[Token]:
-        with _without_collection():
-            _add_children([t for t in self.blocks if t.type == "inline" and t.content], self._env)
+        """The tokens with their inline markup parsed. A paragraph past the limits is left as plain text."""
+        paragraphs = [token for token in self.blocks if token.type == "inline" and token.content]
+        remaining = MAX_MARKS
+        with _gc_disabled():
+            for paragraph in paragraphs:
+                marks = len(_INLINE_MARK.findall(paragraph.content))
+                if 0 < marks <= min(remaining, MAX_PARAGRAPH_MARKS):
+                    remaining -= marks
+                    paragraph.children = _INLINES.parseInline(paragraph.content, self._env)[0].children
+                else:
+                    paragraph.children = [Token("text", "", 0, content=paragraph.content)]
         return self.blocks
-
-
-def _add_children(paragraphs: list[Token], env: dict[str, Any]) -> None:
-    """Past the limits on marks, a paragraph is taken as it is written."""
-    spare = MAX_MARKS
-    for paragraph in paragraphs:
-        marks = len(_MARK.findall(paragraph.content))
-        if 0 < marks <= min(spare, MAX_PARAGRAPH_MARKS):
-            spare -= marks
-            paragraph.children = _INLINES.parseInline(paragraph.content, env)[0].children
-        else:
-            paragraph.children = [Token("text", "", 0, content=paragraph.content)]

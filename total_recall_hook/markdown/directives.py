@@ -22,9 +22,9 @@ class Directive:
     line: int
     reason: str
     codes: tuple[str, ...] | None = None
-    """None without brackets, which switches the gate off and leaves other checks on."""
+    """The codes in brackets. A comment with no brackets has None, and silences only the focus check."""
     last_line: int | None = None
-    """The end of the next block, if it is only for that."""
+    """For `ignore-next`, the last line of the next block."""
     whole: str = ""
     """The brackets and the reason, as written."""
 
@@ -33,7 +33,7 @@ class Directive:
 
 
 def directives(document: Document) -> tuple[Directive, ...]:
-    """A comment in a code span or fence is an example, and does not count."""
+    """Return the file's `ignore` comments. One in a code span or fence is an example, and is left out."""
     return _directives(document) if _IGNORE.search(document.text) else ()
 
 
@@ -45,17 +45,26 @@ def _directives(document: Document) -> tuple[Directive, ...]:
         blocks = [token for token in Parsed(document.text).tokens if token.map]
     except BadFileError:
         return ()
-    real = set(_comments(blocks))
-    markup: set[int] = set()
-    with suppress(BadFileError):  # What is indented within a tag is code only to CommonMark.
-        markup = {block.start for block in document.outline.blocks if block.kind == "html"}
-    ends = _next_ends(blocks, len(document.lines) + 1)
-    found, line, counted = [], 1, 0
-    for match in _IGNORE.finditer(document.text):
-        line, counted = line + document.text.count("\n", counted, match.start()), match.start()
-        if line in markup or (line, _words(match[1])) in real:
-            found.append(_parse(match[1], line, ends[line + match[0].count("\n")]))
+    comments = set(_real_comments(blocks))
+    html_lines: set[int] = set()
+    with suppress(BadFileError):  # CommonMark takes a comment that is indented within a tag for code.
+        html_lines = {block.start for block in document.outline.blocks if block.kind == "html"}
+    next_ends = _next_block_ends(blocks, len(document.lines) + 1)
+    found = []
+    for line, match in _matches(document.text, 1):
+        if line in html_lines or (line, _words(match[1])) in comments:
+            last_line = line + match[0].count("\n")
+            found.append(_parse(match[1], line, next_ends[last_line]))
     return tuple(found)
+
+
+def _matches(text: str, line: int) -> Iterator[tuple[int, re.Match[str]]]:
+    """Yield what looks like an `ignore` comment, with its line. The text starts on `line`."""
+    position = 0
+    for match in _IGNORE.finditer(text):
+        line += text.count("\n", position, match.start())
+        position = match.start()
+        yield line, match
 
 
 def _parse(text: str, line: int, next_end: int) -> Directive:
@@ -67,22 +76,21 @@ def _parse(text: str, line: int, next_end: int) -> Directive:
     return Directive(line, reason, codes, next_end if listed[1] else None, " ".join(text.split()))
 
 
-def _comments(blocks: list["Token"]) -> Iterator[tuple[int, tuple[str, ...]]]:
-    """The words of each comment that the parser took for one, with the line on which it may start."""
+def _real_comments(blocks: list["Token"]) -> Iterator[tuple[int, tuple[str, ...]]]:
+    """Yield the line and the words of each `ignore` comment that the parser reads as HTML."""
     for block in blocks:
         html = (t for t in (block, *(block.children or ())) if t.type in ("html_block", "html_inline"))
-        if said := {_words(match[1]) for token in html for match in _IGNORE.finditer(token.content)}:
-            line, counted = (block.map or [0])[0] + 1, 0
-            for match in _IGNORE.finditer(block.content):
-                line, counted = line + block.content.count("\n", counted, match.start()), match.start()
-                if _words(match[1]) in said:
+        in_html = {_words(match[1]) for token in html for match in _IGNORE.finditer(token.content)}
+        if in_html and block.map:
+            for line, match in _matches(block.content, block.map[0] + 1):
+                if _words(match[1]) in in_html:
                     yield line, _words(match[1])
 
 
-def _next_ends(blocks: list["Token"], lines: int) -> list[int]:
-    """For each line, the last line of the first block that starts below it and is not a comment."""
+def _next_block_ends(blocks: list["Token"], lines: int) -> list[int]:
+    """Return, for each line, where the first block below it that is not a comment ends."""
     spans = (block.map for block in reversed(blocks) if not block.content.lstrip().startswith("<!--"))
-    starting = {span[0]: span[1] for span in spans if span}  # The outermost, counted from 0.
+    starting = {span[0]: span[1] for span in spans if span}  # The outermost block wins. These count from 0.
     ends = [lines] * (lines + 2)
     for line in range(lines, -1, -1):
         ends[line] = starting.get(line, ends[line + 1])
@@ -90,5 +98,5 @@ def _next_ends(blocks: list["Token"], lines: int) -> list[int]:
 
 
 def _words(text: str) -> tuple[str, ...]:
-    """Without the marks of a quote, which the parser takes off."""
+    """Return a comment's words without the `>` of a block quote, which the parser removes."""
     return tuple(text.replace(">", " ").split())

@@ -20,18 +20,18 @@ TOO_LARGE = f"is larger than the limit of {MAX_BYTES >> 20} MiB. Split it or exc
 @dataclass(frozen=True)
 class Document:
     path: str
-    """From the root of the repository, with forward slashes."""
+    """The path from the root of the repository, with forward slashes."""
     kind: Kind
     text: str
-    """With no BOM and with LF line endings. Split it on "\\n" alone: `splitlines` counts other breaks."""
+    """It has no BOM, and LF line endings. Do not use `splitlines`, which counts other breaks too."""
     converted: bool = False
-    """Whether git's form of the file is not the one on disk."""
+    """Whether a git filter makes the stored file differ from the one on disk."""
     working_digest: str | None = None
-    """Of the file on disk, where a filter makes that differ from `text`."""
+    """The digest of the file on disk, if a filter makes that differ from `text`."""
     blob_digest: str | None = None
-    """Of the pointer or cipher that git holds in place of `text`."""
+    """The digest of the LFS pointer or ciphertext that git holds in place of `text`."""
     encrypted: bool = False
-    """Whether git stores the file only as a cipher."""
+    """Whether git stores the file only as ciphertext."""
 
     @cached_property
     def digest(self) -> str:
@@ -41,7 +41,7 @@ class Document:
 
     @cached_property
     def digests(self) -> set[str]:
-        """An entry that was made from any form of the file is current."""
+        """The digests of all forms of the file. A store entry with any of them is current."""
         return set(filter(None, (self.digest, self.working_digest, self.blob_digest)))
 
     @cached_property
@@ -49,14 +49,18 @@ class Document:
         return self.text.removesuffix("\n").split("\n") if self.text else []
 
     def lines_with(self, strings: Iterable[str]) -> set[int]:
-        """The numbers of the lines on which one of them starts. Far quicker than to search each line."""
-        text, found = self.text, set()
+        """Return the numbers of the lines that hold one of the strings. It is faster than a loop on lines."""
+        found = set()
         for string in strings:
             number, start = 1, 0
-            while (position := text.find(string, start)) >= 0:
-                number += text.count("\n", start, position)
+            while (position := self.text.find(string, start)) >= 0:
+                number += self.text.count("\n", start, position)
                 found.add(number)
-                number, start = number + 1, text.find("\n", position) + 1 or len(text) + 1
+                start = self.text.find("\n", position)
+                if start < 0:
+                    break
+                number += 1
+                start += 1
         return found
 
     @cached_property
@@ -68,6 +72,7 @@ class Document:
 
 
 def decode(data: bytes) -> str:
+    """Return a file's bytes as a document's text. Raises BadFileError if they are not usable as one."""
     if len(data) > MAX_BYTES:
         raise BadFileError(TOO_LARGE)
     try:
@@ -88,10 +93,10 @@ def decode(data: bytes) -> str:
 
 
 def lines_of(content: bytes) -> list[str]:
-    """Each with its own ending, for an edit that is to keep them. They are numbered as a document's are."""
+    """Return a file's lines with their own endings, numbered as in a document, for an edit in place."""
     return [line.decode() for line in content.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)]
 
 
 def with_mark_of(content: bytes, text: str) -> bytes:
-    """With a BOM if `content` has one."""
-    return codecs.BOM_UTF8 * content.startswith(codecs.BOM_UTF8) + text.encode()
+    """Encode `text` as UTF-8, with a BOM if `content` has one."""
+    return text.encode("utf-8-sig" if content.startswith(codecs.BOM_UTF8) else "utf-8")

@@ -20,16 +20,16 @@ _FOREIGN = """
 """
 _FOREIGN_WORDS = frozenset(_FOREIGN.split())
 _ENGLISH_WORDS = STOP_WORDS | {"always", "if", "must", "never", "use", "when", "you"}
-_LEAST_FOREIGN_WORDS = 4
-_LEAST_DIFFERENT = 3
-_MOST_REPEATS = 3
-"""Per different foreign word. A language has many; a command's name is one word, many times over."""
+_MIN_FOREIGN_WORDS = 4
+_MIN_DISTINCT_WORDS = 3
+_MAX_REPEATS = 3
+"""A word counts this often for each distinct foreign word, so a repeated command is no language."""
 _OTHER_SCRIPT_SHARE = 0.1  # Technical prose in any script is full of Latin names.
 _ACCENTED_SHARE = 0.03
 _TECHNICAL = re.compile(
     r"[!-~]*[A-Za-z0-9][/_\\=@.:][A-Za-z0-9/][!-~]*|[\w./-]+\.[a-z]{1,4}\W?|\W?[\u0391-\u03c9]\W?"
 )
-"""A path, an address or an identifier, where the author left out the backticks, or one Greek letter."""
+"""It matches a path, an address or an identifier that lacks its backticks, or one Greek letter."""
 
 
 @lru_cache(maxsize=8)
@@ -37,24 +37,25 @@ def is_english(document: Document) -> bool:
     prose = (piece.prose for block in document.outline.blocks for piece in block.pieces)
     tokens = [token for text in prose for token in text.split() if not _TECHNICAL.fullmatch(token[:200])]
     letters = Counter(filter(str.isalpha, "".join(tokens)))
-    unusual = {letter: number for letter, number in letters.items() if not letter.isascii()}
-    accented = sum(number for letter, number in unusual.items() if "LATIN" in unicodedata.name(letter, ""))
-    if sum(unusual.values()) - accented > _OTHER_SCRIPT_SHARE * letters.total():
+    non_ascii = {letter: number for letter, number in letters.items() if not letter.isascii()}
+    accented = sum(number for letter, number in non_ascii.items() if "LATIN" in unicodedata.name(letter, ""))
+    if sum(non_ascii.values()) - accented > _OTHER_SCRIPT_SHARE * letters.total():
         return False
-    plain = [token for token in tokens if re.fullmatch(r"\w[^A-Z]*", token)]  # Not acronyms, such as DI.
+    plain = [token for token in tokens if re.fullmatch(r"\w[^A-Z]*", token)]  # This drops acronyms.
     words = Counter(map(str.lower, plain))
     english = sum(words[word] for word in _ENGLISH_WORDS)
-    telling = words.keys() & _FOREIGN_WORDS
+    foreign_words = words.keys() & _FOREIGN_WORDS
     if accented > _ACCENTED_SHARE * letters.total():
-        telling |= {word for word in plain if word.islower() and not word.isascii()}  # Not names.
-    if len(telling) < _LEAST_DIFFERENT or all(len(word) <= 2 for word in telling):
+        # A capitalized word with an accent may be a name.
+        foreign_words |= {word for word in plain if word.islower() and not word.isascii()}
+    if len(foreign_words) < _MIN_DISTINCT_WORDS or all(len(word) <= 2 for word in foreign_words):
         return True  # Two letters may as well be a command, a unit or a locale.
-    foreign = sum(min(words[word], _MOST_REPEATS * len(telling)) for word in telling)
-    return foreign < max(_LEAST_FOREIGN_WORDS, english / 2)
+    foreign = sum(min(words[word], _MAX_REPEATS * len(foreign_words)) for word in foreign_words)
+    return foreign < max(_MIN_FOREIGN_WORDS, english / 2)
 
 
 def may_be_english(text: str) -> bool:
-    """Return False for a few words that are in another script, or have only another language's signs."""
+    """Return False if a short text is in another script, or has signs of another language only."""
     letters = [letter for letter in text if letter.isalpha() and not letter.isascii()]
     if any("LATIN" not in unicodedata.name(letter, "") for letter in letters):
         return False

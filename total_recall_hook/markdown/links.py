@@ -1,15 +1,14 @@
-"""What a text points to, and what can be pointed to in it, with exact positions so as to edit in place."""
+"""The links and anchors of a file, with exact positions so that they can be edited in place."""
 
 import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import accumulate
 
 from total_recall_hook.markdown.blocks import Block
 from total_recall_hook.markdown.document import Document
-from total_recall_hook.markdown.markup import CONTAINERS, marks
+from total_recall_hook.markdown.markup import CONTAINERS, line_offsets, marks
 
 _TARGET = r"[ \t]*+(?:\n[ \t>]*+)?(?:<([^<>\n]+)>|((?:\\\S|[^\s()\\]|\([^\s()]*\))++))"
 _INLINE = re.compile(rf"\](?<!\\\])\({_TARGET}(?=\s*\)|\s+[\"'(])")
@@ -36,7 +35,7 @@ class Link:
     line: int
     column: int
     target: str
-    """As written."""
+    """The target as it is written."""
     is_import: bool = False
 
 
@@ -48,29 +47,30 @@ class Definition:
     start: int
     end: int
     nested: bool
-    """Within a list or a quote, which it cannot leave."""
+    """Whether it is within a list or a quote, out of which it cannot be moved."""
 
 
 class Links:
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._starts = list(accumulate((len(line) + 1 for line in document.lines), initial=0))
+        self._starts = line_offsets(document.lines)
         self.definitions: list[Definition] = []
         self._prose = self._read()
 
     def links(self) -> list[Link]:
-        """Links, images and `@` imports outside code. Whether an `@word` names a file is not checked."""
+        """Return the links, images and `@` imports outside code. An `@word` need not name a file."""
         found = [*_INLINE.finditer(self._prose), *_ATTRIBUTE.finditer(self._prose)]
         for definition in self.definitions:
             if not definition.label.startswith("^"):
                 match = _DEFINITION.search(self._prose, *self._span(definition.start, definition.end))
-                found += [match] if match else []
-        links = {(link.line, link.column): link for link in map(self._link, found)}
-        imports = (self._link(match) for match in _IMPORT.finditer(self._prose))
+                if match:
+                    found.append(match)
+        links = {(link.line, link.column): link for link in _as_links(self._document, found)}
+        imports = _as_links(self._document, list(_IMPORT.finditer(self._prose)))
         return [*links.values(), *(link for link in imports if (link.line, link.column - 1) not in links)]
 
     def uses(self) -> Iterator[tuple[int, Definition]]:
-        """Each line that relies on a definition. Of two with one label, the first counts."""
+        """Yield each line that uses a definition. Of two definitions with one label, the first counts."""
         from markdown_it.common.utils import normalizeReference
 
         defined = {definition.label: definition for definition in reversed(self.definitions)}
@@ -83,13 +83,13 @@ class Links:
                 yield line, definition
 
     def anchors(self) -> dict[str, int]:
-        """The line of each `#fragment`: headings as GitHub names them, and HTML ids."""
+        """Return the line of each `#fragment`: the headings as GitHub names them, and HTML ids."""
         headings = written_headings(self._document)
         ids = {m[1].lower(): bisect_right(self._starts, m.start()) for m in _ID.finditer(self._prose)}
         return ids | dict(zip(slugs(b.text for b in headings), (b.start for b in headings), strict=True))
 
     def _read(self) -> str:
-        """Note the definitions, and give the text with its front matter, code and comments blanked out."""
+        """Collect the definitions, and return the text with front matter, code and comments blanked out."""
         from markdown_it.common.utils import normalizeReference  # `possible_links` does without the parser.
 
         from total_recall_hook.markdown.parser import tokenize
@@ -97,12 +97,10 @@ class Links:
         text = self._document.text
         front_matter, _, tokens = tokenize(text, inlines=False)
         body = self._starts[front_matter.end]
-        text = blank(text[:body]) + text[body:]
+        text = blank_comments(blank(text[:body]) + text[body:])
         prose = list(text)
-        for mark in marks(text) if "<!--" in text else ():
-            if text.startswith("<!--", mark.start):
-                prose[mark.start : mark.end] = blank(text[mark.start : mark.end])
-        text, seen, footnote_end = "".join(prose), set(), 0
+        seen = set()
+        footnote_end = 0
         for token in tokens:
             if token.type not in ("inline", "definition", "fence", "code_block") or not token.map:
                 continue
@@ -115,61 +113,62 @@ class Links:
                 prose[start:end] = without_literals(text[start:end])
             if token.type == "definition":
                 self.definitions.append(Definition(token.meta["id"], first, last, token.level > 0))
-                footnote_end = last * token.meta["id"].startswith("^")
+                footnote_end = last if token.meta["id"].startswith("^") else 0
             elif token.type == "inline" and token.level == 1 and _FOOTNOTE.match(token.content):
                 labels = map(normalizeReference, _FOOTNOTE.findall(token.content))
                 self.definitions += [Definition(label, first, last, nested=False) for label in labels]
                 footnote_end = last
-            elif (
-                token.type == "code_block"
-                and footnote_end
-                and not text[slice(*self._span(footnote_end + 1, first - 1))].strip()
-            ):
-                # What is indented below a footnote is more of it.
-                self.definitions = [
-                    replace(d, end=last) if d.end == footnote_end else d for d in self.definitions
-                ]
+            elif token.type == "code_block" and footnote_end:
+                between = text[self._starts[footnote_end] : start]
+                if not between.strip():  # Indented text right below a footnote continues it.
+                    self.definitions = [
+                        replace(d, end=last) if d.end == footnote_end else d for d in self.definitions
+                    ]
         return "".join(prose)
 
     def _span(self, first: int, last: int) -> tuple[int, int]:
+        """Return the offsets in the text of a range of lines."""
         return self._starts[first - 1], self._starts[last]
-
-    def _link(self, match: re.Match[str]) -> Link:
-        start, end = match.span(match.lastindex or 0)
-        line = bisect_right(self._starts, start)
-        return Link(line, start - self._starts[line - 1], self._document.text[start:end], match.re is _IMPORT)
 
 
 def possible_links(document: Document) -> Iterator[Link]:
-    """What looks like a link without parsing, and so in code and comments too. No imports."""
-    text = document.text
-    patterns = (("](", _INLINE), ("<", _ATTRIBUTE), ("]:", _DEFINING_LINE))
-    found = [match for sign, pattern in patterns if sign in text for match in pattern.finditer(text)]
-    starts = list(accumulate((len(line) + 1 for line in document.lines), initial=0)) if found else []
-    for match in found:
+    """Yield what looks like a link without parsing, even in code and comments. Imports are left out."""
+    for sign, pattern in (("](", _INLINE), ("<", _ATTRIBUTE), ("]:", _DEFINING_LINE)):
+        if sign in document.text:
+            yield from _as_links(document, list(pattern.finditer(document.text)))
+
+
+def _as_links(document: Document, matches: list[re.Match[str]]) -> Iterator[Link]:
+    """Yield a link for each match, whose last group is the target."""
+    starts = line_offsets(document.lines) if matches else []
+    for match in matches:
         start, end = match.span(match.lastindex or 0)
         line = bisect_right(starts, start)
-        yield Link(line, start - starts[line - 1], text[start:end])
+        yield Link(line, start - starts[line - 1], document.text[start:end], is_import=match.re is _IMPORT)
 
 
 def possible_anchors(document: Document) -> list[str]:
-    """Found without parsing. It adds nested headings and `{#id}`, and misses those with much markup."""
-    headings, fence = [], ""
+    """Return anchors without parsing. It adds nested headings and `{#id}`, but is misled by much markup."""
+    headings = []
+    open_fence = ""
     for line in document.lines:
-        if mark := _FENCE.match(line):
-            fence = "" if fence and mark[1].startswith(fence) else fence or mark[1]
-        elif not fence and (heading := _HEADING.match(line)):
+        fence, heading = _FENCE.match(line), _HEADING.match(line)
+        if fence and not open_fence:
+            open_fence = fence[1]
+        elif fence and fence[1].startswith(open_fence):
+            open_fence = ""
+        elif heading and not open_fence:
             headings.append(heading[1].strip(" \t#"))
     return [*slugs(headings), *_ID.findall(document.text), *_CUSTOM_ID.findall(document.text)]
 
 
 def written_headings(document: Document) -> list[Block]:
-    """A tag that stands for a heading has no anchor."""
+    """Return the headings but for the tags that stand for one, which have no anchor."""
     return [block for block in document.outline.headings if not block.closes]
 
 
 def slugs(headings: Iterable[str]) -> list[str]:
-    """A repeated heading is numbered, so its anchor can change when the ones before it move away."""
+    """Return the anchor of each heading. A repeat is numbered, so it depends on the headings before it."""
     seen: dict[str, int] = {}
     found = []
     for heading in headings:
@@ -183,18 +182,18 @@ def slugs(headings: Iterable[str]) -> list[str]:
 
 
 def letters(anchor: str) -> str:
-    """Renderers and authors differ in what they make of punctuation and emoji."""
+    """Return an anchor's letters and digits, since renderers differ on punctuation and emoji."""
     return "".join(filter(str.isalnum, anchor.lower()))
 
 
 def _is_in_anchor(character: str) -> bool:
-    """GitHub keeps marks, so an emoji goes and its variation selector stays."""
+    """Return whether GitHub keeps the character. It drops an emoji but keeps its variation selector."""
     category = unicodedata.category(character)
     return character in " -" or category[0] in "LM" or category in ("Nd", "Nl", "Pc")
 
 
 def without_literals(text: str) -> str:
-    """With code spans, and escaped backticks and angle brackets, blanked out."""
+    """Return the text with code spans, escaped backticks and escaped `<` blanked out."""
     runs: dict[int, list[int]] = {}
     for run in _TICKS.finditer(text):
         runs.setdefault(len(run[0]), []).append(run.end())
@@ -210,5 +209,17 @@ def without_literals(text: str) -> str:
     return "".join(kept) + text[position:]
 
 
+def blank_comments(text: str) -> str:
+    """Return the text with its HTML comments blanked out."""
+    if "<!--" not in text:
+        return text
+    characters = list(text)
+    for mark in marks(text):
+        if text.startswith("<!--", mark.start):
+            characters[mark.start : mark.end] = blank(text[mark.start : mark.end])
+    return "".join(characters)
+
+
 def blank(text: str) -> str:
+    """Return spaces in place of all but the line breaks, so that positions stay the same."""
     return re.sub(r"[^\n]", " ", text)

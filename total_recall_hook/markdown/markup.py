@@ -1,16 +1,17 @@
-"""Where a text has HTML or XML: its tags, and what they hide. Code only shows markup, and has none."""
+"""Find the HTML or XML in a text: its tags, and what they hide. Markup within code does not count."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 CONTAINERS = r"(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t])*+"
-"""What can stand before a block on its line: indentation, and the marks of quotes and lists."""
+"""It matches what can precede a block on its line: indentation, and quote and list markers."""
 RAW_NAMES = ("script", "style", "pre", "textarea", "svg")
 """The elements whose content is not prose."""
 
 _LONGEST_CODE_SPAN = 2000
-"""Or each stray backtick would be followed to the end of its paragraph."""
+"""Without this limit, each stray backtick would be followed to the end of its paragraph."""
 _ATTRIBUTES = r"""(?:\s(?:=\s*+"[^"<\n]*+"|=\s*+'[^'<\n]*+'|=\{[^{}<]*+\}|\n(?![ \t]*\n)|[^<>\n])*+|/)?"""
 _IN_PARAGRAPH = r"(?:.|\n(?![ \t]*+(?:[\n#<>|]|[-*+] |\d+[.)] |```|~~~)))"
 _NEXT = re.compile(
@@ -29,16 +30,18 @@ _CSS = re.compile(r"\{\s*+(?:\}|[\w-]++\s*+:)")
 
 @dataclass(frozen=True)
 class Mark:
+    """A tag or a hidden region, by its offsets in the text."""
+
     start: int
     end: int
-    """Offsets in the text."""
     role: str
-    """open, close, empty (as in `<br/>`), or hidden: a comment, script or the like, with what it holds."""
+    """One of open, close, empty (as in `<br/>`) and hidden (a whole comment, script or the like)."""
     name: str = ""
     attributes: str = ""
 
 
 def marks(text: str) -> Iterator[Mark]:
+    """Yield the tags and hidden regions outside code, in order."""
     position, in_cdata = 0, False
     while found := _NEXT.search(text, position):
         position = found.end()
@@ -61,6 +64,11 @@ def marks(text: str) -> Iterator[Mark]:
             yield Mark(*found.span(), "open", name, found["attributes"])
 
 
+def line_offsets(lines: Iterable[str]) -> list[int]:
+    """Return the offset at which each line starts in the joined text, and then that of its end."""
+    return list(accumulate((len(line) + 1 for line in lines), initial=0))
+
+
 def _fence_end(text: str, opening: re.Match[str]) -> int:
     fence, indent = opening["fence"], opening.start("fence") - opening.start()
     closing = re.compile(rf"^[ \t>]{{0,{indent + 3}}}{fence[0]}{{{len(fence)},}}+[ \t]*$", re.MULTILINE)
@@ -69,7 +77,10 @@ def _fence_end(text: str, opening: re.Match[str]) -> int:
 
 
 def _hidden_end(text: str, opening: re.Match[str]) -> int | None:
-    """None for one that is only mentioned, as in "no <script> tags": another opens before it closes."""
+    """Return the offset at which a comment, a script or the like ends.
+
+    Return None for any other tag, and for one that is only mentioned, as in "no <script> tags".
+    """
     name = "!--" if opening["comment"] else (opening["name"] or "").lower()
     found = _HIDDEN[name].search(text, opening.end()) if name in _HIDDEN else None
     if not found or not found["end"]:

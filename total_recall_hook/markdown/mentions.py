@@ -1,4 +1,4 @@
-"""What looks like a path in a text. Nothing is parsed, so most of it is no path at all."""
+"""Find what looks like a path in a text. Nothing is parsed, so most of what is found is no path at all."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -11,11 +11,11 @@ _SPAN = re.compile(r"`([^`\n]{1,300}+)`")
 _NAME = re.compile(r"[^/]*\.[A-Za-z][\w-]*+|[A-Z][a-z]+file")
 _LINE_NUMBER = re.compile(r"(?::|#L)\d[\dL:,-]{0,20}$")
 _BRANCH = re.compile(r"[\u2502| \t\xa0]*+(?:[\u251c\u2514]\u2500++|[|`+\\]--++) ++([^\s#]++)")
-_STEMS = ("\u251c\u2500", "\u2514\u2500", "|--", "`--", "+--", "\\--")
-"""A branch has one of these."""
+_BRANCH_SIGNS = ("\u251c\u2500", "\u2514\u2500", "|--", "`--", "+--", "\\--")
+"""Each entry in a drawing of a directory tree has one of these."""
 _ROOT = re.compile(r"\s*+([^\s#`]++)(?:\s++[#(<\u2190/-].*)?\s*+")
 _PAIRS = {"(": ")", "[": "]", "<": ">", "*": "*", "_": "_", "~": "~"}
-_LONGEST = 300
+_LONGEST_PATH = 300
 
 
 @dataclass(frozen=True)
@@ -23,9 +23,9 @@ class Mention:
     line: int
     column: int
     target: str
-    """As written."""
+    """The path as it is written."""
     parents: tuple[str, ...] | None = None
-    """In a drawing of a directory tree, the entries that it hangs from, outermost first."""
+    """In a drawing of a directory tree, the folders above the entry, outermost first."""
 
     @property
     def end(self) -> int:
@@ -33,16 +33,19 @@ class Mention:
 
 
 def mentions(document: Document, names: Iterable[str] | None = None) -> Iterator[Mention]:
-    """A code span is given whole as well as word by word, since a name may have a space in it.
+    """Yield each possible path. A code span is also yielded whole, since a name may have a space in it.
 
-    Outside drawings of trees, a line with none of the `names` is passed over.
+    If `names` are given, a line with none of them is skipped, unless it is part of a drawing of a tree.
     """
     wanted = range(1, len(document.lines) + 1) if names is None else document.lines_with(names)
-    drawn = document.lines_with(_STEMS)
+    tree_lines = document.lines_with(_BRANCH_SIGNS)
+    if not wanted and not tree_lines:
+        return
     branches: list[tuple[int, str]] = []
     above = ""
-    for number, line in enumerate(document.lines if wanted or drawn else (), 1):
-        if number in drawn and (branch := _BRANCH.match(line)):
+    for number, line in enumerate(document.lines, 1):
+        branch = _BRANCH.match(line) if number in tree_lines else None
+        if branch:
             if not branches:
                 root = _ROOT.fullmatch(above)
                 branches = [(-1, root[1] if root else ".")]
@@ -66,8 +69,8 @@ def _in_line(number: int, line: str) -> Iterator[Mention]:
     found = set()
     for word in _WORD.finditer(line):
         text = word[0]
-        if ("/" in text or "." in text[:-1] or text.endswith("file")) and len(text) <= _LONGEST:
-            skipped, target = _unwrapped(text)
+        if ("/" in text or "." in text[:-1] or text.endswith("file")) and len(text) <= _LONGEST_PATH:
+            skipped, target = _strip_punctuation(text)
             found.add((word.start() + skipped, target))
     if "`" in line:
         found.update((span.start(1), _LINE_NUMBER.sub("", span[1])) for span in _SPAN.finditer(line))
@@ -76,8 +79,11 @@ def _in_line(number: int, line: str) -> Iterator[Mention]:
             yield Mention(number, column, target)
 
 
-def _unwrapped(word: str) -> tuple[int, str]:
-    """Without the emphasis, brackets and full stop around it. `app/(shop)/[id]` keeps its own."""
+def _strip_punctuation(word: str) -> tuple[int, str]:
+    """Strip the emphasis, brackets and full stop around a word. `app/(shop)/[id]` keeps its own.
+
+    Return how many characters were taken from the start, and what is left.
+    """
     skipped = 0
     while len(word) > 1:
         first, last = word[0], word[-1]

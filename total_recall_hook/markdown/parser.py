@@ -8,15 +8,15 @@ from functools import cached_property, lru_cache
 from markdown_it.token import Token
 
 from total_recall_hook.markdown import commonmark
-from total_recall_hook.markdown.blocks import Block, Piece
+from total_recall_hook.markdown.blocks import Block, Element, Piece
 from total_recall_hook.markdown.front_matter import FrontMatter, read_front_matter
-from total_recall_hook.markdown.tagged import Tagged
-from total_recall_hook.markdown.unwrapping import Element, Unwrapped, unwrap
+from total_recall_hook.markdown.tag_sections import TagSections
+from total_recall_hook.markdown.unwrapping import Unwrapped, unwrap
 
-__all__ = ["Block", "Outline", "Piece", "is_label", "parse", "tokenize"]
+__all__ = ["Block", "Outline", "is_label", "parse", "tokenize"]
 
-_LONGEST_KEPT = 200_000
-"""Characters. Their tokens take some fifty times the room."""
+_LONGEST_CACHED = 200_000
+"""The tokens of a longer text are not cached, since they take fifty times its memory."""
 _LABEL = re.compile(r"(\*\*|__)[^*_.:!]{1,60}\1")
 _BREAK = re.compile(r"<br\b", re.IGNORECASE)
 _KINDS = {
@@ -27,6 +27,8 @@ _KINDS = {
     "code_block": "code",
     "html_block": "html",
 }
+_PIECE_LEVELS = {"list": 1, "quote": 1, "table": 2}
+"""How deep a block's items, paragraphs or rows are nested in its tokens."""
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,9 @@ class Outline:
     front_matter: FrontMatter
     blocks: tuple[Block, ...]
     elements: tuple[Element, ...] = ()
-    """Each tag with its close, and each comment of several lines."""
+    """The pairs of tags, and the comments of several lines."""
     frames: tuple[Element, ...] = ()
-    """The elements that wrap most of the file, outermost first. Only these may be cut through."""
+    """The elements that wrap most of the file, outermost first. `split` may cut through no others."""
 
     @cached_property
     def headings(self) -> tuple[Block, ...]:
@@ -44,20 +46,20 @@ class Outline:
 
 
 def tokenize(text: str, *, inlines: bool = True) -> tuple[FrontMatter, Unwrapped, list[Token]]:
-    """The tokens are shared, so leave them as they are."""
-    front_matter, body, parsed = (_recently_parsed if len(text) <= _LONGEST_KEPT else _parsed)(text)
+    """Return a text's front matter, untagged lines and tokens. They are cached, so do not change them."""
+    front_matter, body, parsed = (_cached_parse if len(text) <= _LONGEST_CACHED else _parse)(text)
     return front_matter, body, parsed.tokens if inlines else parsed.blocks
 
 
-def _parsed(text: str) -> tuple[FrontMatter, Unwrapped, commonmark.Parsed]:
+def _parse(text: str) -> tuple[FrontMatter, Unwrapped, commonmark.Parsed]:
     lines = text.replace("\xa0", " ").split("\n")  # Pasted from a web page, "##" can have a no-break space.
     front_matter = read_front_matter(lines)
     body = unwrap([""] * front_matter.end + lines[front_matter.end :])
     return front_matter, body, commonmark.Parsed("\n".join(body.lines), body.breaks)
 
 
-_recently_parsed = lru_cache(maxsize=4)(_parsed)
-"""A file's outline, statements and links are asked for in turn, for its text and the one before."""
+_cached_parse = lru_cache(maxsize=4)(_parse)
+"""Callers ask in turn for the outline, statements and links of a file and of its last version."""
 
 
 def parse(text: str) -> Outline:
@@ -67,18 +69,18 @@ def parse(text: str) -> Outline:
     labels = {block for block in blocks if is_label(block, lines)}
     if len(labels) > 1 and sum(block.kind == "heading" for block in blocks) <= 1:
         blocks = [replace(block, kind="heading", level=6) if block in labels else block for block in blocks]
-    tagged = Tagged(blocks, body.elements)
-    return Outline(front_matter, tuple(tagged.with_headings()), body.elements, tuple(tagged.frames()))
+    tags = TagSections(blocks, body.elements)
+    return Outline(front_matter, tuple(tags.with_headings()), body.elements, tuple(tags.frames()))
 
 
 def is_label(block: Block, lines: Sequence[str]) -> bool:
-    """A few bold words on a line of their own. In a file with no sections, these stand for headings."""
+    """Return whether a block is a bold line, which stands for a heading in a file with no sections."""
     alone = block.kind == "paragraph" and block.start == block.end
     return alone and bool(_LABEL.fullmatch(lines[block.start - 1].strip()))
 
 
 def _groups(tokens: Sequence[Token], level: int) -> Iterator[Sequence[Token]]:
-    """The tokens of each element that opens at `level`."""
+    """Yield the tokens of each element that opens at `level`."""
     start = 0
     for position, token in enumerate(tokens):
         if token.level == level and token.nesting >= 0:
@@ -90,16 +92,16 @@ def _groups(tokens: Sequence[Token], level: int) -> Iterator[Sequence[Token]]:
 def _block(tokens: Sequence[Token], lines: Sequence[str]) -> Block:
     name = tokens[0].type.removesuffix("_open")
     kind = _KINDS.get(name, name)
-    parts = _groups(tokens, {"list": 1, "quote": 1, "table": 2}.get(kind, 0))
-    pieces = tuple(
-        Piece(*_span(part[0], lines), text, _plain(part, ("text",)))
-        for part in parts
-        if (text := _plain(part))
-    )
-    return Block(kind, *_span(tokens[0], lines), pieces, int(tokens[0].tag[1]) if kind == "heading" else 0)
+    pieces = []
+    for part in _groups(tokens, _PIECE_LEVELS.get(kind, 0)):
+        if text := _plain_text(part, ("text", "code_inline")):
+            pieces.append(Piece(*_span(part[0], lines), text, prose=_plain_text(part, ("text",))))
+    level = int(tokens[0].tag[1]) if kind == "heading" else 0
+    return Block(kind, *_span(tokens[0], lines), tuple(pieces), level)
 
 
 def _span(token: Token, lines: Sequence[str]) -> tuple[int, int]:
+    """Return a token's first and last line, without the empty lines at its end."""
     assert token.map is not None
     before, end = token.map
     while end > before + 1 and not lines[end - 1].strip():
@@ -107,14 +109,16 @@ def _span(token: Token, lines: Sequence[str]) -> tuple[int, int]:
     return before + 1, end
 
 
-def _plain(tokens: Sequence[Token], kinds: Sequence[str] = ("text", "code_inline")) -> str:
-    runs = (
-        "".join(child.content if child.type in kinds else " " * _is_break(child) for child in token.children)
-        for token in tokens
-        if token.children
-    )
-    return " ".join(" ".join(runs).split())
-
-
-def _is_break(token: Token) -> bool:
-    return token.type.endswith("break") or (token.type == "html_inline" and bool(_BREAK.match(token.content)))
+def _plain_text(tokens: Sequence[Token], types: Sequence[str]) -> str:
+    """Return the text of the inline tokens of these types, on one line."""
+    parts = []
+    for token in tokens:
+        for child in token.children or ():
+            if child.type in types:
+                parts.append(child.content)
+            elif child.type.endswith("break") or (
+                child.type == "html_inline" and _BREAK.match(child.content)
+            ):
+                parts.append(" ")
+        parts.append(" ")
+    return " ".join("".join(parts).split())

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from textwrap import wrap
 
+from total_recall_hook.markdown.blocks import Block, Piece
 from total_recall_hook.markdown.document import Document
-from total_recall_hook.markdown.parser import Block, Piece
 
 CHARACTERS = 250
-"""About forty English words."""
+"""This is about forty English words."""
 _LONG_PARAGRAPH = 2 * CHARACTERS
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?![a-z])")
 
@@ -24,12 +24,12 @@ class Passage:
 
     @property
     def prompt(self) -> str:
-        """What to embed."""
+        """The heading and the text together, for the embedding model."""
         return ". ".join(filter(None, (self.heading, self.text)))
 
 
 def title(document: Document) -> str:
-    """The first heading, if it is top-level or stands above all the others."""
+    """Return the first heading if it is top-level or outranks all the others, or else ""."""
     headings = [block for block in document.outline.headings if not block.closes]
     if headings and all(headings[0].level < max(2, block.level) for block in headings[1:]):
         return headings[0].text[:CHARACTERS]
@@ -37,9 +37,9 @@ def title(document: Document) -> str:
 
 
 def passages(document: Document, size: int = CHARACTERS, longest: int = _LONG_PARAGRAPH) -> list[Passage]:
-    """In order, and without code. None spans a heading, so an edit disturbs only its own section.
+    """Return the prose in order. No passage spans a heading, so an edit changes only its own section.
 
-    Paragraphs and list items are gathered up to `size` characters, and none stays longer than `longest`.
+    Paragraphs and list items are gathered up to `size` characters, and one longer than `longest` is split.
     """
     return [
         found
@@ -49,7 +49,7 @@ def passages(document: Document, size: int = CHARACTERS, longest: int = _LONG_PA
 
 
 def by_heading(document: Document) -> list[tuple[str, list[Block]]]:
-    """The blocks and their heading, in a new group at each heading and after each tagged section."""
+    """Return the blocks in groups with their heading. A heading or a closing tag starts a new group."""
     groups: list[tuple[str, list[Block]]] = []
     above: list[Block] = []
     for block in document.outline.blocks:
@@ -57,7 +57,8 @@ def by_heading(document: Document) -> list[tuple[str, list[Block]]]:
         while above and 0 < above[-1].closes < block.start:
             above.pop()
         if block.level:
-            del above[len(above) if block.closes else 0 :]
+            if not block.closes:
+                above.clear()
             above.append(block)
         if block.level or len(above) != depth or not groups:
             groups.append((above[-1].text[:CHARACTERS] if above else "", []))
@@ -71,7 +72,7 @@ def _section_passages(heading: str, section: Sequence[Block], size: int, longest
         for block in section
         if block.kind != "heading"
         for piece in block.pieces
-        for text in _cut(piece.text, longest)
+        for text in _split_long(piece.text, longest)
     ]
     if section[0].level and heading and not pieces and any(block.kind == "code" for block in section):
         yield Passage(section[0].start, section[-1].end, heading, "")
@@ -86,8 +87,8 @@ def _section_passages(heading: str, section: Sequence[Block], size: int, longest
         yield Passage(run[0].start, run[-1].end, heading, " ".join(piece.text for piece in run))
 
 
-def _cut(text: str, longest: int) -> list[str]:
-    """A long paragraph goes by sentence, so that it is read much as it would be with empty lines in it."""
+def _split_long(text: str, longest: int) -> list[str]:
+    """Split a long paragraph into sentences, so that it is read as if it had empty lines in it."""
     runs = _SENTENCE_END.split(text) if len(text) > _LONG_PARAGRAPH else [text]
     return [part for run in runs for part in (wrap(run, longest) if len(run) > longest else [run])]
 

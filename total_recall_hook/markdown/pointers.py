@@ -1,4 +1,4 @@
-"""The line that `split` leaves in the place of a part. It says where a subject went, and is not one."""
+"""Pointers: the lines that `split` leaves to say where a part went. They are not a subject of the file."""
 
 import re
 from dataclasses import replace
@@ -13,7 +13,9 @@ _POINTER = re.compile(
 
 def is_pointer(document: Document, block: Block) -> bool:
     """Return whether a block is a pointer, even if a formatter has wrapped it since."""
-    lines = document.lines[block.start - 1 : block.end] if block.kind == "paragraph" else ()
+    if block.kind != "paragraph":
+        return False
+    lines = document.lines[block.start - 1 : block.end]
     return bool(_POINTER.fullmatch(" ".join(line.strip() for line in lines)))
 
 
@@ -21,16 +23,16 @@ def without_pointers(document: Document) -> Document:
     """Return the file with empty lines in place of its pointers, and of the headings that have only those."""
     blocks = [block for block in document.outline.blocks if block.kind != "hr"]
     dropped: list[Block] = []
-    heading: list[Block] = []
+    heading: Block | None = None
     has_pointer = False
     for block in (*blocks, None):
         if block and is_pointer(document, block):
             dropped.append(block)
             has_pointer = True
             continue
-        if heading and has_pointer and (block is None or 0 < block.level <= heading[0].level):
-            dropped += heading
-        heading = [block] if block and block.level > 1 and not block.closes else []
+        if heading and has_pointer and (block is None or 0 < block.level <= heading.level):
+            dropped.append(heading)
+        heading = block if block and block.level > 1 and not block.closes else None
         has_pointer = False
     if not dropped:
         return document

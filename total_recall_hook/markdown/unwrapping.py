@@ -1,17 +1,17 @@
-"""Markdown with its tags taken off, line for line, so that what they wrap is parsed like any other text.
+"""Take the tags out of Markdown, line for line, so that what they wrap is parsed like any other text.
 
-CommonMark would leave it unread up to the next empty line, and take it for code where it is indented.
+CommonMark would leave it unparsed up to the next empty line, and take it for code where it is indented.
 """
 
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 
 from markdown_it.common.html_blocks import block_names
 
-from total_recall_hook.markdown.markup import CONTAINERS, RAW_NAMES, Mark, marks
+from total_recall_hook.markdown.blocks import Element
+from total_recall_hook.markdown.markup import CONTAINERS, RAW_NAMES, Mark, line_offsets, marks
 
 _PHRASING = frozenset(
     {"a", "abbr", "b", "br", "cite", "code", "del", "em", "font", "i", "img", "ins", "kbd", "mark", "picture"}
@@ -20,86 +20,80 @@ _PHRASING = frozenset(
 HTML_NAMES = _PHRASING | frozenset(block_names)
 
 _EMPTY = "<!---->"
-"""Stands for a line of markup alone. It is a block of its own, which ends a paragraph or a list."""
+"""It replaces a line of markup alone. As a block of its own, it ends a paragraph or a list."""
 _GAP, _JOIN = "\0", "\1"
-"""Stand for markup until a line is put together: markup that parts words, and markup that does not."""
+"""These placeholders stand for markup that separates words, and for markup that does not."""
 _PREFIX = re.compile(CONTAINERS)
-_HEADING = re.compile(r"h([1-6])", re.IGNORECASE)
-_DEEPEST = 3
-"""One more space makes code."""
-
-
-@dataclass(frozen=True)
-class Element:
-    """From a tag to its close, or a comment, which has no name."""
-
-    start: int
-    end: int
-    name: str = ""
-    attributes: str = ""
+_INDENT = re.compile(r"[ \t]*+")
+_HEADING = re.compile(r"h[1-6]", re.IGNORECASE)
+_MAX_INDENT = 3
+"""One more space would make a code block."""
 
 
 @dataclass(frozen=True)
 class Unwrapped:
     lines: Sequence[str]
     breaks: frozenset[int] = frozenset()
-    """The lines that a tag parts from the one before."""
+    """The lines that a tag separates from the line before."""
     elements: tuple[Element, ...] = ()
-    """In the order that they open."""
+    """The elements, in the order in which they open."""
 
 
 @dataclass
-class _Level:
+class _OpenElement:
     end: int
     indent: int
-    """Where the element's tags are put, and so what it holds."""
+    """The column to which its tags and its text are moved."""
     margin: int | None = None
     """The least indentation of its text so far."""
 
 
 def unwrap(lines: Sequence[str]) -> Unwrapped:
+    """Return the lines without their structural tags and comments, and where those were."""
     text = "\n".join(lines)
     found = list(marks(text)) if "<" in text else []
     if not found:
         return Unwrapped(lines)
-    starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
+    starts = line_offsets(lines)
     closes = _pairs(found)
     paired = {*closes, *closes.values()}
-    spans = {
-        mark: Element(
-            bisect_right(starts, mark.start),
-            bisect_right(starts, closes.get(mark, mark).end - 1),
-            mark.name if mark in closes else "",
-            mark.attributes,
-        )
-        for mark in found
-    }
-    elements = [e for mark, e in spans.items() if e.name or e.end > e.start]
-    bare = _without(text, [(mark, True) for mark in found]).split("\n")
-    taken = [
-        (mark, mark.role != "hidden" and mark.name.lower() not in _PHRASING)
-        for mark, element in spans.items()
-        if _is_structure(mark, mark in paired)
-        or element.end > element.start
-        or _is_bare(bare[element.end - 1])
-    ]
+    untagged = _replace_marks(text, [(mark, _GAP) for mark in found]).split("\n")
+    elements = []
+    removed = []
     leading: dict[int, Element] = {}
-    for mark, element in spans.items():
-        if element.name and element.start not in leading:
-            before = _PREFIX.match(text, starts[element.start - 1])
-            if before and before.end() == mark.start and not before[0].strip():
-                leading[element.start] = element
-    depths = {
-        e.start: int(depth[1]) for e in elements if (depth := _HEADING.fullmatch(e.name)) and e.start == e.end
+    for mark in found:
+        first, last = bisect_right(starts, mark.start), bisect_right(starts, closes.get(mark, mark).end - 1)
+        element = Element(first, last, mark.name if mark in closes else "", mark.attributes)
+        if element.name or last > first:
+            elements.append(element)
+        if _is_structure(mark, mark in paired) or last > first or _has_no_prose(untagged[last - 1]):
+            is_inline = mark.role == "hidden" or mark.name.lower() in _PHRASING
+            removed.append((mark, _JOIN if is_inline else _GAP))
+        if element.name and first not in leading and _INDENT.fullmatch(text, starts[first - 1], mark.start):
+            leading[first] = element
+    dedented = _dedented(_replace_marks(text, removed).split("\n"), leading)
+    return _without_placeholders(dedented, elements)
+
+
+def _without_placeholders(lines: Sequence[str], elements: Sequence[Element]) -> Unwrapped:
+    """Turn the placeholders into spaces, paragraph breaks and, for `<h1>` to `<h6>`, Markdown headings."""
+    heading_levels = {
+        element.start: int(element.name[1])
+        for element in elements
+        if _HEADING.fullmatch(element.name) and element.start == element.end
     }
-    written, breaks = [], set()
-    for number, line in enumerate(_dedented(_without(text, taken).split("\n"), leading), 1):
-        prefix = _prefix(line)
-        rest = line[len(prefix) :].strip()
-        breaks |= {number} if rest.startswith(_GAP) else set()
-        breaks |= {number + 1} if rest.endswith(_GAP) else set()
+    written = []
+    breaks = set()
+    for number, line in enumerate(lines, 1):
+        rest = _PREFIX.sub("", line, count=1)
+        prefix, rest = line.removesuffix(rest), rest.strip()
+        if rest.startswith(_GAP):
+            breaks.add(number)
+        if rest.endswith(_GAP):
+            breaks.add(number + 1)
         if _GAP in rest or _JOIN in rest:
-            marker = "#" * depths[number] + " " if number in depths and rest.startswith(_GAP) else ""
+            is_heading = number in heading_levels and rest.startswith(_GAP)
+            marker = "#" * heading_levels[number] + " " if is_heading else ""
             rest = rest.replace(_GAP, " ").replace(_JOIN, "").strip()
             line = prefix + (marker + rest if rest else _EMPTY)
         written.append(line)
@@ -107,6 +101,7 @@ def unwrap(lines: Sequence[str]) -> Unwrapped:
 
 
 def _pairs(found: Sequence[Mark]) -> dict[Mark, Mark]:
+    """Return the closing tag of each opening tag that has one."""
     waiting: dict[str, list[Mark]] = {}
     closes = {}
     for mark in found:
@@ -119,34 +114,28 @@ def _pairs(found: Sequence[Mark]) -> dict[Mark, Mark]:
 
 
 def _is_structure(mark: Mark, paired: bool) -> bool:
-    """As opposed to part of a sentence, such as `<b>` or the placeholder in `git push <remote>`."""
+    """Return False for a tag within a sentence, such as `<b>` or that in `git push <remote>`."""
     name = mark.name.lower()
     is_block = name in block_names or name in RAW_NAMES
     return mark.role == "hidden" or is_block or (paired and name not in _PHRASING)
 
 
-def _without(text: str, taken: Sequence[tuple[Mark, bool]]) -> str:
-    """Each mark leaves its line breaks, and a stand-in on its first line."""
+def _replace_marks(text: str, placeholders: Sequence[tuple[Mark, str]]) -> str:
+    """Replace each mark by its placeholder, keeping its line breaks."""
     kept, position = [], 0
-    for mark, parts_words in taken:
-        stand_in = _GAP if parts_words else _JOIN
-        kept += [text[position : mark.start], stand_in, "\n" * text.count("\n", mark.start, mark.end)]
+    for mark, placeholder in placeholders:
+        kept += [text[position : mark.start], placeholder, "\n" * text.count("\n", mark.start, mark.end)]
         position = mark.end
     return "".join(kept) + text[position:]
 
 
-def _prefix(line: str) -> str:
-    found = _PREFIX.match(line)
-    return found[0] if found else ""
-
-
-def _is_bare(line: str) -> bool:
+def _has_no_prose(line: str) -> bool:
     return not line.strip(f"{_GAP} \t>-*+.)0123456789")
 
 
 def _dedented(lines: Sequence[str], leading: dict[int, Element]) -> list[str]:
-    """What an element holds is moved out to where its tag stands. `leading` has those that open a line."""
-    levels: list[_Level] = []
+    """Move each element's text out to the column of its tag. `leading` has the tags that open a line."""
+    levels: list[_OpenElement] = []
     moved = []
     for number, line in enumerate(lines, 1):
         rest = line.lstrip(" \t")
@@ -158,11 +147,11 @@ def _dedented(lines: Sequence[str], leading: dict[int, Element]) -> list[str]:
             closes = is_markup and level.end == number
             extra = 0 if closes or level.margin is None else max(indent - level.margin, 0)
             indent = level.indent + extra
-            indent = min(indent, levels[0].indent + _DEEPEST) if is_markup else indent
+            indent = min(indent, levels[0].indent + _MAX_INDENT) if is_markup else indent
             line = " " * indent + rest
         while levels and levels[-1].end <= number:
             levels.pop()
         if number in leading and leading[number].end > number:
-            levels.append(_Level(leading[number].end, indent))
+            levels.append(_OpenElement(leading[number].end, indent))
         moved.append(line)
     return moved

@@ -1,4 +1,4 @@
-"""What every reader gives, whatever it reads with."""
+"""The interface that every reader implements, and what it returns."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -25,27 +25,27 @@ class Sample:
     phrase: str
     subjects: tuple[Subject, ...] = ()
     focus: float | None = None
-    """The reader's own score. Without it, focus is the largest subject's share of the text."""
+    """The reader's own score. If it is None, focus is the largest subject's share of the text."""
 
 
 @dataclass(frozen=True)
 class Readings:
     samples: tuple[Sample, ...]
     skipped: str | None = None
-    """Why the reader cannot judge the file. Any samples then serve for the trigger alone."""
+    """Why the reader cannot judge the file. Any samples are then used for the trigger alone."""
     phases: int = 1
-    """2 if weak convergence was escalated, and `samples` pools both rounds."""
+    """It is 2 if weak convergence led to a second round, and `samples` then holds both rounds."""
     advisory: str | None = None
     """Why the verdict is less sure than usual. It may then warn, but fails nothing."""
 
 
 class Reader(Protocol):
     version: str
-    """Changes whenever the same text could get other samples."""
+    """It changes whenever the same text could get other samples."""
 
     def read(self, documents: Sequence[Document]) -> Iterator[tuple[Document, Readings | ReaderError]]:
-        """Each document once, as it is finished. The result depends on its text alone.
+        """Yield each document once, as it is finished. Its readings depend on its text alone.
 
-        A failure of one document is yielded. A failure that dooms all the rest is raised.
+        An error that affects one document is yielded. One that would affect all the rest is raised.
         """
         ...

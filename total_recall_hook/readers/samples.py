@@ -1,4 +1,4 @@
-"""Samples from outside our code, checked before they count: Claude's replies, and what `record` is given."""
+"""Validate the samples that come from outside: Claude's replies, and the input of `record`."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -17,7 +17,11 @@ class BadSampleError(RecallError):
 
 
 def parse_sample(raw: object, line_count: int) -> Sample:
-    """A bare phrase, or {"phrase", "subjects": [{"phrase", "lines"}], "focus"} with the last two optional."""
+    """Return the sample in a JSON value, or raise BadSampleError.
+
+    The value is a bare phrase, or {"phrase", "subjects": [{"phrase", "lines"}], "focus"} with the last two
+    optional.
+    """
     fields = {"phrase": raw} if isinstance(raw, str) else raw
     if not isinstance(fields, dict):
         raise BadSampleError("it is neither a phrase nor an object")
@@ -36,7 +40,7 @@ def parse_sample(raw: object, line_count: int) -> Sample:
 
 
 def _phrase(raw: object, name: str) -> str:
-    """Words alone, so that no markup, link or control code gets into the store."""
+    """Return only the words of a phrase, so that no markup, link or control code gets into the store."""
     if not isinstance(raw, str):
         raise BadSampleError(f"{name} is missing or not text")
     if len(raw) > MAX_PHRASE_CHARACTERS:
@@ -66,7 +70,7 @@ def _range(raw: object, line_count: int) -> tuple[int, int]:
 
 
 def _disjoint(subjects: Sequence[Subject], line_count: int) -> tuple[Subject, ...]:
-    """A line that two subjects claim goes to the narrower, so that a catch-all cannot hide the others."""
+    """Give a line that two subjects claim to the narrower one, so that a catch-all hides no others."""
     if sum(len(subject.lines) for subject in subjects) > MAX_RANGES:
         raise BadSampleError(f"it has more than {MAX_RANGES:,} line ranges")
     owners: list[str | None] = [None] * line_count
@@ -76,7 +80,8 @@ def _disjoint(subjects: Sequence[Subject], line_count: int) -> tuple[Subject, ..
     ranges: dict[str, list[tuple[int, int]]] = {}
     reached = 0
     for owner, run in groupby(owners):
-        start, reached = reached + 1, reached + len(list(run))
+        start = reached + 1
+        reached += len(list(run))
         if owner:
             ranges.setdefault(owner, []).append((start, reached))
     return tuple(Subject(phrase, tuple(spans)) for phrase, spans in ranges.items())

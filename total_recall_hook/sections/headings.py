@@ -14,9 +14,9 @@ _REMARK = re.compile(r"\s*+[(\uff08][^()]*+[)\uff09]|\s[\u2013\u2014-]\s.*")
 
 
 def roots(text: str) -> set[str]:
-    """Its telling words, cut so that "Testing" names "unit tests"."""
-    telling = set(terms(text.replace("-", " "))) - FILLER - {"claude", "agent", "code"}
-    return {re.sub(r"(\w)\1$", r"\1", re.sub(r"(?<=\w{3})(?:ing|e)$", "", term)) for term in telling}
+    """Return the stems of a text's meaningful words, so that "Testing" matches "unit tests"."""
+    key_words = set(terms(text.replace("-", " "))) - FILLER - {"claude", "agent", "code"}
+    return {re.sub(r"(\w)\1$", r"\1", re.sub(r"(?<=\w{3})(?:ing|e)$", "", term)) for term in key_words}
 
 
 _VAGUE = roots(
@@ -27,7 +27,7 @@ _VAGUE = roots(
     reminder requirement resource see specific table todo warning pattern available detailed essential
     orientation"""
 )
-_EVERYDAY = _VAGUE | roots(
+_IN_ANY_OVERVIEW = _VAGUE | roots(
     " ".join(WEAK)
     + """ action behavior behaviour codebase performance component concept config configuration constraint
     cross cutting decision dependency design dev developer development doc documentation entry environment
@@ -37,7 +37,7 @@ _EVERYDAY = _VAGUE | roots(
     response safety scope script security service source state status style system tech technical
     technology validation verification wide workflow workspace"""
 )
-_WHOLE = roots(
+_PROJECT_WIDE = roots(
     """architecture authoring awareness boundary build capability command communication continuity
     directory folder index layout map memory mode organisation organization persona plan planning
     prerequisite protocol quickstart responsibility role session setup skill stack started structure task
@@ -52,7 +52,7 @@ _TASKS = roots(
     troubleshooting ui versioning"""
 )
 _CONCERNS = roots("dependency documentation performance safety security")
-"""They hold for all work, so an overview keeps them. Among rules, each usually has a file of its own."""
+"""These apply to all work, so an overview keeps them. Among rules, each usually has its own file."""
 _STANDARDS = frozenset(("philosophy", "principle", "quality", "rule", "standard", "style"))
 _HOW_TO = re.compile(r"(?:adding|creating|how to add|how to create) ", re.IGNORECASE)
 _PLACE = re.compile(r"\(`?[\w.-]++/[\w.*/-]*+`?\)")
@@ -78,40 +78,43 @@ def has_remark(heading: str) -> bool:
 
 
 def name_of(heading: str) -> str:
-    """Without its number, its emoji and any remark in brackets or after a dash."""
+    """Return a heading without its number, its emoji and any remark in brackets or after a dash."""
     name = re.sub(r"^[^\w.@]+|[^\w+#]+$", "", _REMARK.sub("", unnumbered(heading)))
     return name or heading
 
 
 def subject_of(heading: str) -> set[str]:
-    """Nothing for one such as "Notes" or "Common pitfalls", which any text could stand under."""
+    """Return the stems that name a heading's subject. "Notes" and "Common pitfalls" have none."""
     return {root for root in roots(name_of(heading)) - _VAGUE if not root.isdigit()}
 
 
 def topic_of(heading: str) -> set[str]:
-    """Its subject, less the words that any project's overview has."""
-    return subject_of(heading) - (_EVERYDAY - _TASKS) - _WHOLE
+    """Return the stems of a heading's subject, without those that any project's overview has."""
+    return subject_of(heading) - (_IN_ANY_OVERVIEW - _TASKS) - _PROJECT_WIDE
 
 
-def occasion_of(heading: str) -> set[str]:
-    """What a task has to be about for the section to matter. Nothing if it is what an overview is for."""
-    is_whole = "agent" in terms(heading) or roots(name_of(heading)) & _WHOLE
-    return set() if is_urgent(heading) or (is_whole and not is_how_to(heading)) else topic_of(heading)
+def tasks_of(heading: str) -> set[str]:
+    """Return the stems of the tasks that a section is for, or none if it applies to all work."""
+    is_project_wide = "agent" in terms(heading) or roots(name_of(heading)) & _PROJECT_WIDE
+    return set() if is_urgent(heading) or (is_project_wide and not is_how_to(heading)) else topic_of(heading)
 
 
 def names_a_task(heading: str) -> bool:
-    """As opposed to a thing of this one project, which only the text can show to be a subject."""
-    return not _TASKS.isdisjoint(occasion_of(heading))
+    """Return whether a heading names a kind of work that most projects have, such as testing."""
+    return not _TASKS.isdisjoint(tasks_of(heading))
 
 
 def joint_name(one: str, other: str) -> str:
-    """A short name that covers two headings, as "Versioning and Release" does. Empty if there is none."""
+    """Return a short name that covers two headings, such as "Versioning and Release", or ""."""
     halves = []
-    for heading in one, other:
-        telling = [word for word in name_of(heading).split() if topic_of(word)]
-        halves.append([word for word in telling if names_a_task(word)][:1] or telling)
-    fits = all(halves) and sum(map(len, halves)) < MAX_PHRASE_WORDS
-    return " and ".join(map(" ".join, halves)) if fits and topic_of(one).isdisjoint(topic_of(other)) else ""
+    for heading in (one, other):
+        key_words = [word for word in name_of(heading).split() if topic_of(word)]
+        tasks = [word for word in key_words if names_a_task(word)]
+        halves.append(tasks[:1] or key_words)
+    first, second = halves
+    if not first or not second or len(first + second) >= MAX_PHRASE_WORDS or topic_of(one) & topic_of(other):
+        return ""
+    return " ".join([*first, "and", *second])
 
 
 def is_how_to(heading: str) -> bool:
@@ -119,16 +122,16 @@ def is_how_to(heading: str) -> bool:
 
 
 def names_a_place(heading: str) -> bool:
-    """As "Audio engine (src/audio/)" does."""
-    return bool(_PLACE.search(heading) and occasion_of(heading))
+    """Return whether a heading gives a folder, as "Audio engine (src/audio/)" does."""
+    return bool(_PLACE.search(heading) and tasks_of(heading))
 
 
 def could_name_a_rule(heading: str) -> bool:
-    return bool(occasion_of(heading) or subject_of(heading) & _CONCERNS)
+    return bool(tasks_of(heading) or subject_of(heading) & _CONCERNS)
 
 
 def sets_standards(heading: str) -> bool:
-    """Whatever its subsections are about, all work is held to them."""
+    """Return whether a section applies to all work, whatever its subsections are about."""
     return is_urgent(heading) or not _STANDARDS.isdisjoint(terms(heading))
 
 
@@ -137,5 +140,5 @@ def is_urgent(heading: str) -> bool:
 
 
 def is_alarming(heading: str) -> bool:
-    """Its author has marked it as not to be missed."""
+    """Return whether the author has marked a heading as not to be missed."""
     return bool(_ALARM.search(heading))

@@ -1,5 +1,6 @@
-"""A file as sections, and the places where its text may be parted."""
+"""A file as a tree of sections, and the places where its text may be cut."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -7,19 +8,22 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from total_recall_hook.markdown.blocks import Block
+from total_recall_hook.markdown.blocks import Block, Element
 from total_recall_hook.markdown.directives import directives
 from total_recall_hook.markdown.document import Document
-from total_recall_hook.markdown.markers import marked
-from total_recall_hook.markdown.unwrapping import Element
 from total_recall_hook.sections.cuts import title_of
+
+_COMMENT = re.compile(r"\s*+(?:<!--(.{1,200}?)-->|\{/\*(.{1,200}?)\*/\})\s*+")
+_OPENS = frozenset({"begin", "start", "off", "disable", "region", "open"})
+_CLOSES = frozenset({"end", "stop", "on", "enable", "endregion", "close", "/"})
+_MAX_UNCLOSED_MARKERS = 50
 
 
 @dataclass(frozen=True)
 class Section:
     heading: Block
     start: int
-    """With the comments and tags that announce it."""
+    """Its first line, which may be that of a comment or a tag above its heading."""
     end: int
     children: tuple["Section", ...]
 
@@ -28,8 +32,8 @@ class Section:
         return range(self.start, self.end + 1)
 
 
-class Bond(NamedTuple):
-    """Lines that only mean what they do together."""
+class UnbreakableSpan(NamedTuple):
+    """Lines that make sense only together, such as a list item or a code block."""
 
     start: int
     end: int
@@ -41,12 +45,12 @@ class Layout:
         self.document, self.blocks = document, document.outline.blocks
         self.title = title_of(self.blocks)
         self.lines = range(1, len(document.lines) + 1)
-        self.markers = marked(document)
+        self.markers = _marker_pairs(document)
         self._starts = [block.start for block in self.blocks]
 
     @cached_property
     def frames(self) -> list[Element]:
-        """Tags and markers around most of the file. Text may leave one, and takes a copy of both its ends."""
+        """The tags and markers around most of the file. Text that leaves one takes a copy of both ends."""
         whole = self.size(self.lines)
         wide = (pair for pair in self.markers if 2 * self.size(range(pair.start, pair.end)) > whole)
         tags = (
@@ -60,11 +64,13 @@ class Layout:
     def chapters(self) -> tuple[Section, ...]:
         """The outermost sections below the title."""
         headings = [heading for heading in self.document.outline.headings if heading is not self.title]
-        return self._sections([(self._announced(heading), heading) for heading in headings], self._last_line)
+        return self._sections(
+            [(self._section_start(heading), heading) for heading in headings], self._last_line
+        )
 
     @cached_property
     def sections(self) -> list[Section]:
-        """At any depth, in the order of the file."""
+        """The sections at any depth, in file order."""
         return list(_walk(self.chapters))
 
     @cached_property
@@ -76,6 +82,7 @@ class Layout:
         return lines.union(range(1, self.document.outline.front_matter.end + 1))
 
     def within(self, lines: range) -> Sequence[Block]:
+        """Return the blocks that start on these lines."""
         return self.blocks[bisect_left(self._starts, lines.start) : bisect_left(self._starts, lines.stop)]
 
     def block_at(self, line: int) -> Block | None:
@@ -83,24 +90,22 @@ class Layout:
         return self.blocks[above] if above >= 0 and line <= self.blocks[above].end else None
 
     def size(self, lines: Iterable[int]) -> int:
-        """In characters, without comments and tags."""
+        """Return the number of characters on these lines, without comments and tags."""
         return sum(self._sizes[number - 1] for number in lines)
 
     def text(self, lines: Iterable[int]) -> str:
         return "".join(f"{self.document.lines[number - 1]}\n" for number in sorted(lines))
 
-    def torn(self, lines: Collection[int]) -> Bond | None:
-        """The first bond that would break if these lines left."""
+    def torn(self, lines: Collection[int]) -> UnbreakableSpan | None:
+        """Return the first span that would be broken if these lines were moved, or None."""
         edges = sorted(n for line in lines for n in (line, line + 1) if (n in lines) != (n - 1 in lines))
-        for bond in (self._bonds[number] for edge in edges for number in self._across.get(edge, ())):
-            last = max(
-                n
-                for n in range(bond.start, bond.end + 1)
-                if n == bond.start or self.document.lines[n - 1].strip()
-            )
-            inner = (n for n in range(bond.start, last + 1) if n not in self.fixed)
-            if len({number in lines for number in inner}) > 1:
-                return bond
+        for span in filter(None, map(self._span_across.get, edges)):
+            last = span.end
+            while last > span.start and not self.document.lines[last - 1].strip():
+                last -= 1
+            moves = {n in lines for n in range(span.start, last + 1) if n not in self.fixed}
+            if len(moves) > 1:
+                return span
         return None
 
     @cached_property
@@ -108,35 +113,35 @@ class Layout:
         markup = {n for b in self.blocks if b.kind == "html" for n in range(b.start, b.end + 1)}
         return [0 if n in markup else len(line.strip()) for n, line in enumerate(self.document.lines, 1)]
 
-    @cached_property
-    def _bonds(self) -> list[Bond]:
-        bonds = []
+    def _spans(self) -> Iterator[UnbreakableSpan]:
         for block in self.blocks:
             if block.kind in ("list", "table") and block.pieces:
-                name = "item" if block.kind == "list" else "row"
-                bonds += [Bond(lines[0], lines[-1], name) for lines in items(block)]
+                for lines in items(block):
+                    yield UnbreakableSpan(lines[0], lines[-1], "item" if block.kind == "list" else "row")
             else:
-                bonds.append(
-                    Bond(block.start, block.end, "code block" if block.kind == "code" else block.kind)
+                yield UnbreakableSpan(
+                    block.start, block.end, "code block" if block.kind == "code" else block.kind
                 )
-        bonds += [Bond(e.start, e.end, "pair of markers") for e in self.markers if e not in self.frames]
-        elements = (element for element in self.document.outline.elements if element not in self.frames)
-        return bonds + [Bond(e.start, e.end, f"<{e.name}>" if e.name else "comment") for e in elements]
+        for pair in self.markers:
+            if pair not in self.frames:
+                yield UnbreakableSpan(pair.start, pair.end, "pair of markers")
+        for tag in self.document.outline.elements:
+            if tag not in self.frames:
+                yield UnbreakableSpan(tag.start, tag.end, f"<{tag.name}>" if tag.name else "comment")
 
     @cached_property
-    def _across(self) -> dict[int, list[int]]:
-        """For each line, the outermost few bonds that tie it to the one above."""
-        across: dict[int, list[int]] = {}
+    def _span_across(self) -> dict[int, UnbreakableSpan]:
+        """For each line, the outermost span that ties it to the line above."""
+        across: dict[int, UnbreakableSpan] = {}
         reached = 0
-        for number, bond in sorted(enumerate(self._bonds), key=lambda pair: (pair[1].start, -pair[1].end)):
-            for line in range(max(bond.start, reached) + 1, bond.end + 1):
-                across.setdefault(line, []).append(number)
-            reached = max(reached, bond.end)
+        for span in sorted(self._spans(), key=lambda span: (span.start, -span.end)):
+            across |= dict.fromkeys(range(max(span.start, reached) + 1, span.end + 1), span)
+            reached = max(reached, span.end)
         return across
 
     @cached_property
     def _last_line(self) -> int:
-        """A remark below a last rule, such as a date, is about the whole file."""
+        """The end of the last section. A remark below a final horizontal rule is in no section."""
         closing = self.blocks[-3:]
         rule = next((n for n, block in enumerate(closing) if block.kind == "hr"), None)
         if rule is not None and all(block.kind in ("paragraph", "html") for block in closing[rule + 1 :]):
@@ -144,17 +149,18 @@ class Layout:
         return len(self.document.lines)
 
     @cached_property
-    def _ends(self) -> set[int]:
-        """The lines that close something, or open a frame."""
+    def _closing_lines(self) -> set[int]:
+        """The lines that close a pair of tags or markers, or open a frame."""
         pairs = (*self.markers, *(element for element in self.document.outline.elements if element.name))
         closing = {pair.end for pair in pairs if pair.end > pair.start}
         return closing | {frame.start for frame in self.frames}
 
-    def _announced(self, heading: Block) -> int:
+    def _section_start(self, heading: Block) -> int:
+        """Return the first line of the comments and tags that introduce a heading."""
         start, lines = heading.start, self.document.lines
         for position in reversed(range(bisect_left(self._starts, start))):
             block = self.blocks[position]
-            if block.kind != "html" or block.start in self._ends or block.start in self.fixed:
+            if block.kind != "html" or block.start in self._closing_lines or block.start in self.fixed:
                 break
             follows_text = position and self.blocks[position - 1].end == block.start - 1
             if follows_text and self.blocks[position - 1].kind != "html" and not lines[block.end].strip():
@@ -163,6 +169,7 @@ class Layout:
         return start
 
     def _sections(self, headings: Sequence[tuple[int, Block]], last: int) -> tuple[Section, ...]:
+        """Build the tree from each heading and its section's first line. It ends on line `last`."""
         tops: list[int] = []
         for position, (_, heading) in enumerate(headings):
             above = headings[tops[-1]][1] if tops else None
@@ -174,7 +181,8 @@ class Layout:
             end = min(headings[following][0] - 1, last) if following < len(headings) else last
             if heading.closes:
                 after = bisect_right(self._starts, heading.closes)
-                end = min([end, *(line - 1 for line in self._starts[after : after + 1])])
+                if after < len(self._starts):
+                    end = min(end, self._starts[after] - 1)
             sections.append(
                 Section(heading, start, end, self._sections(headings[position + 1 : following], end))
             )
@@ -182,9 +190,31 @@ class Layout:
 
 
 def items(block: Block) -> list[range]:
-    """A list's items, or a table's header and then its rows. One with no prose goes with the one above."""
-    starts = [piece.start for piece in block.pieces if piece.start > block.start + (block.kind == "table")]
+    """Return the lines of each list item, or of a table's header and each row. Empty ones join the last."""
+    header_end = block.start + 1 if block.kind == "table" else block.start
+    starts = [piece.start for piece in block.pieces if piece.start > header_end]
     return [range(start, stop) for start, stop in pairwise([block.start, *starts, block.end + 1])]
+
+
+def _marker_pairs(document: Document) -> list[Element]:
+    """Return the pairs of comments such as `<!-- BEGIN:notes -->` and `<!-- END:notes -->`."""
+    unclosed: list[tuple[int, set[str], bool]] = []
+    pairs = []
+    for block in document.outline.blocks:
+        comment = block.start == block.end and _COMMENT.fullmatch(document.lines[block.start - 1])
+        if not comment or block.kind == "code":
+            continue
+        words = set(re.findall(r"^/|[^\W_]+", (comment[1] or comment[2]).strip().lower()))
+        name = words - _OPENS - _CLOSES - {"of"}
+        if words & _OPENS or not words & _CLOSES:
+            unclosed = [*unclosed[-_MAX_UNCLOSED_MARKERS:], (block.start, name, bool(words & _OPENS))]
+            continue
+        for position, (line, other, opens) in reversed(list(enumerate(unclosed))):
+            if name == other or (opens and (name <= other or other <= name or len(name & other) > 1)):
+                pairs.append(Element(line, block.start))
+                del unclosed[position]
+                break
+    return sorted(pairs, key=lambda pair: pair.start)
 
 
 def _walk(sections: Iterable[Section]) -> Iterator[Section]:

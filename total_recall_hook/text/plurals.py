@@ -1,4 +1,4 @@
-"""The singular of a word, for where a person or an agent reads it. Only a known word loses its ending."""
+"""The singular of a word, for showing to a reader. Only a word in the dictionary loses its ending."""
 
 import re
 from functools import cache
@@ -24,26 +24,36 @@ _ENDINGS = (("s", ""), ("ies", "y"), ("es", ""))
 
 
 def headword(word: str) -> str:
-    """The form to list a word under: "migration" for "migrations", but "saas" and "gitops" as they are."""
+    """Return the form to list a word under: "migration" for "migrations", but "saas" as it is."""
     last = word.rpartition("-")[2]
-    if len(last) < 4 or last[-1] != "s" or last.endswith("ss") or last in NOT_PLURALS or last in _known():
+    if (
+        len(last) < 4
+        or last[-1] != "s"
+        or last.endswith("ss")
+        or last in NOT_PLURALS
+        or last in _known_words()
+    ):
         return word
-    for ending, instead in _ENDINGS:
-        stem = last.removesuffix(ending) + instead
-        sounded = ending != "es" or stem[-1] in "hosxz"
-        if last.endswith(ending) and sounded and not _known().isdisjoint((stem, _PREFIX.sub("", stem))):
-            return word.removesuffix(ending) + instead
+    for ending, replacement in _ENDINGS:
+        stem = last.removesuffix(ending) + replacement
+        takes_ending = ending != "es" or stem[-1] in "hosxz"
+        if (
+            last.endswith(ending)
+            and takes_ending
+            and not _known_words().isdisjoint((stem, _PREFIX.sub("", stem)))
+        ):
+            return word.removesuffix(ending) + replacement
     return word
 
 
 def is_ordinary(word: str) -> bool:
-    """Whether it is a form of a known noun or verb, and so probably no name."""
+    """Return whether a word is a form of a known noun or verb, and so probably not a name."""
     last = word.rpartition("-")[2]
     stem = re.sub("(?:ing|ed)$", "", last)
-    return not _known().isdisjoint((headword(last), stem, f"{stem}e", stem[:-1]))
+    return not _known_words().isdisjoint((headword(last), stem, f"{stem}e", stem[:-1]))
 
 
 @cache
-def _known() -> frozenset[str]:
+def _known_words() -> frozenset[str]:
     lines = DICTIONARY_PATH.read_text(encoding="utf-8").splitlines()
     return frozenset(" ".join([_SOFTWARE, *(line for line in lines if not line.startswith("#"))]).split())

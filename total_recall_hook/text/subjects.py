@@ -8,11 +8,11 @@ from dataclasses import dataclass
 class Subject:
     phrase: str
     lines: tuple[tuple[int, int], ...]
-    """Sorted ranges of the file as saved. They count from 1 and include both ends."""
+    """Sorted ranges of lines, which count from 1 and include both ends."""
 
 
 def characters(subjects: Sequence[Subject], lines: Sequence[str]) -> int:
-    """How much text the subjects cover, counting each line once."""
+    """Return how much text the subjects cover, counting each line once."""
     total = reached = 0
     for start, end in sorted(span for subject in subjects for span in subject.lines):
         total += sum(len(line.strip()) for line in lines[max(start - 1, reached) : end])

@@ -19,7 +19,7 @@ EMPTY = STOP_WORDS | _words("""
 FILLER = EMPTY | _words("""
     principle overview general global common core key project summary example context readme
 """)
-"""With those that say something only beside another word, as in "core layer"."""
+"""`EMPTY`, and the words that say something only beside another, as in "core layer"."""
 
 FOREIGN_EMPTY = _words("""
     regras diretrizes convenções padrões instruções guia gerais reglas directrices convenciones pautas normas
@@ -32,10 +32,10 @@ FOREIGN_EMPTY = _words("""
 AGENT_NAMES = _words("""
     ai assistant agent claude code coding copilot cursor gemini github kiro memory steering
 """)
-"""A title that has nothing else names the reader, not the subject."""
+"""A title with only these words names its reader, and not its subject."""
 
 PLAIN_NOUNS = _words("value file code line name list number description result user")
-"""Too common to be picked out of prose, but as good as any in a name that the author gave."""
+"""Nouns that are too common to pick out of prose, but are kept in a name that the author gave."""
 
 WEAK = PLAIN_NOUNS | _words("""
     add allow apply ask become begin break bring call change check choose come consider contain create
@@ -57,7 +57,7 @@ HEADS = _words("""
     architecture configuration design gotcha handling management pattern policy process safety setup
     strategy structure style system workflow
 """)
-"""Nouns that end a name, so that a word which is added goes before them."""
+"""Head nouns, which end a name, so that an added word goes before them."""
 
 ACTIVITIES = HEADS | _words("debugging development documentation test testing troubleshooting")
 """Nouns that go last when a title opens with them: "Testing: payments" is "payments testing"."""
@@ -85,4 +85,4 @@ LANGUAGES = {
     for entry in _EXTENSIONS.split()
     for extension in entry.split(":")[1].split(",")
 }
-"""What a file's extension or a code block's tag says it is written in."""
+"""The language for each file extension or code block tag."""
