@@ -22,20 +22,21 @@ from total_recall_hook.markdown.commonmark import MAX_NESTING
 from total_recall_hook.markdown.document import MAX_BYTES, MAX_LINE
 
 Shape = Callable[[int], str]
-"""A text of about so many bytes."""
+"""A function that returns a text of about the given number of bytes."""
 
 OPENING = (Path(__file__).parent.parent / "docs/examples/misc.md").read_text(encoding="utf-8")
 RULE = ".claude/rules/misc.md"
 
 
 def repeated(unit: str, before: str = "", after: str = "") -> Shape:
-    """`unit` over and over, with any `{n}` counting up."""
+    """Return a shape that repeats `unit`, with any `{n}` counting up."""
 
     def make(size: int) -> str:
         units = []
         for number in count():
             units.append(unit.replace("{n}", str(number)))
-            if (size := size - len(units[-1].encode())) < 0:
+            size -= len(units[-1].encode())
+            if size < 0:
                 break
         return before + "".join(units[:-1]) + after
 
@@ -43,7 +44,7 @@ def repeated(unit: str, before: str = "", after: str = "") -> Shape:
 
 
 def lines(unit: str, before: str = "", after: str = "") -> Shape:
-    """One paragraph of the longest lines."""
+    """Return a shape that is one paragraph of the longest lines allowed."""
 
     def make(size: int) -> str:
         line = repeated(unit, before, after)(min(size // 2, MAX_LINE) - 200) + "\n"
@@ -61,7 +62,7 @@ def nested(opening: str, closing: str) -> Shape:
 
 
 def front_matter(unit: str, before: str = "", fence: str = "---", after: str = "") -> Shape:
-    """As large a share of its own limit as the size is of a file's."""
+    """Return a shape of front matter, which fills its own limit as far as the size fills a file's."""
     body = repeated(unit, before, after)
     return lambda size: f"{fence}\n{body(size * (safe_yaml.MAX_CHARACTERS - 2000) // MAX_BYTES)}\n{fence}\n"
 

@@ -23,7 +23,7 @@ def main() -> None:
     LICENSE_PATH.write_bytes((share / "doc/wamerican/copyright").read_bytes())
 
     def takes_s(word: str) -> bool:
-        """A form with a possessive of its own, as in "physics's", is no plural."""
+        """Return whether a word has a plural. A form with a possessive, as in "physics's", is not one."""
         forms = [f"{word}s", *([f"{word}es"] if word[-1] in "hosxz" else []), re.sub("y$", "ies", word)]
         return any(form != word and form in known and f"{form}'s" not in known for form in forms)
 

@@ -6,32 +6,31 @@ from dataclasses import asdict, dataclass, replace
 from statistics import median
 
 import labelled
-import made
 import numpy as np
+import synthetic
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from total_recall_hook.config.settings import Thresholds
-from total_recall_hook.readers.local.asides import without_asides
 from total_recall_hook.readers.local.calibration import FIT_PATH, GRAB_BAG, STRAY, Calibration
-from total_recall_hook.readers.local.sampling import read
-from total_recall_hook.readers.local.signals import Signals, looseness, measure
+from total_recall_hook.readers.local.embedded_file import MIN_PASSAGES
+from total_recall_hook.readers.local.features import Features, find_stretches, focus_features, list_features
+from total_recall_hook.readers.local.focus import without_asides
+from total_recall_hook.readers.local.reader import take_readings
 from total_recall_hook.readers.local.space import CENTRE_PATH
-from total_recall_hook.readers.local.stretches import stretches
-from total_recall_hook.readers.local.survey import MIN_PASSAGES
 from total_recall_hook.readers.protocol import READINGS
 from total_recall_hook.resonance import score
 
 
 @dataclass(frozen=True)
 class Design:
-    signals: str
+    features: str
     good: dict[str, float]
-    """What a file of each label counts for."""
+    """The weight of a file of each label that should pass."""
     bad: dict[str, float]
     scale: float = 1
     shift: float = 0
-    """With `scale`, how the detectors share the false alarms."""
+    """With `scale`, it sets how the two detectors share the false positives."""
 
 
 DESIGNS = {
@@ -51,16 +50,16 @@ DESIGNS = {
 WARNED = {"one": 0.025, "broad": 0.215}
 """The largest shares of the field's rules that the detectors may flag."""
 WARN_TO_FAIL = 3.4
-"""Enough to clear the most suspicious of the field's one-subject rules."""
+"""This margin is enough that none of the field's one-subject rules fails."""
 FOLDS = 10
 RESAMPLES = 2000
 FOREIGN_LABELS = {"one": "one", "focused": "one", "spliced": "spliced", "uneven": "spliced"}
 BAD = {"mixed": "one", "wide": "focused", "spliced": "focused", "foreign spliced": "foreign one"}
-"""Each with the label that its AUROC is against."""
+"""For each label that should be flagged, the label that its AUROC is measured against."""
 
 
-def fit(examples: list[tuple[labelled.File, list[Signals]]], lists) -> Calibration:
-    """`lists` pairs each one-subject rule that is flat with its looseness."""
+def fit(examples: list[tuple[labelled.LabelledFile, list[Features]]], lists) -> Calibration:
+    """Fit the detectors and thresholds. `lists` pairs each flat one-subject rule with its `list_features`."""
     english = [(file, five) for file, five in examples if file.english]
     detectors = {name: [_detector(english, n, d) for n in range(READINGS)] for name, d in DESIGNS.items()}
     unscaled = Calibration(detectors, 0, 1, 0, 0, 0)
@@ -68,7 +67,9 @@ def fit(examples: list[tuple[labelled.File, list[Signals]]], lists) -> Calibrati
     warn = max(
         np.quantile([s for own, s in suspicions if own == label], 1 - WARNED[label]) for label in WARNED
     )
-    gaps = [five[0]["ending_gap"] for f, five in examples if f.label in made.ONE_SUBJECT and not f.english]
+    gaps = [
+        five[0]["ending_gap"] for f, five in examples if f.label in synthetic.ONE_SUBJECT and not f.english
+    ]
     levels = {
         "warn": warn,
         "fail": warn + WARN_TO_FAIL,
@@ -80,9 +81,9 @@ def fit(examples: list[tuple[labelled.File, list[Signals]]], lists) -> Calibrati
 
 
 def _detector(examples, reading: int, design: Design):
-    names, weights = design.signals.split(), design.good | design.bad
+    names, weights = design.features.split(), design.good | design.bad
     rows = [(file.label, five[reading]) for file, five in examples if file.label in weights]
-    values = np.array([[signals.get(name, np.nan) for name in names] for _, signals in rows])
+    values = np.array([[features.get(name, np.nan) for name in names] for _, features in rows])
     mean, spread = np.nanmean(values, 0), np.nanstd(values, 0) + 1e-9
     model = LogisticRegression(C=0.3, solver="newton-cholesky").fit(
         np.nan_to_num((values - mean) / spread),
@@ -96,8 +97,8 @@ def _detector(examples, reading: int, design: Design):
     return {"bias": bias, "terms": dict(zip(names, terms, strict=True))}
 
 
-def outcome(file, survey, calibration):
-    result = score(survey.document, read(survey, calibration, foreign=not file.english), "")
+def outcome(file, embedded, calibration):
+    result = score(embedded.document, take_readings(embedded, calibration, foreign=not file.english), "")
     starts = sorted(min(subject.lines)[0] for subject in result.subjects)
     found = file.join is not None and len(starts) == 2 and abs(starts[1] - file.join) <= 2
     label = file.label if file.english else f"foreign {FOREIGN_LABELS.get(file.label, 'other')}"
@@ -105,7 +106,7 @@ def outcome(file, survey, calibration):
 
 
 def figures(outcomes) -> dict[tuple[str, str], float]:
-    """`outcomes` has each file's label, confidence, and whether its join was found."""
+    """Return the table of results, from each file's label, confidence and whether its join was found."""
     labels, confidence, found = (np.array(column) for column in zip(*outcomes, strict=True))
     flagged, table = confidence < Thresholds.warn, {}
     for label in sorted(set(labels)):
@@ -132,36 +133,42 @@ def report(by_repository) -> None:
         print(f"{files:4} {label:16} {name:21} {value:.3f}  ({low:.3f} to {high:.3f})")
 
 
-def write_centre(files, surveyor) -> None:
+def write_centre(files, embedder) -> None:
     rules = [file for file in files if file.english and file.label in ("one", "broad", "mixed")]
-    centre = surveyor.embed(
-        [text for file in rules for text in surveyor(file.document).excerpt_openings]
+    centre = embedder.embed(
+        [text for file in rules for text in embedder(file.document).excerpt_openings]
     ).mean(0)
-    to_topics = round(float(centre @ surveyor.space.centre), 4)
+    to_topics = round(float(centre @ embedder.space.centre), 4)
     shipped = {"to_topics": to_topics, "centre": [round(float(value), 4) for value in centre]}
     CENTRE_PATH.write_text(json.dumps(shipped) + "\n")
-    surveyor.reset()
+    embedder.reset()
 
 
 def main() -> None:
     parser = labelled.arguments(__doc__)
     parser.add_argument("--write", action="store_true", help="replace the shipped fit with one on all files")
     args = parser.parse_args()
-    files, surveyor = labelled.load(args), labelled.Surveyor()
+    files, embedder = labelled.load(args), labelled.FileEmbedder()
     if args.write:
-        write_centre(files, surveyor)
-    makers = (made.openings, made.uneven_splices, made.insertions, made.patchworks, made.flat_lists)
+        write_centre(files, embedder)
+    makers = (
+        synthetic.openings,
+        synthetic.uneven_splices,
+        synthetic.insertions,
+        synthetic.patchworks,
+        synthetic.flat_lists,
+    )
     files += [file for make in makers for file in make(files)]
     examples, lists = [], []
     for file in files:
-        survey = surveyor(file.document)
-        if len(survey.passages) < MIN_PASSAGES:
+        embedded = embedder(file.document)
+        if len(embedded.passages) < MIN_PASSAGES:
             continue
-        survey = without_asides(survey)
-        if file.label == "one" and file.english and survey.flat:
-            lists.append((file, looseness(survey.by_sentence())))
-        if not survey.brief:
-            examples.append((file, measure(survey, stretches(survey))))
+        embedded = without_asides(embedded)
+        if file.label == "one" and file.english and embedded.is_flat:
+            lists.append((file, list_features(embedded.by_sentence())))
+        if not embedded.is_brief:
+            examples.append((file, focus_features(embedded, find_stretches(embedded))))
 
     repositories, by_repository = sorted({file.repository for file in files}), []
     for held_out in (repositories[fold::FOLDS] for fold in range(FOLDS)):
@@ -169,7 +176,7 @@ def main() -> None:
         calibration = fit(*others)
         for repository in held_out:
             own = [file for file in files if file.repository == repository and file.label != "opening"]
-            by_repository.append([outcome(file, surveyor(file.document), calibration) for file in own])
+            by_repository.append([outcome(file, embedder(file.document), calibration) for file in own])
     report(by_repository)
     if args.write:
         shipped = json.dumps(asdict(fit(examples, lists)), indent=1)

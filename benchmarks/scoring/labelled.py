@@ -13,20 +13,21 @@ from total_recall_hook.config.settings import Kind, LocalSettings
 from total_recall_hook.embedding.embedder import Embedder
 from total_recall_hook.embedding.model import locate
 from total_recall_hook.markdown.document import Document, decode
-from total_recall_hook.readers.local.space import Space
-from total_recall_hook.readers.local.survey import Survey, sample_passages, survey
+from total_recall_hook.readers.local.embedded_file import EmbeddedFile, embed_file, sample_passages
+from total_recall_hook.readers.local.space import EmbeddingSpace
 
 
 @dataclass
-class File:
+class LabelledFile:
     id: str
     repository: str
     label: str
-    """The field's one, broad or mixed; the corpus's focused, wide or spliced; or a kind of `made.py`."""
+    """One, broad or mixed (field); focused, wide or spliced (corpus); or a kind in `synthetic`."""
     text: str
     english: bool = True
     subject: str = ""
     join: int | None = None
+    """The line at which the second rule of a splice starts."""
 
     @property
     def document(self) -> Document:
@@ -41,16 +42,16 @@ def arguments(description: str) -> ArgumentParser:
     return parser
 
 
-def load(args: Namespace) -> list[File]:
+def load(args: Namespace) -> list[LabelledFile]:
     field = (
-        File(row["path"], row["repo"], row["label"], text, row["english"], " ".join(row["names"]))
+        LabelledFile(row["path"], row["repo"], row["label"], text, row["english"], " ".join(row["names"]))
         for row, text in field_rules(args.field, args.clones)
     )
     return [*field, *_corpus(args.corpus)]
 
 
 def field_rules(folder: Path, clones: Path):
-    """Each row of the labels, with the rule's text."""
+    """Yield each row of the labels, with the rule's text."""
     repos, labels = (
         [json.loads(line) for line in (folder / name).read_text(encoding="utf-8").splitlines()]
         for name in ("repos.jsonl", "focus.jsonl")
@@ -63,24 +64,26 @@ def field_rules(folder: Path, clones: Path):
 
 
 def _corpus(folder: Path):
-    """What the corpus calls mixed includes what the field calls broad, so here it is wide."""
+    """Yield the corpus's files. Its label "mixed" includes the field's "broad", so it is renamed "wide"."""
     for row in runpy.run_path(str(folder / "score.py"))["load"](folder):
         label, english = row["label"].replace("mixed", "wide"), row["lang"] == "en"
-        yield File(row["id"], row["repo"], label, row["text"], english, row["subject"], row.get("cut"))
+        yield LabelledFile(
+            row["id"], row["repo"], label, row["text"], english, row["subject"], row.get("cut")
+        )
 
 
-class Surveyor:
-    """The real model, asked once for each text."""
+class FileEmbedder:
+    """Embeds files with the real model, which is run once for each text."""
 
     def __init__(self) -> None:
         self._embedder, self._known = Embedder(locate(LocalSettings(), Path.cwd())), {}
         self.reset()
 
     def reset(self) -> None:
-        self.space = Space(self.embed)
+        self.space = EmbeddingSpace(self.embed)
 
-    def __call__(self, document: Document) -> Survey:
-        return survey(document, sample_passages(document), self.space)
+    def __call__(self, document: Document) -> EmbeddedFile:
+        return embed_file(document, sample_passages(document), self.space)
 
     def embed(self, texts):
         if new := [text for text in dict.fromkeys(texts) if text not in self._known]:

@@ -10,11 +10,9 @@ from total_recall_hook.checks.gate.gate import Gate
 from total_recall_hook.checks.gate.verdict import TOLERANCE, Status
 from total_recall_hook.config.settings import Config, Kind
 from total_recall_hook.readers.local.calibration import shipped
-from total_recall_hook.readers.local.sampling import read
+from total_recall_hook.readers.local.reader import take_readings
 from total_recall_hook.resonance import score
 from total_recall_hook.store.baseline import Baseline
-
-ROUNDS = 1
 
 
 def _has_prose(document) -> bool:
@@ -57,14 +55,14 @@ def bullet(document, random):
 
 
 def main() -> None:
-    files, surveyor = labelled.load(labelled.arguments(__doc__).parse_args()), labelled.Surveyor()
+    files, embedder = labelled.load(labelled.arguments(__doc__).parse_args()), labelled.FileEmbedder()
     files = [file for file in files if file.english and file.label in ("one", "broad", "mixed")]
     files = [file for file in files if _has_prose(file.document)]
     gate = Gate(Config(), Baseline())
 
     def judge(text):
-        document = labelled.File("", "", "", text).document
-        result = score(document, read(surveyor(document), shipped()), "")
+        document = labelled.LabelledFile("", "", "", text).document
+        result = score(document, take_readings(embedder(document), shipped()), "")
         status = gate.status(document.path, Kind.RULE, result.confidence)
         return Status.PASS if status is Status.SKIPPED else status, result.confidence or 1, result.phrase
 
@@ -73,7 +71,7 @@ def main() -> None:
     )
     before = [judge(file.text) for file in files]
     for edit in (typo, rewrap, bullet):
-        edited = (edit(file.document, Random(f"{file.id}{n}")) for n in range(ROUNDS) for file in files)
+        edited = (edit(file.document, Random(f"{file.id}0")) for file in files)
         after = [judge("\n".join(lines) + "\n") for lines in edited]
         changes = [
             (
@@ -82,7 +80,7 @@ def main() -> None:
                 old.flagged and was - now > TOLERANCE + 1e-9,
                 a != b,
             )
-            for (old, was, a), (new, now, b) in zip(before * ROUNDS, after, strict=True)
+            for (old, was, a), (new, now, b) in zip(before, after, strict=True)
         ]
         print(
             f"{edit.__name__:9}",

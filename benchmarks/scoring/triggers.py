@@ -21,10 +21,10 @@ from total_recall_hook.checks.duplicate_trigger import duplicate_triggers
 from total_recall_hook.config.settings import Config, Kind
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.markdown.passages import title
-from total_recall_hook.readers.local import angles
-from total_recall_hook.readers.local.evidence import Evidence
-from total_recall_hook.readers.local.naming import Namer
-from total_recall_hook.readers.local.survey import Survey, sample_passages
+from total_recall_hook.readers.local import word_choice
+from total_recall_hook.readers.local.embedded_file import EmbeddedFile, sample_passages
+from total_recall_hook.readers.local.evidence import NameEvidence
+from total_recall_hook.readers.local.naming import name_file, name_parts
 from total_recall_hook.readers.protocol import READINGS, Readings, Sample
 from total_recall_hook.resonance import Result, score
 from total_recall_hook.text.words import MAX_PHRASE_WORDS, terms, words
@@ -36,32 +36,34 @@ REGULARIZATION = 0.3
 @dataclass
 class Rule:
     label: dict
-    survey: Survey
+    embedded: EmbeddedFile
     result: Result | None = None
 
     @property
     def tuning(self) -> bool:
-        """Names were read, to choose the signals, in these repositories alone."""
+        """Whether its repository is in the half whose names were used to choose the features."""
         return hashlib.sha256(self.label["repo"].encode()).digest()[0] % 2 == 0
 
 
 def load(field: Path, clones: Path) -> list[Rule]:
-    surveyor, rows = labelled.Surveyor(), labelled.field_rules(field, clones)
+    embedder, rows = labelled.FileEmbedder(), labelled.field_rules(field, clones)
     documents = ((label, Document(label["path"], Kind.RULE, text)) for label, text in rows)
-    return [Rule(label, surveyor(document)) for label, document in documents if sample_passages(document)]
+    return [Rule(label, embedder(document)) for label, document in documents if sample_passages(document)]
 
 
 def examples(rule: Rule, word_f1) -> tuple[list, list[float]]:
-    """Each reading's signals for each word, and the share of the labels' names that have the word."""
+    """Return each reading's features for each word, and the share of the labelled names that have it."""
 
     def has(name: str, word: str) -> bool:
         return word_f1(word, word) > 0 and word_f1(f"{name} {word}", name) == 1
 
-    evidence = Evidence(rule.survey)
-    return angles.signals(evidence), [fmean(has(n, w) for n in rule.label["names"]) for w in evidence.words]
+    evidence = NameEvidence(rule.embedded)
+    return word_choice.word_features(evidence), [
+        fmean(has(n, w) for n in rule.label["names"]) for w in evidence.words
+    ]
 
 
-def fit(files: list[tuple[list, list[float]]]) -> angles.Fit:
+def fit(files: list[tuple[list, list[float]]]) -> word_choice.Fit:
     shares = np.concatenate([shares for _, shares in files])
     readings = []
     for reading in range(READINGS):
@@ -76,8 +78,8 @@ def fit(files: list[tuple[list, list[float]]]) -> angles.Fit:
 
 
 def labelled_parts(rule: Rule):
-    """For each labelling that gave parts, their groups of passages and their names."""
-    starts = [passage.start for passage in rule.survey.passages]
+    """Yield the groups of passages and their names, for each labelling that gave parts."""
+    starts = [passage.start for passage in rule.embedded.passages]
     for parts in rule.label["parts"]:
         groups = [
             tuple(n for n, start in enumerate(starts) if any(a <= start <= b for a, b in part["lines"]))
@@ -97,9 +99,9 @@ def report(rules: list[Rule], word_f1, show) -> None:
     print(f"{'word F1':52}   tuning   others      all  files")
     for label in ("one", "broad", "mixed"):
         row(f"trigger: {label}", label, lambda r: r.result.phrase)
-    row("the title as it is", "one", lambda r: " ".join(words(title(r.survey.document))[:MAX_PHRASE_WORDS]))
-    for number, angle in enumerate(angles.ANGLES):
-        row(", ".join(kind.__name__ for kind in angle), "one", lambda r, n=number: r.result.samples[n])
+    row("the title as it is", "one", lambda r: " ".join(words(title(r.embedded.document))[:MAX_PHRASE_WORDS]))
+    for number, kinds in enumerate(word_choice.EVIDENCE_BY_READING):
+        row(", ".join(kind.__name__ for kind in kinds), "one", lambda r, n=number: r.result.samples[n])
 
     one = [r.result for r in rules if r.label["english"] and r.label["label"] == "one"]
     different = Counter(len({frozenset(terms(sample)) for sample in r.samples}) for r in one)
@@ -110,13 +112,13 @@ def report(rules: list[Rule], word_f1, show) -> None:
         repositories[rule.label["repo"]].append(rule)
         show(f"{rule.label['label']:5} {rule.result.phrase} | {rule.label['names'][0]}")
         for groups, names in labelled_parts(rule) if rule.label["english"] else ():
-            for ours, theirs in zip(Namer(rule.survey).parts(groups), names, strict=True):
+            for ours, theirs in zip(name_parts(rule.embedded, groups), names, strict=True):
                 parts[rule.tuning].append(word_f1(ours, theirs))
                 show(f"  part {ours} | {theirs}")
     duplicates = 0
     for found in repositories.values():
         results = {rule.label["path"]: rule.result for rule in found}
-        duplicates += len(list(duplicate_triggers([r.survey.document for r in found], results, Config())))
+        duplicates += len(list(duplicate_triggers([r.embedded.document for r in found], results, Config())))
     print(f"duplicate triggers: {duplicates} of {len(rules)} rules")
     for half, tuning in (("tuning", True), ("others", False)):
         print(f"parts, {half}: {fmean(parts[tuning]):.3f} of {len(parts[tuning])}")
@@ -137,12 +139,12 @@ def main() -> None:
     known = [(folds[r.label["repo"]], examples(r, word_f1)) for r in rules if r.label["english"]]
     fits = [fit([file for other, file in known if other != fold]) for fold in range(FOLDS)]
     for rule in rules:
-        phrases = Namer(rule.survey, fits[folds[rule.label["repo"]]]).whole()
-        rule.result = score(rule.survey.document, Readings(tuple(map(Sample, phrases))), "")
+        phrases = name_file(rule.embedded, fit=fits[folds[rule.label["repo"]]])
+        rule.result = score(rule.embedded.document, Readings(tuple(map(Sample, phrases))), "")
     report(rules, word_f1, print if args.show else lambda line: None)
     if args.write:
         shipped = json.dumps(fit([file for _, file in known]), indent=1)
-        angles.FIT_PATH.write_text(f"{shipped}\n", encoding="utf-8")
+        word_choice.FIT_PATH.write_text(f"{shipped}\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -1,8 +1,7 @@
-from total_recall_hook.checks.view import View
+from tests.support import LOGGING
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.markdown.statements import statements
-from total_recall_hook.pipeline.project import Project
 
 TEXT = """---
 paths: [src/**]
@@ -44,18 +43,16 @@ def test_each_statement_has_its_kind_lines_and_lead():
     assert found[-1].headings == ("Build", "Tests")
 
 
-def test_statements_are_cached_and_damage_is_a_miss(repo, monkeypatch):
-    repo.commit({"CLAUDE.md": TEXT})
-    monkeypatch.chdir(repo.root)
-    document = Document("CLAUDE.md", "overview", TEXT)
-
-    def cached():
-        return View.of(Project.on_disk([]).discovery).statements.of(document)
-
-    assert cached() == cached() == statements(document)
-    (entry,) = (repo.root / ".git/total-recall/statements").iterdir()
-    entry.write_bytes(entry.read_bytes()[:-9])
-    assert cached() == statements(document)
+def test_statements_are_cached_and_damage_is_a_miss(repo):
+    repo.commit({".claude/rules/a.md": LOGGING, ".claude/rules/b.md": f"{LOGGING}\nLog no secrets.\n"})
+    cold = repo.report("lint")["findings"]
+    assert "repeat" in [finding["code"] for finding in cold]
+    entries = {entry: entry.read_bytes() for entry in (repo.root / ".git/total-recall/statements").iterdir()}
+    assert len(entries) == 2
+    assert repo.report("lint")["findings"] == cold
+    for entry, content in entries.items():
+        entry.write_bytes(content[:-9])
+    assert repo.report("lint")["findings"] == cold
 
 
 def test_a_code_span_that_wraps_does_not_shift_the_lines_below():

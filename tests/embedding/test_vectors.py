@@ -21,10 +21,23 @@ def file(tmp_path):
     return tmp_path / "state/vectors"
 
 
-def test_warm_and_cold_agree_and_are_the_models_vectors(cache, tmp_path):
-    assert cache().cached(TEXTS) == {}
+@pytest.fixture
+def cached(cache):
+    """Return those of the texts that the model is not run on. The cache is left as it was."""
+
+    def cached(texts, vectors=None):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(VectorCache, "_embedder", property(lambda _: None))
+            found = (vectors or cache()).embed(texts).any(axis=1)
+        return [text for text, is_found in zip(texts, found, strict=True) if is_found]
+
+    return cached
+
+
+def test_warm_and_cold_agree_and_are_the_models_vectors(cache, cached, tmp_path):
+    assert cached(TEXTS) == []
     cold = cache().embed(TEXTS)
-    assert np.array_equal(np.stack(list(cache().cached([*TEXTS, "Other."]).values())), cold)
+    assert cached([*TEXTS, "Other."]) == TEXTS
     assert np.array_equal(cache().embed(TEXTS[::-1]), cold[::-1])
     assert (load(LocalSettings(), tmp_path).embed(TEXTS) * cold).sum(1).min() > 0.9995
 
@@ -33,8 +46,7 @@ def test_the_model_is_loaded_once(tmp_path):
     assert load(LocalSettings(), tmp_path) is load(LocalSettings(), tmp_path, download=False)
 
 
-def test_texts_past_the_limit_get_zeros(cache):
-    assert cache().embed(TEXTS, most=2).any(axis=1).tolist() == [True, True, False]
+def test_no_texts_give_no_vectors(cache):
     assert len(cache().embed([])) == 0
 
 
@@ -48,36 +60,37 @@ def test_texts_past_the_limit_get_zeros(cache):
         (lambda data: b"", 0),
     ],
 )
-def test_damage_is_mended(cache, file, damage, left):
+def test_damage_is_mended(cache, cached, file, damage, left):
     sound = cache().embed(TEXTS)
     file.write_bytes(damage(file.read_bytes()))
-    assert len(cache().cached(TEXTS)) == left
+    assert len(cached(TEXTS)) == left
     assert np.array_equal(cache().embed(TEXTS), sound)
-    assert len(cache().cached(TEXTS)) == 3
+    assert cached(TEXTS) == TEXTS
 
 
-def test_a_folder_that_cannot_be_written_fails_nothing(cache, tmp_path):
+def test_a_folder_that_cannot_be_written_fails_nothing(cache, cached, tmp_path):
     (tmp_path / "state").write_text("A file is in the way.")
     vectors = cache()
     assert vectors.embed(TEXTS).any(axis=1).all()
-    assert list(vectors.cached(TEXTS)) == TEXTS
+    assert cached(TEXTS, vectors) == TEXTS
 
 
-def test_runs_at_once_keep_each_others_vectors(cache):
+def test_runs_at_once_keep_each_others_vectors(cache, cached):
     cache().embed(TEXTS)
     batches = [[f"Run {run} has step {step}." for step in range(5)] for run in range(4)]
     with ThreadPoolExecutor(4) as pool:
         made = list(pool.map(lambda batch: cache().embed(batch), batches))
     for batch, vectors in zip(batches, made, strict=True):
-        assert np.array_equal(cache().embed(batch, most=0), vectors)
+        assert cached(batch) == batch
+        assert np.array_equal(cache().embed(batch), vectors)
 
 
-def test_the_file_is_bounded_and_keeps_what_is_in_use(cache, file, monkeypatch):
-    monkeypatch.setattr("total_recall_hook.embedding.vectors.MOST_ROUNDED", 12)
+def test_the_file_is_bounded_and_keeps_what_is_in_use(cache, cached, file, monkeypatch):
+    monkeypatch.setattr("total_recall_hook.embedding.vectors.MAX_QUANTIZED", 12)
     for number in range(30):
         cache().embed([*TEXTS, f"Edit {number}."])
         assert file.stat().st_size <= 16 + 12 * 396
-    assert list(cache().cached([*TEXTS, "Edit 0.", "Edit 29."])) == [*TEXTS, "Edit 29."]
+    assert cached([*TEXTS, "Edit 0.", "Edit 29."]) == [*TEXTS, "Edit 29."]
 
 
 def test_a_model_that_does_not_load_gives_zeros(cache, tmp_path, model_files, monkeypatch):

@@ -14,8 +14,8 @@ from tests.support import ACCESSIBILITY, GRAB_BAG, LOGGING, MIGRATIONS
 from total_recall_hook.config.settings import Kind, LocalSettings
 from total_recall_hook.embedding.model import DEFAULT_FILE, FOLDER_VARIABLE, TOKENIZER_FILE
 from total_recall_hook.markdown.document import Document
+from total_recall_hook.readers.local.embedded_file import MAX_PASSAGES, sample_passages
 from total_recall_hook.readers.local.reader import LocalReader
-from total_recall_hook.readers.local.survey import MAX_PASSAGES, sample_passages
 
 ACCURACY = Path(__file__).parents[1] / "accuracy"
 RULE = ".claude/rules/rule.md"

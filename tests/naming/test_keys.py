@@ -3,9 +3,7 @@
 import pytest
 
 from tests.support import INDEX, LOGGING, MIGRATIONS, STORE
-from total_recall_hook.store.encoding import encode
-from total_recall_hook.store.index import build_index, keys
-from total_recall_hook.store.triggers import Store
+from total_recall_hook.store.index import keys
 from total_recall_hook.text.words import words
 
 RULE = ".claude/rules/rule.md"
@@ -80,14 +78,3 @@ def test_index_respells_an_older_index(released):
 def test_other_wrong_keys_are_not_accepted(released):
     released.stage({INDEX: released.read(INDEX).replace('"saa":', '"sa":')})
     assert released.run("check", "--strict").returncode == 1
-
-
-def index(keys_of, **phrases):
-    entries = {
-        path: {
-            "models": {"opus": {"phrase": phrase, "convergence": [*phrase.split(), "axios"]}},
-            "crossModelTerms": phrase.split(),
-        }
-        for path, phrase in phrases.items()
-    }
-    return encode(build_index(Store({"triggers": entries}), keys_of))

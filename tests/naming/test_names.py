@@ -6,10 +6,11 @@ from tests.support import ACCESSIBILITY, GRAB_BAG, LOGGING, MIGRATIONS
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.embedding.embedder import Embedder
 from total_recall_hook.markdown.document import Document
-from total_recall_hook.readers.local import angles
-from total_recall_hook.readers.local.evidence import Evidence
-from total_recall_hook.readers.local.naming import Namer
-from total_recall_hook.readers.local.survey import Space, sample_passages, survey
+from total_recall_hook.readers.local import word_choice
+from total_recall_hook.readers.local.embedded_file import embed_file, sample_passages
+from total_recall_hook.readers.local.evidence import NameEvidence
+from total_recall_hook.readers.local.naming import name_file, name_parts
+from total_recall_hook.readers.local.space import EmbeddingSpace
 from total_recall_hook.resonance import agreement, trigger
 
 ERRORS = """
@@ -47,12 +48,12 @@ def untitled(text):
 
 
 @pytest.fixture(scope="module")
-def surveyed(model_files):
-    space = Space(Embedder(model_files).embed)
+def embedded(model_files):
+    space = EmbeddingSpace(Embedder(model_files).embed)
 
     def run(text):
         document = Document("rule.md", Kind.RULE, text)
-        return survey(document, sample_passages(document), space)
+        return embed_file(document, sample_passages(document), space)
 
     return run
 
@@ -76,41 +77,41 @@ def surveyed(model_files):
     ],
     ids=lambda text: text.strip()[:30],
 )
-def test_a_file_is_named_as_it_would_be_looked_up(surveyed, text, name):
-    assert trigger(Namer(surveyed(text)).whole()) == name
+def test_a_file_is_named_as_it_would_be_looked_up(embedded, text, name):
+    assert trigger(name_file(embedded(text))) == name
 
 
-def test_under_an_empty_title_an_only_chapter_names_the_file(surveyed):
+def test_under_an_empty_title_an_only_chapter_names_the_file(embedded):
     chapter = GRAB_BAG[GRAB_BAG.index("## Invoices") :]
-    assert Namer(surveyed(f"# General notes\n\n{chapter}")).whole()[0] == "invoices refunds"
+    assert name_file(embedded(f"# General notes\n\n{chapter}"))[0] == "invoices refunds"
 
 
-def test_a_figure_of_speech_stays_out_of_the_name(surveyed):
-    name = trigger(Namer(surveyed(METAPHORS)).whole()).split()
+def test_a_figure_of_speech_stays_out_of_the_name(embedded):
+    name = trigger(name_file(embedded(METAPHORS))).split()
     assert name[:2] == ["python", "coding"]
     assert not {"bento", "box", "golden", "composition"} & set(name)
 
 
-def test_a_vague_word_is_never_the_whole_name(surveyed):
-    name = trigger(Namer(surveyed(f"# Coding standards\n{ERRORS}")).whole())
+def test_a_vague_word_is_never_the_whole_name(embedded):
+    name = trigger(name_file(embedded(f"# Coding standards\n{ERRORS}")))
     assert {"error", "exception"} & set(name.split())
 
 
 @pytest.mark.parametrize(("text", "name"), [("x", "x"), ("1 2 3", ""), ("!!!", "")])
-def test_no_subject_is_made_up_for_text_without_one(surveyed, text, name):
-    assert trigger(Namer(surveyed(text)).whole()) == name
+def test_no_subject_is_made_up_for_text_without_one(embedded, text, name):
+    assert trigger(name_file(embedded(text))) == name
 
 
 @pytest.mark.parametrize("text", [MIGRATIONS, LOGGING, ACCESSIBILITY, METAPHORS], ids=range(4))
 @pytest.mark.parametrize("cut", [str, untitled])
-def test_the_readings_of_one_subject_differ_and_yet_agree(surveyed, text, cut):
-    phrases = Namer(surveyed(cut(text))).whole()
+def test_the_readings_of_one_subject_differ_and_yet_agree(embedded, text, cut):
+    phrases = name_file(embedded(cut(text)))
     assert len(set(phrases)) > 1
     assert agreement(phrases) >= 0.5
 
 
-def test_a_title_that_belies_the_text_shows_in_the_readings(surveyed):
-    phrases = Namer(surveyed(f"# Payment refunds\n{untitled(ACCESSIBILITY)}")).whole()
+def test_a_title_that_belies_the_text_shows_in_the_readings(embedded):
+    phrases = name_file(embedded(f"# Payment refunds\n{untitled(ACCESSIBILITY)}"))
     assert "refunds" in trigger(phrases)
     assert any("accessibility" in phrase and "refunds" not in phrase for phrase in phrases)
 
@@ -128,36 +129,36 @@ def test_a_title_that_belies_the_text_shows_in_the_readings(surveyed):
     ],
     ids=["de", "pt", "zh", "ja", "ko"],
 )  # fmt: skip
-def test_other_languages_are_named_in_their_own_words(surveyed, text, name):
-    assert Namer(surveyed(text)).whole() == [name] * 5
+def test_other_languages_are_named_in_their_own_words(embedded, text, name):
+    assert name_file(embedded(text)) == [name] * 5
 
 
 def part_names(found, *starts):
-    """Of the parts that begin at the top and at each of the headings."""
+    """Return the names of the parts that begin at the top and at each of the headings."""
     edges = [0, *([p.heading for p in found.passages].index(start) for start in starts), len(found.passages)]
-    return Namer(found).parts([range(edges[n], edges[n + 1]) for n in range(len(starts) + 1)])
+    return name_parts(found, [range(edges[n], edges[n + 1]) for n in range(len(starts) + 1)])
 
 
-def test_parts_go_by_their_headings(surveyed):
-    found = surveyed(GRAB_BAG)
+def test_parts_go_by_their_headings(embedded):
+    found = embedded(GRAB_BAG)
     headings = list(dict.fromkeys(passage.heading for passage in found.passages))
     assert part_names(found, *headings[1:]) == [heading.lower() for heading in headings]
 
 
-def test_an_appended_subject_leaves_the_title_to_the_first_part(surveyed):
-    found = surveyed(f"{MIGRATIONS}\n## 7. Errors at the boundary (important)\n{ERRORS}")
+def test_an_appended_subject_leaves_the_title_to_the_first_part(embedded):
+    found = embedded(f"{MIGRATIONS}\n## 7. Errors at the boundary (important)\n{ERRORS}")
     names = part_names(found, "7. Errors at the boundary (important)")
     assert names == ["postgres migration safety", "errors at the boundary"]
 
 
-def test_parts_with_empty_or_equal_headings_get_names_of_their_own(surveyed):
-    found = surveyed(f"# Misc\n\n## Notes\n{ERRORS}\n## General\n{ERRORS}")
+def test_parts_with_empty_or_equal_headings_get_names_of_their_own(embedded):
+    found = embedded(f"# Misc\n\n## Notes\n{ERRORS}\n## General\n{ERRORS}")
     first, second = part_names(found, "General")
     assert first == "error handling" != second
 
 
-def test_the_shipped_weights_are_for_the_signals_that_there_are(surveyed):
-    """Fails when a signal is renamed or removed without a new fit."""
-    seen = angles.signals(Evidence(surveyed(MIGRATIONS)))
-    for weights, rows in zip(angles.shipped(), seen, strict=True):
+def test_the_shipped_weights_are_for_the_features_that_there_are(embedded):
+    """Fails when a feature is renamed or removed without a new fit."""
+    seen = word_choice.word_features(NameEvidence(embedded(MIGRATIONS)))
+    for weights, rows in zip(word_choice.shipped(), seen, strict=True):
         assert set(weights) <= {name for row in rows for name in row}

@@ -1,3 +1,3 @@
 """The `local` reader, which needs no key."""
 
-import total_recall_hook.embedding  # noqa: F401 (it sets NumPy up, so it must come first)
+import total_recall_hook.embedding  # noqa: F401  It limits the threads of NumPy, so it must come first.

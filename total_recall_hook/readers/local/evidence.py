@@ -1,4 +1,4 @@
-"""The words that a file could be named with, and what each kind of evidence says for each of them."""
+"""The words that a file could be named with, and the features of each."""
 
 import math
 import re
@@ -11,6 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from total_recall_hook.embedding.embedder import unit
+from total_recall_hook.readers.local.embedded_file import EmbeddedFile
+from total_recall_hook.readers.local.features import Features
 from total_recall_hook.readers.local.keyphrases import (
     NAME_WORDS,
     Phrase,
@@ -22,10 +24,9 @@ from total_recall_hook.readers.local.keyphrases import (
     name_heading,
     noun_runs,
     root,
-    telling_clauses,
+    subject_clauses,
 )
-from total_recall_hook.readers.local.survey import Survey
-from total_recall_hook.readers.local.topics import TOPICS
+from total_recall_hook.readers.local.space import TOPICS
 from total_recall_hook.text.plurals import is_ordinary
 from total_recall_hook.text.vocabulary import (
     ACTIVITIES,
@@ -37,20 +38,23 @@ from total_recall_hook.text.vocabulary import (
 )
 from total_recall_hook.text.words import singular
 
-Signals = dict[str, float]
+# Each source gives at most this many candidates.
+_FROM_AUTHOR = 8
+_FROM_PROSE = 8
+_FROM_OPENING = 3
+_FROM_TECHNOLOGIES = 3
+_FROM_TOPICS = 2
 
-# How many candidates each source gives.
-_FROM_AUTHOR, _FROM_PROSE, _FROM_OPENING, _TECHNOLOGIES, _TOPICS = 8, 8, 3, 3, 2
 _OPENING_CHARACTERS = 250
 _SCOPE_KEYS = ("paths", "globs", "applyto", "filematchpattern")
 _TOKEN = re.compile(r"[a-z][a-z0-9]*(?:\+\+|#)?")
 
 
-class _Count:
-    """How often a text has each word, in any of its forms."""
+class _WordCounter:
+    """Counts how often a text has a word, in any of its forms."""
 
     def __init__(self, *texts: str) -> None:
-        text = re.sub(r"\bgo\b", "", " ".join(texts))  # The verb, as against the language.
+        text = re.sub(r"\bgo\b", "", " ".join(texts))  # In lower case it is the verb, not the language.
         self._tokens = Counter(_TOKEN.findall(text.lower().replace(".js", "js")))
         self._roots = Counter[str]()
         for token, number in self._tokens.items():
@@ -65,58 +69,68 @@ class _Count:
         return [token for token, _ in self._tokens.most_common() if token in TECHNOLOGIES]
 
 
-def _leading(found: list[Phrase]) -> list[Phrase]:
-    """The first clauses that fit in a name. A description may go on to list all that the file has."""
+def _leading_clauses(found: list[Phrase]) -> list[Phrase]:
+    """Return the first clauses that fit in a name. A description may go on to list much more."""
     sizes = accumulate(map(len, found))
     return [clause for clause, size in zip(found, sizes, strict=True) if size <= NAME_WORDS] or found[:1]
 
 
-class Evidence:
-    """Each method that is named for a kind of evidence gives the signals of each of `words`."""
+class NameEvidence:
+    """The candidate words for a file's name, and the evidence for each.
 
-    def __init__(self, survey: Survey) -> None:
-        self._survey, document = survey, survey.document
-        self._title, self._description = name_heading(document), described(document)
+    The methods from `form` to `meaning` return features for each of `words`. The fitted weights are keyed by
+    the names of those methods and of their features, so renaming one needs a new fit.
+    """
+
+    def __init__(self, file: EmbeddedFile) -> None:
+        document = file.document
+        self._file = file
+        self._title = name_heading(document)
+        self._description = described(document)
         summary = description_clauses(self._description)
-        plain = [c for c in clauses(self._title) if c[1:] or not is_filler(c[0])]  # "Project overview"
-        self._own = telling_clauses(self._title) or _leading(summary) or plain
-        self.named = distinct(word for clause in self._own for word in clause)[:_FROM_AUTHOR]
+        # As a last resort, two filler words such as "Project overview" make a name.
+        plain = [clause for clause in clauses(self._title) if len(clause) > 1 or not is_filler(clause[0])]
+        self._author_clauses = subject_clauses(self._title) or _leading_clauses(summary) or plain
+        self.named = distinct(word for clause in self._author_clauses for word in clause)[:_FROM_AUTHOR]
         """The words of the author's own name for the file: its title, or else its description."""
-        self._summary = distinct(word for clause in summary for word in clause)[:_FROM_AUTHOR]
-        self._telling = [word for word in self.named if not is_filler(word)]
-        self._headings = [block.text for block in document.outline.headings[bool(self._title) :]]
-        self._prose = [passage.text for passage in survey.passages]
+        self._description_words = distinct(word for clause in summary for word in clause)[:_FROM_AUTHOR]
+        self._subject_words = [word for word in self.named if not is_filler(word)]
+        headings = document.outline.headings[1:] if self._title else document.outline.headings
+        self._headings = [block.text for block in headings]
+        self._prose = [passage.text for passage in file.passages]
         self._opening = " ".join(self._prose[:3])[:_OPENING_CHARACTERS]
-        self._first = distinct(word for run in noun_runs(self._opening) for word in run)[:_FROM_OPENING]
+        self._opening_nouns = distinct(word for run in noun_runs(self._opening) for word in run)[
+            :_FROM_OPENING
+        ]
         self._scope = " ".join(str(document.outline.front_matter.fields.get(key, "")) for key in _SCOPE_KEYS)
         code = (block for block in document.outline.blocks if block.kind == "code")
         self._code = [document.lines[block.start - 1 : block.end] for block in code]
-        self._whole = _Count(document.text)
-        self._runs = [[*noun_runs(text, heading=True)] for text in self._headings]
-        self._runs += [[*noun_runs(text)] for text in self._prose]
-        self._centre = unit(survey.vectors.mean(0))
-        fits = zip(TOPICS, (survey.space.topics @ self._centre).tolist(), strict=True)
-        self._topics = sorted(fits, key=lambda topic: -topic[1])[:_TOPICS]
+        self._count_in_file = _WordCounter(document.text)
+        self._noun_runs = [[*noun_runs(text, heading=True)] for text in self._headings]
+        self._noun_runs += [[*noun_runs(text)] for text in self._prose]
+        self._centre = unit(file.vectors.mean(0))
+        fits = zip(TOPICS, (file.space.topics @ self._centre).tolist(), strict=True)
+        self._topics = sorted(fits, key=lambda topic: -topic[1])[:_FROM_TOPICS]
         self.topical = [word for name, _ in self._topics for word in name.split()]
         """The words of the common topics that are nearest in meaning."""
 
     @cached_property
     def words(self) -> Phrase:
-        """The candidates, the author's own first. Text with no word of its own gets no topic either."""
-        spread = Counter(w for runs in self._runs for w in dict.fromkeys(w for run in runs for w in run))
+        """The candidates, the author's own first. A text with no word of its own has none."""
+        spread = Counter(w for runs in self._noun_runs for w in dict.fromkeys(w for run in runs for w in run))
         nouns = distinct(word for word, _ in spread.most_common(5 * _FROM_PROSE))
-        frequent = sorted(nouns, key=lambda word: -self._whole(word))[:_FROM_PROSE]
+        frequent = sorted(nouns, key=lambda word: -self._count_in_file(word))[:_FROM_PROSE]
         scoped, written = self._languages
         languages = [name for name, _ in (scoped + scoped + written).most_common() if name in TECHNOLOGIES]
-        tools = *self._whole.technologies()[:_TECHNOLOGIES], *languages[:1]
-        found = (singular(w) if singular(w) in self.topical else w for w in (*frequent, *self._first))
-        own = *self.named, *self._summary, *found, *tools
+        tools = self._count_in_file.technologies()[:_FROM_TECHNOLOGIES] + languages[:1]
+        found = (singular(w) if singular(w) in self.topical else w for w in (*frequent, *self._opening_nouns))
+        own = [*self.named, *self._description_words, *found, *tools]
         return distinct((*own, *self.topical)) if own else ()
 
     def authors_order(self, chosen: set[str]) -> list[str]:
-        """Those of `named`, as one name: "E2E tests (Playwright)" is "playwright e2e tests"."""
+        """Order the author's chosen words: "E2E tests (Playwright)" is "playwright e2e tests"."""
         name = [word for word in self.named if word in chosen]
-        first = [word for word in name if word in self._own[0]]
+        first = [word for word in name if word in self._author_clauses[0]]
         later = name[len(first) :]
         tools = [*takewhile(TECHNOLOGIES.__contains__, later)] if TECHNOLOGIES.isdisjoint(first) else []
         others = later[len(tools) :]
@@ -125,10 +139,10 @@ class Evidence:
         return tools + (others + first if leads and not ended else first + others)
 
     def follows(self, word: str, before: str) -> int:
-        """How often the file has the two as a pair of nouns."""
+        """Return how often the file has `word` right after `before`, as a pair of nouns."""
         return self._pairs[root(before), root(word)]
 
-    def form(self) -> list[Signals]:
+    def form(self) -> list[Features]:
         return [
             {
                 "filler": is_filler(word),
@@ -149,49 +163,55 @@ class Evidence:
             for word in self.words
         ]
 
-    def title(self) -> list[Signals]:
-        named, telling = self.named, self._telling
-        given = self._vectors[-1] * bool(telling)
+    def title(self) -> list[Features]:
+        named, subject_words = self.named, self._subject_words
+        given = self._vectors[-1] * bool(subject_words)
         return [
             {
                 "named": word in named,
-                "first clause": word in named and word in self._own[0],
-                "last": word in telling[-1:],
+                "first clause": word in named and word in self._author_clauses[0],
+                "last": word in subject_words[-1:],
                 "position": math.log1p(named.index(word)) if word in named else 0,
-                "room": 1 / (1 + len(telling)),
-                "nameless": not telling,
+                "room": 1 / (1 + len(subject_words)),
+                "nameless": not subject_words,
                 "untitled": not self._title,
                 "has technology": not TECHNOLOGIES.isdisjoint(named),
-                "has head": not telling or singular(telling[-1]) in HEADS,
-                "beside": math.log1p(sum(self.follows(word, w) + self.follows(w, word) for w in telling)),
-                "aside": word in named and word not in self._own[0] and len(self._own[0]) > 1,
+                "has head": not subject_words or singular(subject_words[-1]) in HEADS,
+                "beside": math.log1p(
+                    sum(self.follows(word, w) + self.follows(w, word) for w in subject_words)
+                ),
+                "aside": word in named
+                and word not in self._author_clauses[0]
+                and len(self._author_clauses[0]) > 1,
                 "near": vector @ given,
                 "apt": given @ self._centre,
             }
             for word, vector in zip(self.words, self._vectors[:-1], strict=True)
         ]
 
-    def opening(self) -> list[Signals]:
-        description, opening = _Count(self._description), _Count(self._opening)
+    def opening(self) -> list[Features]:
+        description, opening = _WordCounter(self._description), _WordCounter(self._opening)
         return [
             {
                 "has description": bool(self._description),
                 "described": description(word) > 0,
-                "early": 1 / (1 + self._summary.index(word)) if word in self._summary else 0,
+                "early": 1 / (1 + self._description_words.index(word))
+                if word in self._description_words
+                else 0,
                 "mentions": math.log1p(opening(word)),
-                "first": word in self._first,
+                "first": word in self._opening_nouns,
             }
             for word in self.words
         ]
 
-    def headings(self) -> list[Signals]:
-        counts = [_Count(text) for text in self._headings]
+    def headings(self) -> list[Features]:
+        counts = [_WordCounter(text) for text in self._headings]
         places = ([count(word) > 0 for count in counts] or [False] for word in self.words)
         return [{"mentions": math.log1p(sum(p)), "spread": sum(p) / len(p), "first": p[0]} for p in places]
 
-    def prose(self) -> list[Signals]:
-        prose, counts = _Count(*self._prose), [_Count(text) for text in self._prose]
-        proper = _Count(*re.findall(r"(?<=[a-z,] )[a-z]?[A-Z][\w.+#]*", "\n".join(self._prose)))
+    def prose(self) -> list[Features]:
+        prose, counts = _WordCounter(*self._prose), [_WordCounter(text) for text in self._prose]
+        proper = _WordCounter(*re.findall(r"(?<=[a-z,] )[a-z]?[A-Z][\w.+#]*", "\n".join(self._prose)))
         most = max(1, *map(prose, self.words))
         return [
             {
@@ -203,10 +223,10 @@ class Evidence:
             for word in self.words
         ]
 
-    def code(self) -> list[Signals]:
-        document, (scoped, written) = self._survey.document, self._languages
-        code = _Count(*map(" ".join, self._code), *re.findall(r"`([^`\n]+)`", document.text))
-        scope, tool = _Count(self._scope), self._whole.technologies()[:1]
+    def code(self) -> list[Features]:
+        document, (scoped, written) = self._file.document, self._languages
+        code = _WordCounter(*map(" ".join, self._code), *re.findall(r"`([^`\n]+)`", document.text))
+        scope, tool = _WordCounter(self._scope), self._count_in_file.technologies()[:1]
         return [
             {
                 "in scope": scope(word) > 0,
@@ -218,7 +238,7 @@ class Evidence:
             for word in self.words
         ]
 
-    def meaning(self) -> list[Signals]:
+    def meaning(self) -> list[Features]:
         vectors = self._vectors[:-1]
         near = vectors @ self._centre
         topical = {root(word): fit for name, fit in reversed(self._topics) for word in name.split()}
@@ -226,7 +246,7 @@ class Evidence:
             {
                 "near": cosine,
                 "behind": cosine - near.max(),
-                "topic like": (self._survey.space.topics @ vector).max(),
+                "topic like": (self._file.space.topics @ vector).max(),
                 "topic": topical.get(root(word), 0),
             }
             for word, vector, cosine in zip(self.words, vectors, near, strict=True)
@@ -234,19 +254,25 @@ class Evidence:
 
     @cached_property
     def _vectors(self) -> NDArray[np.float32]:
-        """Of each word, and then of the author's name for the file. This is all that the model is asked."""
-        return self._survey.space.embed([*self.words, " ".join(self._telling) or self.words[0]])
+        """The vector of each word, and then that of the author's name for the file."""
+        return self._file.space.embed([*self.words, " ".join(self._subject_words) or self.words[0]])
 
     @cached_property
     def _pairs(self) -> Counter[tuple[str, str]]:
-        runs: list[Sequence[str]] = [*clauses(self._description), *(r for runs in self._runs for r in runs)]
+        runs: list[Sequence[str]] = [
+            *clauses(self._description),
+            *(r for runs in self._noun_runs for r in runs),
+        ]
         return Counter(pair for run in runs for pair in pairwise(map(root, run)))
 
     @cached_property
     def _languages(self) -> tuple[Counter[str], Counter[str]]:
-        """Those of the files that the rule is for, and those of its code blocks and the files it names."""
+        """The languages of the rule's scope, and those of its code blocks and the files it names."""
         scoped = re.findall(r"(?<=[.{,])[a-z]+\b(?![./])", self._scope)
-        named = re.findall(r"\w\.([a-z]+)\b", self._survey.document.text)
+        named = re.findall(r"\w\.([a-z]+)\b", self._file.document.text)
         tags = [LANGUAGES.get(tag, tag) for lines in self._code for tag in _TOKEN.findall(lines[0])[:1]]
-        known = [Counter(LANGUAGES[e] for e in found if e in LANGUAGES) for found in (scoped, named)]
-        return known[0], known[1] + Counter(tags)
+        return _count_languages(scoped), _count_languages(named) + Counter(tags)
+
+
+def _count_languages(extensions: Sequence[str]) -> Counter[str]:
+    return Counter(LANGUAGES[extension] for extension in extensions if extension in LANGUAGES)

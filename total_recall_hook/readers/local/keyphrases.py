@@ -1,4 +1,4 @@
-"""Names and nouns in a text, found without the model."""
+"""Find the names and nouns in a text, without the model."""
 
 import re
 import unicodedata
@@ -34,21 +34,21 @@ _CLAUSE_END = re.compile(
     r"[(),;:\u2013\u2014\u3001\u3002]| -+ "
     r"| (?:by|covering|for|from|if|including|into|so|that|when|which|whose|with) "
 )
-_PLACE = re.compile(r"(?i) (?:after|against|at|before|in|on|to) ")
+_PREPOSITION = re.compile(r"(?i) (?:after|against|at|before|in|on|to) ")
 _TWO_LETTERS = re.compile(r"\b([A-Z])/([A-Z])\b")
 _NO_SUBJECT = re.compile(
     r"(?<= )(?:d[aeiu]|d[ao]s|de[lrs]|die|el|il|l[ae]|l[aeo]s|e|et|für|para|pour|und|y)(?= )"
     r"|(?<=\S) Steering(?: Document)?$"
     r"|(?<=\w)(?:ルール|ガイドライン|ガイド|規約|規則|規範|约定|规则|规范|指南)\b"
 )
-"""Small words of other languages, and what a title ends with to say that it is a rule."""
-_IDLE_GERUNDS = frozenset({"doing", "having", "working"})
+"""It matches small words of other languages, and the endings that mark a title as a rule's."""
+_EMPTY_GERUNDS = frozenset({"doing", "having", "working"})
 _VERB_FOLLOWS = frozenset({"always", "can", "cannot", "dont", "may", "must", "never", "not", "should", "to"})
 
 
 @lru_cache(20_000)
 def root(word: str) -> str:
-    """What the forms of a word share: "logs" and "logging", "config" and "configuration"."""
+    """Return the stem that "logs" and "logging", or "config" and "configuration", have in common."""
     if word in TECHNOLOGIES or "-" in word or not word.isascii():
         return singular(word)
     stem = re.sub(r"(?<=\w{3})(ing|ed|e)$", "", singular(word))
@@ -56,12 +56,14 @@ def root(word: str) -> str:
 
 
 def distinct(found: Iterable[str]) -> Phrase:
-    """The first form of each word. "docker" adds nothing to "docker-only", nor "ts" to "typescript"."""
-    kept, seen = [], set[str]()
+    """Keep the first form of each word. "docker" adds nothing to "docker-only", nor "ts" to "typescript"."""
+    kept = []
+    seen: set[str] = set()
     for word in found:
-        if not seen.issuperset(roots := [root(LANGUAGES.get(part, part)) for part in word.split("-")]):
+        roots = {root(LANGUAGES.get(part, part)) for part in word.split("-")}
+        if not roots <= seen:
             kept.append(word)
-            seen.update(roots)
+            seen |= roots
     return tuple(kept)
 
 
@@ -70,7 +72,7 @@ def is_filler(word: str) -> bool:
 
 
 def name_heading(document: Document) -> str:
-    """The title or, if that names nothing and has one chapter under it, the heading of that chapter."""
+    """Return the title or, if that names nothing and has only one chapter, that chapter's heading."""
     own = title(document)
     if not own or name_in(own):
         return own
@@ -79,13 +81,13 @@ def name_heading(document: Document) -> str:
 
 
 def described(document: Document) -> str:
-    """What the front matter calls the file, and the first sentence of its description."""
+    """Return the front matter's title and name, and the first sentence of its description."""
     fields = (document.outline.front_matter.text(key)[:200] for key in ("title", "name", "description"))
     return ": ".join(re.sub(r"\. .*", "", text) for text in fields if text)
 
 
 def clauses(heading: str) -> list[Phrase]:
-    """A heading's words, in the runs between its punctuation, without its number and what says nothing."""
+    """Return the runs of words between a heading's punctuation, without its number and empty words."""
     text = _EXTENSION.sub("", _NUMBER_OR_FILE.sub(" ", heading[:_LONGEST_HEADING]))
     text = _NO_SUBJECT.sub("", _TWO_LETTERS.sub(r"\1\2", text))
     text = re.sub("[\uff01-\uff5e]", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
@@ -93,26 +95,29 @@ def clauses(heading: str) -> list[Phrase]:
     return [clause for clause in found if clause]
 
 
-def telling_clauses(heading: str) -> list[Phrase]:
-    """Those that name a subject, and not just filler or the agent that is to read them."""
+def subject_clauses(heading: str) -> list[Phrase]:
+    """Return the clauses that name a subject, and not just filler or the agent that reads them."""
     return [c for c in clauses(heading) if not all(is_filler(w) or singular(w) in AGENT_NAMES for w in c)]
 
 
 def description_clauses(description: str) -> list[Phrase]:
-    """Unlike a title, a description is a sentence, whose verbs name nothing."""
-    idle = (WEAK - PLAIN_NOUNS) | _IDLE_GERUNDS
-    found = (tuple(w for w in clause if singular(w) not in idle) for clause in telling_clauses(description))
+    """Return the clauses of a description without its verbs, which name nothing."""
+    verbs = (WEAK - PLAIN_NOUNS) | _EMPTY_GERUNDS
+    found = (tuple(w for w in clause if singular(w) not in verbs) for clause in subject_clauses(description))
     return [clause for clause in found if clause]
 
 
 def name_in(heading: str) -> Phrase:
-    """What a heading names, without its asides. Empty for one like "General rules"."""
-    names = [tuple(dict.fromkeys(clause[::-1]))[::-1] for clause in telling_clauses(heading)]
-    if len(names) > 1 and len(names[0]) == 1:  # "Database: row level security"
+    """Return what a heading names, without its asides. "General rules" names nothing."""
+    names = [tuple(dict.fromkeys(clause[::-1]))[::-1] for clause in subject_clauses(heading)]
+    if len(names) > 1 and len(names[0]) == 1:  # An example is "Database: row level security".
         return distinct(names[0] + names[1])[:NAME_WORDS]
     name = names[0] if names else ()
-    if len(name) > NAME_WORDS and (place := _PLACE.search(heading[:_LONGEST_HEADING])):
-        name = opening if len(opening := name_in(heading[: place.start()])) > 1 else name
+    preposition = _PREPOSITION.search(heading[:_LONGEST_HEADING])
+    if len(name) > NAME_WORDS and preposition:
+        opening = name_in(heading[: preposition.start()])
+        if len(opening) > 1:
+            name = opening
     return name if len(name) <= MAX_PHRASE_WORDS else name[:NAME_WORDS]  # Cut short, it may be a fragment.
 
 
@@ -121,7 +126,7 @@ def written_words(heading: str) -> list[str]:
 
 
 def as_written(name: Phrase, headings: Iterable[Sequence[str]]) -> str:
-    """`name` with the small words that a heading has within it: "single source of truth"."""
+    """Return a name with the small words that a heading has within it: "single source of truth"."""
     for found in headings:
         if name[0] in found and name[-1] in found:
             span = found[found.index(name[0]) : found.index(name[-1]) + 1]
@@ -136,11 +141,11 @@ def _says_something(word: str) -> bool:
 
 
 def noun_runs(text: str, *, heading: bool = False) -> Iterator[list[str]]:
-    """Stretches of what look like nouns. There is no tagger: a verb shows by its ending or its place."""
+    """Yield the runs of words that look like nouns. Verbs are told by their ending or their position."""
     run: list[str] = []
     before = ""
     for token in text.split():
-        word, is_name, may_be_noun = _as_word(token.strip("\"'()[].,:;!?*"))
+        word, is_name, may_be_noun = _classify(token.strip("\"'()[].,:;!?*"))
         noun = is_name or (may_be_noun and before not in _VERB_FOLLOWS and (before or heading))
         if not noun or token[0] in "([":
             yield run
@@ -155,8 +160,8 @@ def noun_runs(text: str, *, heading: bool = False) -> Iterator[list[str]]:
 
 
 @lru_cache(20_000)
-def _as_word(bare: str) -> tuple[str, bool, bool]:
-    """The word, whether it is a noun in any place, and whether it is one where no verb is due."""
+def _classify(bare: str) -> tuple[str, bool, bool]:
+    """Return a token's word, whether it is always a noun, and whether it is one where no verb is due."""
     word = "".join(words(bare)) if len(bare) <= _LONGEST_NOUN and _PLAIN_WORD.fullmatch(bare) else ""
     short = len(word) < 2 or (len(word) == 2 and not bare.isupper())
     return (

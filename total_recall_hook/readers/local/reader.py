@@ -1,4 +1,4 @@
-"""The `local` reader: decide what can be judged, and load the model only for that."""
+"""The `local` reader. It embeds a file, scores its focus, divides it into subjects and names them."""
 
 import hashlib
 from collections import deque
@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property, partial
 from pathlib import Path
+from statistics import median
 
-from total_recall_hook.config.settings import LocalSettings
+from total_recall_hook.config.settings import LocalSettings, Thresholds
 from total_recall_hook.embedding.embedder import Embedder
 from total_recall_hook.embedding.loading import load
 from total_recall_hook.embedding.vectors import ExactVectors
@@ -15,13 +16,20 @@ from total_recall_hook.markdown.document import Document
 from total_recall_hook.markdown.language import is_english
 from total_recall_hook.markdown.passages import Passage
 from total_recall_hook.markdown.pointers import without_pointers
-from total_recall_hook.readers.local.calibration import shipped
-from total_recall_hook.readers.local.keyphrases import name_in
-from total_recall_hook.readers.local.naming import given_name
-from total_recall_hook.readers.local.sampling import read
-from total_recall_hook.readers.local.space import Space
-from total_recall_hook.readers.local.survey import sample_passages, survey
+from total_recall_hook.readers.local.calibration import Calibration, shipped
+from total_recall_hook.readers.local.embedded_file import (
+    MIN_PASSAGES,
+    EmbeddedFile,
+    embed_file,
+    sample_passages,
+)
+from total_recall_hook.readers.local.focus import ONE_SUBJECT, score_focus
+from total_recall_hook.readers.local.naming import fallback_name, name_file, name_parts
+from total_recall_hook.readers.local.space import EmbeddingSpace
+from total_recall_hook.readers.local.subjects import divide, line_ranges
 from total_recall_hook.readers.protocol import ONLY_IMPORTS, TOO_SHORT, Readings, Sample
+from total_recall_hook.sections.cuts import cut
+from total_recall_hook.text.subjects import Subject
 
 VERSION = 2
 """Raise it when scores are no longer comparable with the stored ones, as after a new fit."""
@@ -29,48 +37,53 @@ VERSION = 2
 _FILES_AT_ONCE = 3
 """While one file is being scored, the others keep the model busy."""
 _FEW_FILES = 5
-"""So few are being edited, and will be read again."""
+"""The vectors of a run on so few files are cached, since those are being edited."""
 _MANY_PASSAGES = 100
-"""Worth keeping from any run, since the file's next edit would wait a second for them."""
+"""The vectors of so long a file are always cached, or its next edit would wait a second."""
+
+_NOT_ENGLISH = "the file is not in English, the one language that the model knows"
 
 
 class LocalReader:
     def __init__(self, settings: LocalSettings, root: Path, folder: Path | None = None) -> None:
-        """With a `folder` to keep vectors in, the model runs only on what an edit has changed."""
+        """Cache vectors in `folder`, if given, so that the model runs only on what has changed."""
         self._settings, self._root, self._folder = settings, root, folder
-        self._space: Space | None = None
-        self._default = settings == LocalSettings()
-        model = hashlib.sha256(repr(tuple(settings)).encode()).hexdigest()[:8]
-        self.version = f"local-{VERSION}" if self._default else f"local-{VERSION}+{model}"
+        self._space: EmbeddingSpace | None = None
+        self.version = f"local-{VERSION}"
+        if settings != LocalSettings():
+            self.version += "+" + hashlib.sha256(repr(tuple(settings)).encode()).hexdigest()[:8]
 
     def read(self, documents: Sequence[Document]) -> Iterator[tuple[Document, Readings]]:
-        """Alone until the model is loaded, so that it loads once and Ctrl-C can stop its download."""
+        """Yield each file's readings. Threads start once the model is loaded, so Ctrl-C stops that."""
         waiting = deque(documents)
-        kept = cache(self._kept)  # For these files only, since it holds in memory all that it is given.
-        read_one = partial(self._read, kept, 0 if len(documents) <= _FEW_FILES else _MANY_PASSAGES)
+        cached = cache(self._cached_embedder)  # It lasts for this call only, since it keeps growing.
+        read_one = partial(self._read, cached, 0 if len(documents) <= _FEW_FILES else _MANY_PASSAGES)
         while waiting and not self._space:
             yield waiting[0], read_one(waiting.popleft())
         with ThreadPoolExecutor(_FILES_AT_ONCE) as pool:
             yield from zip(waiting, pool.map(read_one, waiting), strict=True)
 
-    def _read(self, kept: Callable[[], Embedder | ExactVectors], fewest: int, document: Document) -> Readings:
-        """The vectors of a file with the `fewest` passages or more are `kept`."""
+    def _read(
+        self, cached: Callable[[], Embedder | ExactVectors], min_passages: int, document: Document
+    ) -> Readings:
+        """Read one file, with the `cached` embedder if it has at least `min_passages`."""
         document = without_pointers(document)
-        found = sample_passages(document)
-        text = " ".join(passage.text or passage.heading for passage in found)
+        passages = sample_passages(document)
+        text = " ".join(passage.text or passage.heading for passage in passages)
         if not text:
-            return _unread(document, found, TOO_SHORT)
+            return _skipped(document, passages, TOO_SHORT)
         if all(word.startswith("@") for word in text.split()):
-            return _unread(document, [], ONLY_IMPORTS)
-        self._space = self._space or Space(kept().embed)
-        space = self._space.through((kept() if len(found) >= fewest else self._embedder).embed)
+            return _skipped(document, [], ONLY_IMPORTS)
+        self._space = self._space or EmbeddingSpace(cached().embed)
+        embedder = cached() if len(passages) >= min_passages else self._embedder
+        space = self._space.with_embedder(embedder.embed)
         foreign = not (self._embedder.multilingual or is_english(document))
-        readings = read(survey(document, found, space), shipped(), foreign=foreign)
+        readings = take_readings(embed_file(document, passages, space), shipped(), foreign=foreign)
         if any(sample.phrase for sample in readings.samples):
             return readings
-        return _unread(document, found, readings.skipped or "has no words to name it by")
+        return _skipped(document, passages, readings.skipped or "has no words to name it by")
 
-    def _kept(self) -> Embedder | ExactVectors:
+    def _cached_embedder(self) -> Embedder | ExactVectors:
         return ExactVectors(self._embedder, self._folder) if self._folder else self._embedder
 
     @cached_property
@@ -78,8 +91,27 @@ class LocalReader:
         return load(self._settings, self._root)
 
 
-def _unread(document: Document, found: Sequence[Passage], reason: str) -> Readings:
-    """No verdict, but a trigger from the first words that name anything."""
-    openings = (*(passage.heading for passage in found), *(passage.text for passage in found))
-    name = given_name(document) or next(filter(None, map(name_in, openings)), ())
-    return Readings((Sample(" ".join(name)),) if name else (), reason)
+def _skipped(document: Document, passages: Sequence[Passage], reason: str) -> Readings:
+    """Return readings with no score, but with a trigger if the file has any words that name it."""
+    name = fallback_name(document, passages)
+    return Readings((Sample(name),) if name else (), reason)
+
+
+def take_readings(file: EmbeddedFile, calibration: Calibration, *, foreign: bool = False) -> Readings:
+    """Return the five readings of a file. It is `foreign` if the model does not know its language."""
+    if len(file.passages) < MIN_PASSAGES:
+        return Readings(tuple(map(Sample, name_file(file))), TOO_SHORT)
+    scored, scores, stray = score_focus(file, calibration, foreign=foreign)
+    if median(scores) >= ONE_SUBJECT:
+        lines = line_ranges(file, tuple(range(len(file.passages))))
+        readings = zip(name_file(file), scores, strict=True)
+        samples = tuple(Sample(phrase, (Subject(phrase, lines),), focus) for phrase, focus in readings)
+    else:
+        groups = sorted(divide(scored, stray), key=lambda group: -scored.weights[list(group)].sum())
+        names = name_parts(scored, groups)
+        subjects = tuple(Subject(name, line_ranges(scored, g)) for name, g in zip(names, groups, strict=True))
+        if min(scores) < Thresholds.fail and len(cut(file.document, subjects)) < 2:
+            scores = [max(score, Thresholds.fail) for score in scores]  # `split` could not fix it.
+        readings = zip(name_file(file, names), scores, strict=True)
+        samples = tuple(Sample(phrase, subjects, focus) for phrase, focus in readings)
+    return Readings(samples, advisory=_NOT_ENGLISH if foreign else None)

@@ -1,9 +1,10 @@
-"""A file as vectors: everything that the model is asked about its focus, once for all five readings."""
+"""A file as passages and their vectors, which are computed once for all five readings."""
 
 import re
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -12,8 +13,8 @@ from numpy.typing import NDArray
 from total_recall_hook.embedding.embedder import Vectors, unit
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.markdown.passages import Passage, passages, title
-from total_recall_hook.readers.local.space import Space, likeness
-from total_recall_hook.readers.local.wording import bags, stems
+from total_recall_hook.readers.local.space import EmbeddingSpace, similarity
+from total_recall_hook.text.words import STOP_WORDS, singular
 
 MIN_PASSAGES = 3
 MAX_PASSAGES = 400
@@ -22,18 +23,29 @@ MAX_PASSAGES = 400
 _PASSAGE_CHARACTERS = 150
 _SENTENCE_CHARACTERS = 20
 _MAX_SENTENCES = 100
-_EXCERPT_CHARACTERS = (350, 600)
+_MIN_EXCERPT_CHARACTERS = 350
+_MAX_EXCERPT_CHARACTERS = 600
 _COUNTED_CHARACTERS = (40, 300)
+"""A passage is weighted by its length, clipped to this range."""
 _HEADING_WEIGHT = 0.6
 _CONJUNCTION = re.compile(r"(?i)(?<=\S)(?: (?:and|&|\+) |, )")
 
+_BUCKETS = 4096
+_STEM_LETTERS = 6
+_UNSPACED = "\u0e00-\u0e7f\u30a0-\u30ff\u3400-\u9fff\uac00-\ud7af"
+"""In Thai, katakana, Han and Hangul, two characters in a row stand in for a word."""
+_HIRAGANA = "\u3040-\u309f"  # These are mostly grammar.
+_WORD = re.compile(rf"[^\W\d_{_UNSPACED}{_HIRAGANA}]{{3,}}")
+_PAIR = re.compile(rf"(?=([{_UNSPACED}]{{2}}))")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
 
 @dataclass(frozen=True)
-class Survey:
+class EmbeddedFile:
     """Each array has a row for each passage."""
 
     document: Document
-    space: Space
+    space: EmbeddingSpace
     passages: Sequence[Passage]
     spans: Sequence[tuple[int, int]]
     """Each passage's lines, with the headings before it and the code after it."""
@@ -41,22 +53,26 @@ class Survey:
     headings: Vectors
     """The heading above each passage, or the passage itself if it has only the title."""
 
-    def only(self, numbers: Sequence[int]) -> "Survey":
+    def only(self, numbers: Sequence[int]) -> "EmbeddedFile":
+        """Return the same file with only these passages."""
         passages, spans = [self.passages[n] for n in numbers], [self.spans[n] for n in numbers]
         bodies, headings = self.bodies[list(numbers)], self.headings[list(numbers)]
         return replace(self, passages=passages, spans=spans, bodies=bodies, headings=headings)
 
-    def by_sentence(self) -> "Survey":
-        return self if self.brief else survey(self.document, _sample_sentences(self.document), self.space)
+    def by_sentence(self) -> "EmbeddedFile":
+        """Return the same file with single bullets and sentences as its passages."""
+        return (
+            self if self.is_brief else embed_file(self.document, _sample_sentences(self.document), self.space)
+        )
 
     @cached_property
-    def brief(self) -> bool:
+    def is_brief(self) -> bool:
         """Whether the file has so little prose that its passages are single bullets and sentences."""
         return len(passages(self.document, _PASSAGE_CHARACTERS)) < MIN_PASSAGES
 
     @cached_property
     def subject(self) -> str:
-        """The first thing that the title names, since "Testing and deployment" would fit both its halves."""
+        """The first thing that the title names, since "Testing and deployment" would fit both halves."""
         return _CONJUNCTION.split(title(self.document))[0]
 
     @cached_property
@@ -70,55 +86,66 @@ class Survey:
 
     @cached_property
     def vectors(self) -> Vectors:
-        """The bodies, each drawn towards its heading."""
+        """The vector of each passage's text, pulled towards that of its heading."""
         return unit(self.bodies + _HEADING_WEIGHT * self.headings)
 
     @cached_property
-    def typed(self) -> list[str]:
-        """Each span as it was typed, line breaks aside. A piece of a paragraph has only its own text."""
-        lines, found = self.document.lines, self.passages
-        shared = [False, *(before.end >= after.start for before, after in pairwise(found)), False]
-        return [
-            passage.text if any(cut) else " ".join(" ".join(lines[start - 1 : end]).split())
-            for passage, (start, end), cut in zip(found, self.spans, pairwise(shared), strict=True)
+    def sources(self) -> list[str]:
+        """The Markdown source of each span, on one line. A piece of a paragraph has only its own text."""
+        shares_line = [
+            False,
+            *(before.end >= after.start for before, after in pairwise(self.passages)),
+            False,
         ]
+        texts = []
+        for number, (start, end) in enumerate(self.spans):
+            if shares_line[number] or shares_line[number + 1]:
+                texts.append(self.passages[number].text)
+            else:
+                texts.append(" ".join(" ".join(self.document.lines[start - 1 : end]).split()))
+        return texts
 
     @cached_property
     def bags(self) -> Vectors:
-        return bags([stems(text) for text in self.typed])
+        return _bags([stems(text) for text in self.sources])
 
     @cached_property
     def excerpts(self) -> Vectors:
-        """The excerpt that each passage is in: a few passages of one section, with their heading and code."""
+        """The vector of each passage's excerpt: a few passages of one section, as Markdown source."""
         return self.space.embed_excerpts(self.excerpt_openings)[self.excerpt_numbers]
 
     @property
     def excerpt_openings(self) -> list[str]:
         """As much of each excerpt as the model is given."""
-        return [text[: _EXCERPT_CHARACTERS[1]] for text in self._excerpt_texts]
+        return [text[:_MAX_EXCERPT_CHARACTERS] for text in self._excerpt_texts]
 
     @cached_property
     def excerpt_bags(self) -> Vectors:
-        return bags([stems(text) for text in self._excerpt_texts])[self.excerpt_numbers]
+        return _bags([stems(text) for text in self._excerpt_texts])[self.excerpt_numbers]
 
     @cached_property
-    def likeness(self) -> Vectors:
-        """Of each two passages, by meaning and by words, with and without their code."""
-        return likeness(self.vectors, self.bags, self.excerpts, self.excerpt_bags)
+    def similarity(self) -> Vectors:
+        """The similarity of each pair of passages, by meaning and by words, with and without code."""
+        return similarity(self.vectors, self.bags, self.excerpts, self.excerpt_bags)
 
     @cached_property
     def excerpt_numbers(self) -> NDArray[np.int64]:
-        opens, size, starts = [], 0, {0, *self.section_starts}
-        for number, text in enumerate(self.typed):
-            opens.append(number in starts or size >= _EXCERPT_CHARACTERS[0])
-            size = len(text) + (0 if opens[-1] else size)
-        return np.cumsum([0, *opens[1:]])
+        """The number of the excerpt that each passage is in."""
+        numbers = []
+        excerpt = size = 0
+        for passage, text in enumerate(self.sources):
+            if passage in self.section_starts or size >= _MIN_EXCERPT_CHARACTERS:
+                excerpt += 1
+                size = 0
+            size += len(text)
+            numbers.append(excerpt)
+        return np.array(numbers, np.int64)
 
     @cached_property
     def _excerpt_texts(self) -> list[str]:
         texts: list[str] = []
         name, starts = title(self.document), {0, *self.section_starts}
-        for number, (passage, text) in enumerate(zip(self.passages, self.typed, strict=True)):
+        for number, (passage, text) in enumerate(zip(self.passages, self.sources, strict=True)):
             if self.excerpt_numbers[number] < len(texts):
                 texts[-1] += f" {text}"
             else:
@@ -138,67 +165,88 @@ class Survey:
         return self.runs(self.section_starts)[0]
 
     @cached_property
-    def flat(self) -> bool:
+    def is_flat(self) -> bool:
         """Whether most of the file is under no heading but the title."""
         unheaded = self.passages[0].heading in ("", title(self.document)) or not self.section_starts
         most = 2 * self.lengths[self.lead].sum() >= self.lengths.sum()
         return bool(unheaded and most and len(self.lead) >= MIN_PASSAGES)
 
     @cached_property
-    def joints(self) -> list[int]:
-        """Where another subject could begin: at a section or, in a file without sections, anywhere."""
+    def boundaries(self) -> list[int]:
+        """The passages at which another subject could begin: each section's first or, with none, any."""
         return self.section_starts or list(self.lead[1:])
 
     @cached_property
     def chapter_starts(self) -> list[int]:
-        """The joints at the highest headings that give three parts, so that subsections stay with theirs."""
-        if self.flat:
+        """The boundaries at the highest level of heading that gives at least three parts."""
+        if self.is_flat:
             return [*self.lead[1:], *self.section_starts]
         levels = {block.start: block.level for block in self.document.outline.blocks}
-        depths = {joint: levels.get(self.spans[joint][0], 0) for joint in self.joints}
-        tiers = ([j for j in depths if depths[j] <= deepest] for deepest in sorted({*depths.values()}))
-        return next((joints for joints in tiers if len(joints) > 1), self.joints)
+        depths = {boundary: levels.get(self.spans[boundary][0], 0) for boundary in self.boundaries}
+        for deepest in sorted(set(depths.values())):
+            starts = [boundary for boundary in depths if depths[boundary] <= deepest]
+            if len(starts) > 1:
+                return starts
+        return self.boundaries
 
     def runs(self, starts: Sequence[int]) -> list[range]:
-        """The passages from the first, and from each of `starts`, up to the next."""
+        """Return the ranges of passages that result from cutting the file at `starts`."""
         return [range(start, end) for start, end in pairwise([0, *starts, len(self.passages)])]
 
     def members(self, starts: Sequence[int]) -> Vectors:
-        """For each of those runs, the weights of its passages, and 0 for the others."""
+        """Return a row for each of `runs(starts)`, with the weights of its passages and 0 elsewhere."""
         runs = np.searchsorted(starts, np.arange(len(self.passages)), "right")
         rows: Vectors = (runs == np.arange(len(starts) + 1)[:, None]) * self.weights
         return rows
 
 
 def sample_passages(document: Document) -> list[Passage]:
+    """Return the passages to embed: single sentences of a very short file, a sample of a long one."""
     found = passages(document, _PASSAGE_CHARACTERS)
-    return _evenly(found, MAX_PASSAGES) if len(found) >= MIN_PASSAGES else _sample_sentences(document)
+    return _sample_evenly(found, MAX_PASSAGES) if len(found) >= MIN_PASSAGES else _sample_sentences(document)
 
 
 def _sample_sentences(document: Document) -> list[Passage]:
-    """Single bullets, and paragraphs in pieces of about a sentence."""
-    return _evenly(passages(document, _SENTENCE_CHARACTERS, _PASSAGE_CHARACTERS), _MAX_SENTENCES)
+    """Return single bullets, and paragraphs in pieces of about a sentence."""
+    return _sample_evenly(passages(document, _SENTENCE_CHARACTERS, _PASSAGE_CHARACTERS), _MAX_SENTENCES)
 
 
-def survey(document: Document, found: Sequence[Passage], space: Space) -> Survey:
+def embed_file(document: Document, found: Sequence[Passage], space: EmbeddingSpace) -> EmbeddedFile:
     name = title(document)
     texts = [passage.text or passage.heading for passage in found]
     above = [text if p.heading in ("", name) else p.heading for p, text in zip(found, texts, strict=True)]
     bodies, headings = np.split(space.embed([*texts, *above]), 2)
-    return Survey(document, space, found, _spans(document, found), bodies, headings)
+    return EmbeddedFile(document, space, found, _spans(document, found), bodies, headings)
 
 
-def _evenly(found: Sequence[Passage], most: int) -> list[Passage]:
+def _sample_evenly(found: Sequence[Passage], most: int) -> list[Passage]:
     kept = min(len(found), most)
     return [found[step * len(found) // kept] for step in range(kept)]
 
 
 def _spans(document: Document, found: Sequence[Passage]) -> list[tuple[int, int]]:
     headings = iter(block.start for block in document.outline.headings)
-    starts, heading = [document.outline.front_matter.end + 1], next(headings, None)
+    heading = next(headings, None)
+    starts = [document.outline.front_matter.end + 1]
     for before, passage in pairwise(found):
         while heading is not None and heading <= before.end:
             heading = next(headings, None)
         starts.append(min(heading or passage.start, passage.start))
     edges = pairwise([*starts, len(document.lines) + 1])  # Pieces of one paragraph all start on its line.
     return [(start, max(passage.start, end - 1)) for passage, (start, end) in zip(found, edges, strict=True)]
+
+
+@lru_cache(maxsize=1000)
+def stems(text: str) -> frozenset[str]:
+    """Return the first letters of each word. This works in any language, and on unknown names."""
+    found = set(_WORD.findall(_CAMEL_HUMP.sub(" ", text).lower())) - STOP_WORDS
+    return frozenset({singular(word)[:_STEM_LETTERS] for word in found}.union(_PAIR.findall(text)))
+
+
+def _bags(texts: Sequence[frozenset[str]]) -> Vectors:
+    """Return a unit vector for each set of stems: a hashed bag of words."""
+    rows = np.zeros((len(texts), _BUCKETS), np.float32)
+    for row, found in zip(rows, texts, strict=True):
+        row[[zlib.crc32(stem.encode()) % _BUCKETS for stem in found]] = 1
+    scaled: Vectors = rows / np.sqrt(np.maximum(rows.sum(1, keepdims=True), 1))
+    return scaled

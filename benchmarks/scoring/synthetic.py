@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice, permutations
 from random import Random
 
-from labelled import File
+from labelled import LabelledFile
 
 from total_recall_hook.markdown.passages import title
 
@@ -15,16 +15,16 @@ LISTS_PER_FILE = 4
 CATCH_ALLS = ("Gotchas", "Misc", "General notes", "Team conventions", "Project rules")
 
 
-def openings(files: list[File]) -> list[File]:
-    """The first sections of long files, so that being short is no sign of a splice."""
+def openings(files: list[LabelledFile]) -> list[LabelledFile]:
+    """Return the first sections of long files, so that being short is no sign of a splice."""
     cut = ((file, _opening(file.text, 1500)) for file in files if file.label in ONE_SUBJECT)
     return [replace(f, label="opening", text=text) for f, text in cut if len(text) < 0.7 * len(f.text)]
 
 
-def uneven_splices(files: list[File]) -> list[File]:
-    """Two rules of one repository, joined from 30% to 80% of the way, with either depth of headings."""
+def uneven_splices(files: list[LabelledFile]) -> list[LabelledFile]:
+    """Return pairs of one repository's rules, joined 30% to 80% of the way through the file."""
 
-    def splice(one: File, other: File, random: Random) -> tuple[str, str, str] | None:
+    def splice(one: LabelledFile, other: LabelledFile, random: Random) -> tuple[str, str, str] | None:
         first = _opening(one.text, random.choice([1000, 2000, 4000]))
         second = _opening(_body(other), len(first) * random.uniform(0.25, 0.9))
         second = _demoted(second, random.choice(["# ", "#"]))
@@ -33,10 +33,10 @@ def uneven_splices(files: list[File]) -> list[File]:
     return _from_pairs(files, "uneven", splice)
 
 
-def insertions(files: list[File]) -> list[File]:
-    """A rule with the opening of another, from 15% to 40% of the whole, put between two of its sections."""
+def insertions(files: list[LabelledFile]) -> list[LabelledFile]:
+    """Return rules with the opening of another, 15% to 40% of the whole, between two of their sections."""
 
-    def insert(one: File, other: File, random: Random) -> tuple[str, str, str] | None:
+    def insert(one: LabelledFile, other: LabelledFile, random: Random) -> tuple[str, str, str] | None:
         host = _opening(one.text, random.choice([1000, 2000, 4000]))
         guest = _demoted(_opening(_body(other), len(host) * random.uniform(0.15, 0.5)), "#")
         lines = list(_lines(host))
@@ -49,8 +49,8 @@ def insertions(files: list[File]) -> list[File]:
     return _from_pairs(files, "inserted", insert)
 
 
-def patchworks(files: list[File]) -> list[File]:
-    """The openings of three to eight rules of one repository, under one of their titles, two, or neither."""
+def patchworks(files: list[LabelledFile]) -> list[LabelledFile]:
+    """Return the openings of three to eight rules, under one of their titles, two, or a generic one."""
     made = []
     for repository in sorted({file.repository for file in files}):
         random = Random(repository)
@@ -66,8 +66,8 @@ def patchworks(files: list[File]) -> list[File]:
     return made
 
 
-def flat_lists(files: list[File]) -> list[File]:
-    """Lists of 3 to 14 bullets with no sections: from one focused file, or from three or more."""
+def flat_lists(files: list[LabelledFile]) -> list[LabelledFile]:
+    """Return lists of 3 to 14 bullets with no sections, from one focused file or from three or more."""
     sources = [(file, _sentences(file)) for file in files if file.label == "focused" and file.english]
     sources = [(file, items) for file, items in sources if len(items) >= 5]
     random, made = Random(0), []
@@ -84,7 +84,7 @@ def flat_lists(files: list[File]) -> list[File]:
     return made
 
 
-def _from_pairs(files: list[File], label: str, join) -> list[File]:
+def _from_pairs(files: list[LabelledFile], label: str, join) -> list[LabelledFile]:
     made = []
     for repository in sorted({file.repository for file in files}):
         random = Random(repository)
@@ -99,21 +99,22 @@ def _from_pairs(files: list[File], label: str, join) -> list[File]:
     return made
 
 
-def _body(file: File) -> str:
+def _body(file: LabelledFile) -> str:
     document = file.document
     return "\n".join(document.lines[document.outline.front_matter.end :])
 
 
 def _demoted(text: str, start: str) -> str:
-    """With one more `#` on each heading that begins with `start`."""
-    return "".join(f"{'#' * (heading and line.startswith(start))}{line}\n" for line, heading in _lines(text))
+    """Add a `#` to each heading that begins with `start`."""
+    lines = (f"#{line}" if heading and line.startswith(start) else line for line, heading in _lines(text))
+    return "".join(f"{line}\n" for line in lines)
 
 
-def _named(file: File) -> set[str]:
+def _named(file: LabelledFile) -> set[str]:
     return {word[:5] for word in re.findall(r"[a-z]{3,}", file.subject.lower())} - {"rules", "conve", "and"}
 
 
-def _sentences(file: File) -> list[str]:
+def _sentences(file: LabelledFile) -> list[str]:
     prose = (block for block in file.document.outline.blocks if block.kind in ("list", "paragraph"))
     texts = (piece.text for block in prose for piece in block.pieces)
     return [text for text in texts if len(text) < 200 and len(text.split()) > 5]
