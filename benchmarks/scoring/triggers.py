@@ -17,8 +17,8 @@ import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from total_recall_hook.checks.duplicate_trigger import duplicate_triggers
-from total_recall_hook.config.settings import Config, Kind
+from total_recall_hook.checks.duplicate_trigger import twins
+from total_recall_hook.config.settings import Kind
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.markdown.passages import title
 from total_recall_hook.readers.local import word_choice
@@ -118,7 +118,7 @@ def report(rules: list[Rule], word_f1, show) -> None:
     duplicates = 0
     for found in repositories.values():
         results = {rule.label["path"]: rule.result for rule in found}
-        duplicates += len(list(duplicate_triggers([r.embedded.document for r in found], results, Config())))
+        duplicates += sum(bool(others) for others in twins(results).values())
     print(f"duplicate triggers: {duplicates} of {len(rules)} rules")
     for half, tuning in (("tuning", True), ("others", False)):
         print(f"parts, {half}: {fmean(parts[tuning]):.3f} of {len(parts[tuning])}")
