@@ -20,25 +20,25 @@ COMMANDS = {
     "seed": "study every file whose entry is missing or stale",
     "index": "rebuild the index, and resolve merge conflicts in the store",
     "forget": "remove entries",
-    "baseline": "update the list of faults that already stood",
+    "baseline": "update the list of accepted findings",
     "compare": "show several models' readings side by side",
     "record": "score and store samples that were taken elsewhere",
     "hook": "what git runs before a commit",
     "merge-driver": "what git runs to merge the generated files",
     "claude-hook": "what the Claude Code plugin runs for automatic recall and its log",
 }
-_YOUNG_OBJECTS = 50_000
-"""More than an ordinary commit makes."""
+_GC_THRESHOLD = 50_000
+"""An ordinary commit makes fewer objects than this, so it never runs the garbage collector."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run a command. Returns 0 if clean or only warned, 1 for a failing finding, 2 if it could not run."""
+    """Run a command, and return 0 if it found no error, 1 if it found one, or 2 if it could not run."""
     arguments = list(sys.argv[1:] if argv is None else argv)
     command = arguments[0] if arguments and arguments[0] in COMMANDS else ""
     try:
         try:
             if argv is None:
-                _collect_less()
+                _reduce_garbage_collection()
             return _run(arguments)
         except KeyboardInterrupt:
             raise
@@ -54,12 +54,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0 if command == "claude-hook" else 2  # On 2, Claude Code would erase the user's prompt.
 
 
-def _collect_less() -> None:
-    """For a process of our own. Imports leave little garbage, and at exit the system frees everything."""
+def _reduce_garbage_collection() -> None:
+    """Collect rarely, and not at exit. This is not done to a program that calls `main` with arguments."""
     import atexit
     import gc
 
-    gc.set_threshold(_YOUNG_OBJECTS)
+    gc.set_threshold(_GC_THRESHOLD)
     atexit.register(gc.freeze)
 
 
@@ -69,8 +69,8 @@ def _run(arguments: list[str]) -> int:
     with reraise_on_exit():
         from total_recall_hook.commands.dispatch import dispatch
 
-        if reconfigure := getattr(sys.stdout, "reconfigure", None):
-            reconfigure(errors="backslashreplace")
+        if hasattr(sys.stdout, "reconfigure"):
+            sys.stdout.reconfigure(errors="backslashreplace")
         status = dispatch(arguments, COMMANDS)
         if sys.stdout:
             sys.stdout.flush()
@@ -95,14 +95,14 @@ def _tell(line: str) -> None:
             from total_recall_hook.terminal import tell
 
             tell(line)
-        except (Exception, KeyboardInterrupt):  # What failed to load may be what prints.
+        except (Exception, KeyboardInterrupt):  # The import that failed may be one that `tell` needs.
             sys.stderr.write(f"total-recall: {ascii(line)[1:-1]}\n")
     except (Exception, KeyboardInterrupt):
-        pass  # The exit status is all that is left to tell it by.
+        pass  # Only the exit status can report the failure now.
 
 
 def _drop_unwritable_output() -> None:
-    """Or Python would try again on exit, print a traceback and exit 120."""
+    """Discard output that cannot be written, or Python would retry on exit and end with status 120."""
     for stream in filter(None, (sys.__stdout__, sys.__stderr__)):
         try:
             if not stream.closed:

@@ -1,4 +1,4 @@
-"""What is said and kept of an error that nothing expected: one line, and a log that is safe to share."""
+"""Report an unexpected error in one line, and keep its traceback in a log that is safe to share."""
 
 import os
 import re
@@ -23,7 +23,7 @@ _HIDDEN = "[hidden]"
 
 
 def report(error: BaseException, command: str) -> str:
-    """Log the error, and give the line to print."""
+    """Log the error, and return the line to print."""
     with_message = command != "claude-hook"  # There it may quote a prompt, and prompts are never stored.
     summary = "".join(traceback.format_exception_only(error)) if with_message else type(error).__name__
     summary = " ".join(_without_secrets(summary).split())[:_LONGEST_LINE].rstrip(".")
@@ -34,7 +34,7 @@ def report(error: BaseException, command: str) -> str:
 
 
 def log(error: BaseException, command: str, *, with_message: bool) -> Path | None:
-    """Add to the log, whose oldest lines make room. None if it cannot be written."""
+    """Append a traceback to the crash log. Return the log's path, or None if it cannot be written."""
     lines = [
         f"\n{time.strftime('%Y-%m-%d %H:%M:%S %z')}: total-recall {total_recall_hook.__version__} {command}, "
         f"Python {sys.version.split()[0]} on {sys.platform}\n"
@@ -48,26 +48,30 @@ def log(error: BaseException, command: str, *, with_message: bool) -> Path | Non
     try:
         path = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "total-recall", "crash.log")
         _append(path, entry.encode(errors="backslashreplace"))
-    except (OSError, RuntimeError):  # The second is for a user with no home.
+    except (OSError, RuntimeError):  # `Path.home` raises RuntimeError for a user with no home.
         return None
     return path
 
 
 def _append(path: Path, entry: bytes) -> None:
+    """Add an entry to the log, and drop its oldest lines to stay within the size limit."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with suppress(OSError):
         entry = path.read_bytes() + entry
+    if len(entry) > MAX_LOG_BYTES:
+        entry = entry[-MAX_LOG_BYTES:].partition(b"\n")[2]
     descriptor, aside = tempfile.mkstemp(dir=path.parent)  # Only its owner can read it.
     try:
         with os.fdopen(descriptor, "wb") as file:
-            file.write(entry if len(entry) <= MAX_LOG_BYTES else entry[-MAX_LOG_BYTES:].partition(b"\n")[2])
+            file.write(entry)
         Path(aside).replace(path)
     finally:
         Path(aside).unlink(missing_ok=True)
 
 
 def _without_secrets(text: str) -> str:
-    """Word by word, since a message may spell out the line break or accent that made a key invalid."""
+    """Hide the values of secret environment variables, and anything that looks like a key or password."""
+    # Values are hidden word by word, since a message may escape the line break or accent in an invalid key.
     values = (value for name, value in os.environ.items() if _SECRET_NAME.search(name))
     words = {word for value in values for word in re.findall(r"[!#-&(-\[\]-~]+", value)}
     for word in sorted(words, key=len, reverse=True):

@@ -2,7 +2,7 @@
 
 
 class RecallError(Exception):
-    """The message says what happened, where, and what to do about it."""
+    """A problem that the user can fix. The message says what happened, where, and what to do."""
 
 
 class BadFileError(RecallError):
@@ -18,5 +18,6 @@ class ReaderError(RecallError):
 
 
 def explain(error: OSError) -> str:
+    """Return the line to print for an error from the operating system."""
     where = f"{error.filename}: " if error.filename else ""
     return f"{where}{error.strerror or error}. Fix that and run again."

@@ -1,6 +1,7 @@
 """Disk access that stays inside the repository and never leaves a file half written."""
 
 import os
+import shutil
 import sys
 import time
 import zlib
@@ -11,11 +12,11 @@ from pathlib import Path
 
 from total_recall_hook.errors import RecallError
 
-_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
+_RETRY_SECONDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
 
 
 def relative_to(root: Path, path: str | Path) -> str | None:
-    """Where `path` really is, as a POSIX path from `root`; None if it lies outside or within `.git`."""
+    """Resolve `path` to a POSIX path from `root`. Return None if it is outside `root` or within `.git`."""
     if "\0" in str(path):
         return None
     real = Path(os.path.realpath(root / path))
@@ -26,7 +27,7 @@ def relative_to(root: Path, path: str | Path) -> str | None:
 
 
 def real_path(root: Path, path: str | Path) -> str:
-    """As `relative_to`, for a path that has to be in the repository."""
+    """Resolve `path` to a POSIX path from `root`, and raise RecallError if it leaves the repository."""
     relative = relative_to(root, path)
     if relative is None:
         raise leads_outside(path)
@@ -38,22 +39,22 @@ def leads_outside(path: str | Path) -> RecallError:
 
 
 def inside(root: Path, path: str | Path) -> Path:
-    """`root / path` with its links followed, provided that they stay in the repository."""
+    """Resolve `path` to an absolute path, and raise RecallError if it leaves the repository."""
     return root / real_path(root, path)
 
 
 def is_within(path: str, folder: str) -> bool:
-    """Whether `path` is `folder` or lies under it. Both are POSIX paths from the root, which is "."."""
+    """Return whether `path` is `folder` or lies under it. Both are POSIX paths, and the root is "."."""
     return folder == "." or f"{path}/".startswith(f"{folder}/")
 
 
 def lineage(path: str) -> Iterator[str]:
-    """Each folder above a POSIX `path`, outermost first, and then `path` itself."""
+    """Yield each folder above a POSIX `path`, outermost first, and then `path` itself."""
     return accumulate(path.split("/"), "{}/{}".format)
 
 
 def read_optional(root: Path, path: str) -> bytes | None:
-    """The bytes of a file of the repository, or None if there is no such file."""
+    """Return the bytes of a file of the repository, or None if there is no such file."""
     try:
         return inside(root, path).read_bytes()
     except FileNotFoundError:
@@ -65,15 +66,17 @@ def write_atomic(path: Path, data: bytes, like: Path | None = None) -> None:
 
     Writers of one path must hold a lock.
     """
-    # A fixed name lets the next write clear away what a killed process left behind. Its own may be too long.
+    # A fixed name lets the next write remove what a killed process left. A checksum keeps the name short.
     aside = path.with_name(f".total-recall-{zlib.crc32(os.fsencode(path.name)):08x}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         aside.unlink(missing_ok=True)
         try:
             with aside.open("xb") as file:
-                if model := path if path.exists() else like:
-                    _copy_ownership(model, aside)
+                if path.exists():
+                    _copy_ownership(path, aside)
+                elif like:
+                    _copy_ownership(like, aside)
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
@@ -88,8 +91,6 @@ def write_atomic(path: Path, data: bytes, like: Path | None = None) -> None:
 
 def _copy_ownership(source: Path, path: Path) -> None:
     """Copy the mode, any access control list and, as far as this user may, the owner and the group."""
-    import shutil
-
     status = source.stat()
     if sys.platform != "win32":
         for owner in (status.st_uid, -1):
@@ -101,8 +102,8 @@ def _copy_ownership(source: Path, path: Path) -> None:
 
 
 def _replace(source: Path, path: Path) -> None:
-    """Windows refuses while either file is open elsewhere, as in a virus scanner, which soon lets go."""
-    for pause in _PAUSES:
+    """Rename with retries, since Windows refuses while a program such as a virus scanner has a file open."""
+    for pause in _RETRY_SECONDS:
         with suppress(PermissionError):
             source.replace(path)
             return

@@ -12,11 +12,12 @@ MAX_BYTES = 4 * 1024 * 1024
 
 class JsonInput:
     def __init__(self, file: str | None, option: str = "--input") -> None:
-        self._file, self._option = None if file == "-" else file, option
+        self._file = None if file == "-" else file
+        self._option = option
         self.name = "Standard input" if self._file is None else self._file
 
     def read(self, shape: str) -> Json:
-        """`shape` shows what the object should look like."""
+        """Return the JSON object. `shape` is an example of a valid one, for error messages."""
         content = self._content()
         if len(content) > MAX_BYTES:
             raise self.bad(f"is larger than the limit of {MAX_BYTES >> 20} MiB", shape)
@@ -33,7 +34,9 @@ class JsonInput:
         return data
 
     def bad(self, problem: str, shape: str) -> RecallError:
-        return RecallError(f"{self.name} {problem}. {'Pipe in' if self._file is None else 'Write'} {shape}.")
+        """Return the error to raise for invalid input. `problem` continues a sentence about the input."""
+        verb = "Pipe in" if self._file is None else "Write"
+        return RecallError(f"{self.name} {problem}. {verb} {shape}.")
 
     def _content(self) -> bytes:
         if self._file is None:

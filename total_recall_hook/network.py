@@ -6,7 +6,7 @@ _SETTINGS = ("SSL_CERT_FILE", "SSL_CERT_DIR", "ALL_PROXY", "HTTPS_PROXY", "HTTP_
 
 
 def settings_in_use() -> str:
-    """Their names only, since a proxy's address can hold a password. Empty if none is set."""
+    """Return the names of the proxy and certificate variables that are set. Values may hold passwords."""
     return ", ".join(
         name for name, value in sorted(os.environ.items()) if value and name.upper() in _SETTINGS
     )

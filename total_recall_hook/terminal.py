@@ -14,11 +14,12 @@ T = TypeVar("T")
 
 _COLOURS = {"red": "31", "green": "32", "yellow": "33", "blue": "34", "magenta": "35", "cyan": "36"}
 _QUIET_FILES = 3
+"""No progress is shown for this many files or fewer."""
 _BAR_DELAY = 1
 _BAR_SECONDS = 0.1
 _LOG_SECONDS = 10
 
-_bars: list[Any] = []
+_bars: set[Any] = set()
 """The progress bars that are on the screen."""
 
 
@@ -33,19 +34,19 @@ Part = str | Styled
 
 
 def printable(text: str) -> str:
-    """`text` with line breaks, escape codes and invisible characters spelled out."""
+    """Return `text` with line breaks, escape codes and invisible characters spelled out."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() or unicodedata.category(c) == "Zs" else ascii(c)[1:-1] for c in text)
 
 
 def say(*parts: Part) -> None:
-    """One line of results, on standard output."""
-    _line(parts, err=False)
+    """Print one line of results on standard output."""
+    _print_line(parts, sys.stdout)
 
 
 def say_source(line: str, colour: str | None = None) -> None:
-    """A line of a diff. So that it applies, in a pipe only what could drive a terminal is spelled out."""
+    """Print a line of a diff. In a pipe only control codes are spelled out, so that the diff applies."""
     if sys.stdout.isatty():
         shown = "\t".join(map(printable, line.removesuffix("\r").split("\t")))
     else:
@@ -54,8 +55,8 @@ def say_source(line: str, colour: str | None = None) -> None:
 
 
 def tell(*parts: Part) -> None:
-    """One line about the run, on standard error."""
-    _line(("total-recall: ", *parts), err=True)
+    """Print one line about the run on standard error."""
+    _print_line(("total-recall: ", *parts), sys.stderr)
 
 
 def say_json(value: object) -> None:
@@ -66,12 +67,14 @@ def say_table(rows: Sequence[Sequence[Part]], indent: int = 0) -> None:
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         last = max((position for position, cell in enumerate(row) if _width(cell)), default=0)
-        padded = [(cell, " " * (width - _width(cell) + 2)) for cell, width in zip(row, widths, strict=True)]
-        say(" " * indent, *(part for pair in padded[:last] for part in pair), row[last])
+        parts: list[Part] = [" " * indent]
+        for cell, width in zip(row[:last], widths, strict=False):
+            parts += [cell, " " * (width - _width(cell) + 2)]
+        say(*parts, row[last])
 
 
 def progress(items: Iterable[T], total: int, label: str, *, in_logs: bool = True) -> Iterable[T]:
-    """A bar on standard error once a run gets long. A log gets a whole line now and then instead."""
+    """Yield `items`, with a progress bar once the run gets long. A log gets a line now and then instead."""
     if total <= _QUIET_FILES:
         return items
     if sys.stderr.isatty():
@@ -84,7 +87,7 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 
 def shell_paths(*paths: str) -> str:
-    """Paths as they must be typed in a command that we suggest."""
+    """Return paths as they must be typed in a command that a message suggests."""
     return shlex.join(f"./{path}" if path.startswith(("-", ":")) else path for path in paths)
 
 
@@ -100,16 +103,13 @@ def _with_bar(items: Iterable[T], total: int, label: str) -> Iterator[T]:
         mininterval=_BAR_SECONDS,
         miniters=1,
     ) as bar:
-        shown = False
         try:
             for item in items:
-                if bar.update() and not shown:
-                    shown = True
-                    _bars.append(bar)
+                if bar.update():  # It returns whether it drew the bar.
+                    _bars.add(bar)
                 yield item
         finally:
-            if shown:
-                _bars.remove(bar)
+            _bars.discard(bar)
 
 
 def _with_lines(items: Iterable[T], total: int, label: str) -> Iterator[T]:
@@ -122,13 +122,13 @@ def _with_lines(items: Iterable[T], total: int, label: str) -> Iterator[T]:
 
 
 def _width(part: Part) -> int:
+    """Return how many columns of a terminal the text fills."""
     text = printable(part if isinstance(part, str) else part.text)
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text)
 
 
-def _line(parts: Iterable[Part], *, err: bool) -> None:
-    stream = sys.stderr if err else sys.stdout
-    if stream is None:
+def _print_line(parts: Iterable[Part], stream: TextIO | None) -> None:
+    if stream is None:  # The process was started with it closed.
         return
     styled = (Styled(part) if isinstance(part, str) else part for part in parts)
     line = "".join(_styled(part._replace(text=printable(part.text)), stream) for part in styled)
@@ -142,7 +142,10 @@ def _line(parts: Iterable[Part], *, err: bool) -> None:
 def _styled(part: Styled, stream: TextIO) -> str:
     """Return the text with its escape codes, if the stream is a terminal and colour is wanted."""
     codes = [_COLOURS[part.colour]] if part.colour else []
-    codes += ["1"] * part.bold + ["2"] * part.dim
+    if part.bold:
+        codes.append("1")
+    if part.dim:
+        codes.append("2")
     is_old_console = sys.platform == "win32" and not {"WT_SESSION", "TERM"} & os.environ.keys()
     if not (codes and stream.isatty()) or os.environ.get("NO_COLOR") or is_old_console:
         return part.text

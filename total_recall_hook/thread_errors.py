@@ -1,4 +1,4 @@
-"""Errors that would get past a `try` on the main thread, or reach it in disguise."""
+"""Catch the errors that a `try` on the main thread would miss, or would get as another type."""
 
 import signal
 import sys
@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 
 @contextmanager
 def reraise_on_exit() -> Iterator[None]:
-    """Ends by raising what killed another thread. After Ctrl-C, any error is raised as that."""
+    """Raise, on leaving the block, any error that killed a thread. After Ctrl-C, raise KeyboardInterrupt."""
     fatal: list[BaseException] = []
     interrupted = False
 
@@ -23,7 +23,7 @@ def reraise_on_exit() -> Iterator[None]:
             fatal.append(failure.exc_value)
 
     def on_finalizer_error(failure: "sys.UnraisableHookArgs") -> None:
-        """It spoils no result, so it is only logged."""
+        """Only log the error, since it spoils no result."""
         if failure.exc_value and not interrupted:
             from total_recall_hook.crashes import log
 

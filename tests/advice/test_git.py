@@ -10,7 +10,7 @@ from filelock import FileLock
 from tests.advice.support import CONFIG, RULE, RULED, SEEDED, Case, execute, remove, run, stage, table, typed
 from tests.support import GRAB_BAG, LOGGING, STORE
 from total_recall_hook.embedding.model import FOLDER_VARIABLE
-from total_recall_hook.pipeline import generated_files as ledger
+from total_recall_hook.pipeline import generated_files
 
 
 def clone(*options):
@@ -120,6 +120,6 @@ def test_a_crashing_hook_can_be_skipped(hooked, cold):
 @pytest.mark.parametrize("command", ["seed", f"split {RULE} --move 5-9 --apply"])
 def test_a_second_writer_can_run_when_the_first_is_done(repo, monkeypatch, command):
     repo.stage({RULE: LOGGING})
-    monkeypatch.setattr(ledger, "_LOCK_SECONDS", 0)
+    monkeypatch.setattr(generated_files, "_LOCK_SECONDS", 0)
     lock = FileLock(repo.root / ".git/total-recall/lock")
     Case("when it is done", command, [lambda _: lock.acquire()], [lambda *_: lock.release()]).check(repo)

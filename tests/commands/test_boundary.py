@@ -140,7 +140,7 @@ def test_ctrl_c_that_a_library_turns_into_another_error_is_still_ctrl_c(crash):
         (MODULE, "json", "KeyboardInterrupt", "list", 130),
         (MODULE, "yaml", "ImportError", "list", 2),
         (SCRIPT, "yaml", "ImportError", "claude-hook", 0),
-        (SCRIPT, "click", "ImportError", "unknown", 2),
+        (SCRIPT, "unicodedata", "ImportError", "unknown", 2),
     ],
 )
 def test_imports_are_within_the_boundary(folder, program, module, error, command, status):

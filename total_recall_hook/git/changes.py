@@ -13,33 +13,34 @@ from total_recall_hook.git.repo import GitError, Repo
 _CONFLICTS = ("--unmerged", "--resolve-undo")
 _HEAD = ("rev-parse", "--verify", "--quiet", "HEAD")
 _STAGED = ("diff-index", "--cached", "--ita-invisible-in-index")
-RENAMES, EXACT_RENAMES = "--find-renames", "--find-renames=100%"
-"""The second needs no file's content, which a partial clone may lack."""
+RENAMES = "--find-renames"
+EXACT_RENAMES = "--find-renames=100%"
+"""This needs no file's content, which a partial clone may lack."""
 RENAME_LIMIT = 1000
 """Git looks for edited renames only among this many removed files times as many added ones."""
 RAW = ("--raw", "--no-abbrev", "-z", f"-l{RENAME_LIMIT}")
 _EMPTY_BLOBS = ("e69de29bb2d1d6434b8b29ae775ad8c2", "473a0f4c3be8a93681a267e3b1e9a7dc")
-"""How the id begins, in SHA-1 and in SHA-256."""
+"""The id of an empty file begins with one of these, in SHA-1 and in SHA-256."""
 
 
 @dataclass
 class Changes:
     changed: set[str] = field(default_factory=set)
-    """Added, edited or renamed to. In a merge, those that differ from every parent."""
+    """The added, edited and renamed files. In a merge, only those that differ from every parent."""
     merged: set[str] = field(default_factory=set)
-    """In a merge, those that come whole from one parent."""
+    """The files that a merge takes unchanged from one parent."""
     removed: set[str] = field(default_factory=set)
-    """Deleted or renamed from."""
+    """The deleted files, and the old paths of renamed ones."""
     renamed: dict[str, str] = field(default_factory=dict)
     """The old path of each renamed file, by its new path."""
     parents: tuple[str, ...] = ()
-    """The commits that it is a change to. A branch has one: where it left the other."""
+    """The commits that the files are compared with. For a branch, this is the merge base."""
     doubtful: set[str] = field(default_factory=set)
-    """Those of `renamed` that git had to pair by chance, because they are empty or one of several copies."""
+    """The renamed files that git paired by chance, because they are empty or one of several copies."""
     edited: set[str] = field(default_factory=set)
-    """Those of `renamed` whose content changed too."""
+    """The renamed files whose content changed too."""
     added: set[str] = field(default_factory=set)
-    """Those of `changed` that are new, and that git paired with no old file."""
+    """The new files that git paired with no old file."""
 
     @property
     def paths(self) -> set[str]:
@@ -47,16 +48,16 @@ class Changes:
 
 
 def staged_queries() -> tuple[Arguments, ...]:
-    """All that `staged_changes` asks git, but for a merge or a first commit."""
+    """Return the queries that `staged_changes` makes, unless the commit is a merge or the first."""
     return _HEAD, _query(*_STAGED, "HEAD")
 
 
 def staged_changes(repo: Repo) -> Changes:
-    """What the commit in progress changes. Files that were only announced by `git add -N` are not in it."""
+    """Return what the commit in progress changes. Files from `git add -N` are not part of it."""
     merge_head = repo.git_dir / "MERGE_HEAD"
     others = merge_head.read_text(encoding="ascii").split() if merge_head.exists() else []
     head = repo.ask(*_HEAD)
-    first = "HEAD" if head else repo.ask("mktree", stdin=b"") or "HEAD"
+    first = "HEAD" if head else repo.ask("mktree", stdin=b"") or "HEAD"  # The empty tree.
     diffs = [_diff(repo, *_STAGED, parent) for parent in (first, *others)]
     changed = set.intersection(*(diff.changed for diff in diffs))
     return Changes(
@@ -72,7 +73,7 @@ def staged_changes(repo: Repo) -> Changes:
 
 
 def changes_since(repo: Repo, ref: str) -> Changes:
-    """What the working tree has changed since the branch left `ref`."""
+    """Return what the working tree has changed since the branch left `ref`."""
     commit = repo.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
     base = commit and repo.ask("merge-base", commit, "HEAD")
     if base:
@@ -95,37 +96,40 @@ def changes_since(repo: Repo, ref: str) -> Changes:
 
 
 def renamed_after(repo: Repo, path: str) -> dict[str, str]:
-    """The old path of each file, by its new one, that was renamed since `path` was last committed."""
+    """Return the old path of each file, by its new one, that was renamed since `path` was committed."""
     commit = repo.ask("rev-list", "-1", "HEAD", "--", f":(literal){path}")
     return _diff(repo, "diff", "--cached", "--no-relative", commit).renamed if commit else {}
 
 
 def conflicted(repo: Repo) -> set[str]:
-    """The files that are in conflict, or lately were."""
+    """Return the files that are in conflict, or whose conflict was resolved and not yet forgotten."""
     return {record.split("\t", 1)[1] for record in repo.records("ls-files", *_CONFLICTS, "-z")}
 
 
 def sides_in_progress(repo: Repo) -> list[str]:
-    """The commits that an unfinished merge, rebase, cherry-pick or revert is bringing together."""
+    """Return the commits that an unfinished merge, rebase, cherry-pick or revert is bringing together."""
     names = ("MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD^")
-    others = [commit for name in names if (commit := repo.ask("rev-parse", "--verify", "--quiet", name))]
+    commits = [repo.ask("rev-parse", "--verify", "--quiet", name) for name in names]
+    others = [commit for commit in commits if commit]
     return ["HEAD", *others] if others else []
 
 
 def conflict_sides(repo: Repo, path: str) -> tuple[bytes | None, bytes | None, bytes | None] | None:
-    """Base, ours and theirs of a conflicted file. Git remembers them even after `git add`."""
+    """Return the base, ours and theirs of a conflicted file. Git remembers them even after `git add`."""
     for listing in _CONFLICTS:
-        records = repo.records("ls-files", listing, "-z", "--", f":(literal){path}")
-        stages = {stage: plain(repo, blob, path) for _, blob, stage in (r.split()[:3] for r in records)}
+        stages = {}
+        for record in repo.records("ls-files", listing, "-z", "--", f":(literal){path}"):
+            _, blob, stage = record.split()[:3]
+            stages[stage] = plain(repo, blob, path)
         if stages:
             return stages.get("1"), stages.get("2"), stages.get("3")
     return None
 
 
 def read_diff(output: Iterable[str]) -> Changes:
-    """From the records of a diff with the options `RAW`."""
+    """Parse the records of a diff that was made with the options `RAW`."""
     changes, records = Changes(), iter(output)
-    lost: list[tuple[str, str]] = []
+    lost: list[tuple[str, str]] = []  # These two hold each file's blob and base name.
     gained: list[tuple[str, str]] = []
     renames = []
     for details in records:
@@ -146,12 +150,12 @@ def read_diff(output: Iterable[str]) -> Changes:
             gained.append((new_blob, posixpath.basename(path)))
         if status[0] != "D":
             changes.changed.add(path)
-    namesakes = Counter(lost) | Counter(gained)
+    same_name_copies = Counter(lost) | Counter(gained)
     copies = Counter(blob for blob, _ in lost) | Counter(blob for blob, _ in gained)
     for path, old, blob in renames:
         name, is_empty = posixpath.basename(path), blob.startswith(_EMPTY_BLOBS)
         if name == posixpath.basename(old):
-            is_sure = namesakes[blob, name] == 1 and not (is_empty and name.startswith(("_", ".")))
+            is_sure = same_name_copies[blob, name] == 1 and not (is_empty and name.startswith(("_", ".")))
         else:
             is_sure = copies[blob] == 1 and not is_empty
         if not is_sure:

@@ -16,7 +16,7 @@ _SHA1_DIGITS = 40
 
 
 def is_blob(content: bytes, blob: str) -> bool:
-    """Whether `content` is that blob but for line endings, which spares asking git about most files."""
+    """Return whether `content` is that blob, apart from line endings, without asking git."""
     import hashlib
 
     algorithm = "sha1" if len(blob) == _SHA1_DIGITS else "sha256"
@@ -51,7 +51,7 @@ def attributes(repo: Repo, paths: Collection[str], *names: str) -> dict[str, str
 
 
 def unedited(repo: Repo, paths: Collection[str]) -> set[str]:
-    """Those of `paths` that git knows to be on disk just as they were staged or checked out."""
+    """Return those of `paths` that git knows to be on disk just as they were staged or checked out."""
     watched = {path for path in paths if path in repo.entries and repo.entries[path].watched}
     return watched.difference(repo.records("diff-files", "--name-only", "-z")) if watched else set()
 
@@ -61,24 +61,24 @@ def checkout_query(name: str, path: str) -> Arguments:
 
 
 def checked_out(repo: Repo, name: str, path: str) -> bytes | None:
-    """The blob `name` as a checkout would write it to `path`. None if a filter fails."""
+    """Return the blob `name` as a checkout would write it to `path`, or None if a filter fails."""
     with suppress(GitError):
         return repo.git(*checkout_query(name, path))
     return None
 
 
 def checked_in(repo: Repo, path: str, limit: int) -> bytes | None:
-    """What `git add` would store for the file on disk. None if a filter fails or it is past `limit`."""
+    """Return what `git add` would store for a file, or None if a filter fails or it is over `limit`."""
     with tempfile.TemporaryDirectory() as objects, suppress(GitError):
-        aside = {"GIT_OBJECT_DIRECTORY": objects}  # The repository may be read-only, and gains nothing.
-        blob = repo.git("-c", "core.safecrlf=false", "hash-object", "-w", "--", path, env=aside)
-        content = repo.git("cat-file", "blob", blob.decode().strip(), env=aside)
+        env = {"GIT_OBJECT_DIRECTORY": objects}  # The repository may be read-only.
+        blob = repo.git("-c", "core.safecrlf=false", "hash-object", "-w", "--", path, env=env)
+        content = repo.git("cat-file", "blob", blob.decode().strip(), env=env)
         return content if len(content) <= limit else None
     return None
 
 
 def plain(repo: Repo, name: str, path: str) -> bytes:
-    """A blob of one of our own files, as UTF-8 whether a filter hides it in git or re-encodes it on disk."""
+    """Return a blob as it is checked out if that is UTF-8 text, and otherwise as git stores it."""
     content = checked_out(repo, name, path)
     with suppress(UnicodeDecodeError):
         if content is not None and "\0" not in content.decode():

@@ -1,4 +1,4 @@
-"""What earlier commits did, as far as the objects at hand can say. Nothing here downloads or fails."""
+"""What earlier commits did. Nothing here fetches objects, or fails because a clone lacks them."""
 
 import os
 from collections.abc import Collection, Iterator
@@ -7,14 +7,17 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from total_recall_hook.git.changes import EXACT_RENAMES, RAW, RENAMES, Changes, read_diff
-from total_recall_hook.git.repo import Repo
+from total_recall_hook.git.process import split_records
+from total_recall_hook.git.repo import Repo, split_batch
 
 RECENT = 500
-"""How many commits are searched on every merged branch. Before them, a merge stands for its branch."""
+"""This many of the latest commits are read on all merged branches. Before them, only first parents are."""
 MARGIN = 200
-"""How far along the first parents the search goes past the oldest file."""
+"""The search goes this many commits past the one that added the oldest file."""
 _MOST_VERSIONS = 300
 _MOST_PATHSPECS = 100
+"""For more paths than this, the whole tree is listed."""
+_LIST_FILES = ("ls-tree", "-r", "-z", "--name-only", "--full-tree")
 
 
 @dataclass(eq=False)
@@ -30,12 +33,12 @@ class Commit:
 class History:
     """The commits up to `tip`, newest first, back to a little before the oldest of `files` was added.
 
-    What went long before a file was written says little about it, and costs most of the time.
+    Commits from long before a file was written say little about it, and would take most of the time.
     """
 
     def __init__(self, repo: Repo, tip: str, files: Collection[str]) -> None:
         self._repo, self._tip = repo, tip
-        recent = self._list("--no-merges", f"--max-count={RECENT}")
+        recent = self._first_parents("--no-merges", f"--max-count={RECENT}")
         if len(recent) < RECENT:
             self.commits = list(self._compare(recent).values())
             return
@@ -45,7 +48,7 @@ class History:
         self.commits = [*latest.result().values(), *(c for c in earlier if c.id not in recent)]
 
     def versions(self, paths: Collection[str]) -> Iterator[tuple[Commit, str, bytes]]:
-        """Each of `paths` as it was before each commit that edited or removed it, newest first."""
+        """Yield each of `paths` as it was before each commit that edited or removed it, newest first."""
         wanted = [(c, path) for c in self.commits for path in (*c.edited, *c.removed) if path in paths]
         wanted = wanted[:_MOST_VERSIONS]
         contents = read_files(self._repo, [(f"{commit.id}^", path) for commit, path in wanted])
@@ -54,76 +57,77 @@ class History:
                 yield commit, path, content
 
     def _until_added(self, commits: Iterator[Commit], files: Collection[str]) -> list[Commit]:
-        older, taken = self._among(self._tip, files), []
-        while older and (commit := next(commits, None)):
-            older.difference_update(commit.added)
+        """Take commits until all of `files` have been added, and then `MARGIN` more."""
+        waiting = self._at_tip(files)
+        taken = []
+        while waiting:
+            commit = next(commits, None)
+            if commit is None:
+                break
+            waiting.difference_update(commit.added)
             taken.append(commit)
         return [*taken, *islice(commits, MARGIN)]
 
     def _main_line(self, recent: Collection[str], latest: Future[dict[str, Commit]]) -> Iterator[Commit]:
-        """Along first parents, for as long as it is asked."""
+        """Yield the commits along first parents, read in batches. The `recent` ones come from `latest`."""
         skipped, number = 0, 5 * MARGIN
-        while parents := self._list("--first-parent", f"--skip={skipped}", f"--max-count={number}"):
+        while parents := self._first_parents("--first-parent", f"--skip={skipped}", f"--max-count={number}"):
             ids = list(parents)
-            for batch in (ids[start : start + MARGIN] for start in range(0, len(ids), MARGIN)):
+            for start in range(0, len(ids), MARGIN):
+                batch = ids[start : start + MARGIN]
                 commits = self._compare({name: parents[name] for name in batch if name not in recent})
                 for name in batch:
-                    if not (commit := commits.get(name) or latest.result().get(name)):
+                    commit = commits.get(name) or latest.result().get(name)
+                    if commit is None:
                         return
                     yield commit
-            skipped, number = skipped + len(ids), 2 * number
+            skipped += len(ids)
+            number *= 2
 
-    def _list(self, *options: str) -> dict[str, str]:
-        """Each commit's first parent. The very first has "" for one."""
+    def _first_parents(self, *options: str) -> dict[str, str]:
+        """Return the first parent of each commit that `rev-list` selects, or "" for a root commit."""
         out = self._repo.offline("rev-list", "--parents", *options, self._tip, "--")[0]
         return {row[0]: "".join(row[1:2]) for row in map(str.split, out.decode().splitlines())}
 
     def _compare(self, parents: dict[str, str]) -> dict[str, Commit]:
-        """Git stops at the first commit whose trees the clone lacks."""
+        """Return the files that each commit changed, up to the first commit whose trees the clone lacks."""
         form = ("--always", "--name-status", "--abbrev", "--format=%H %h %cs", "-z")
         pairs = "".join(f"{name} {parent}".strip() + "\n" for name, parent in parents.items()).encode()
         command = ("diff-tree", "--stdin", "-r", "--no-renames", *form)
         out = self._repo.offline(*command, stdin=pairs)[0] if pairs else b""
-        return {commit.id: commit for commit in _commits(_records(out))}
+        return {commit.id: commit for commit in _parse_commits(split_records(out))}
 
-    def _among(self, commit: str, files: Collection[str]) -> set[str]:
+    def _at_tip(self, files: Collection[str]) -> set[str]:
+        """Return those of `files` that the latest commit has."""
         only = [f":(literal){path}" for path in files] if len(files) <= _MOST_PATHSPECS else []
-        listed = self._repo.offline("ls-tree", "-r", "-z", "--name-only", "--full-tree", commit, "--", *only)
-        return {path for path in _records(listed[0]) if path in files}
+        out, _ = self._repo.offline(*_LIST_FILES, self._tip, "--", *only)
+        return {path for path in split_records(out) if path in files}
 
 
 def changes_in(repo: Repo, commit: str) -> Changes:
-    """Where blobs are missing, only files that moved unchanged count as renamed."""
+    """Return what a commit changed. If blobs are missing, only unedited files count as renamed."""
     for renames in (RENAMES, EXACT_RENAMES):
         out, whole = repo.offline("diff-tree", "-r", *RAW, renames, f"{commit}^", commit, "--")
         if whole:
-            return replace(read_diff(_records(out)), parents=(f"{commit}^",))
+            return replace(read_diff(split_records(out)), parents=(f"{commit}^",))
     return Changes()
 
 
 def files_under(repo: Repo, commit: str, place: str) -> list[str]:
-    listing = ("ls-tree", "-r", "-z", "--name-only", "--full-tree")
-    return _records(repo.offline(*listing, commit, "--", f":(literal){place}")[0])
+    out, _ = repo.offline(*_LIST_FILES, commit, "--", f":(literal){place}")
+    return split_records(out)
 
 
 def read_files(repo: Repo, files: Collection[tuple[str, str]]) -> list[bytes | None]:
-    """The content of each path at its commit. Git may stop at the first that a partial clone lacks."""
+    """Return the content of each commit and path, or None. Git may stop at the first that a clone lacks."""
     names = ["" if "\n" in path else f"{commit}:{path}" for commit, path in files]
     out = repo.offline("cat-file", "--batch", stdin=os.fsencode("\n".join(names) + "\n"))[0] if names else b""
-    contents: list[bytes | None] = []
-    position = 0
-    while (end := out.find(b"\n", position)) >= 0:
-        size, position = out[position:end].rpartition(b" ")[2], end + 1
-        contents.append(out[position : position + int(size)] if size.isdigit() else None)
-        position += int(size) + 1 if size.isdigit() else 0
+    contents = list(split_batch(out))
     return contents + [None] * (len(names) - len(contents))
 
 
-def _records(out: bytes) -> list[str]:
-    return os.fsdecode(out).split("\0")[:-1]
-
-
-def _commits(output: list[str]) -> list[Commit]:
+def _parse_commits(output: list[str]) -> list[Commit]:
+    """Parse the records of `diff-tree`: a commit's header, and then a letter and a path for each file."""
     commits: list[Commit] = []
     records = iter(output)
     for record in records:
@@ -132,8 +136,10 @@ def _commits(output: list[str]) -> list[Commit]:
             name, short, date = status.split()[-3:]
             commits.append(Commit(name, short, date))
         elif path := next(records, ""):
-            commit = commits[-1]
-            (commit.added if status == "A" else commit.removed if status == "D" else commit.edited).append(
-                path
-            )
+            if status == "A":
+                commits[-1].added.append(path)
+            elif status == "D":
+                commits[-1].removed.append(path)
+            else:
+                commits[-1].edited.append(path)
     return commits

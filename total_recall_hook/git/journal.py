@@ -1,4 +1,4 @@
-"""What the hook wrote from what, so that an aborted commit's leftovers are not taken for somebody's edits."""
+"""Record the hook's writes, so that what an aborted commit leaves is not taken for somebody's edits."""
 
 import json
 from collections.abc import Mapping
@@ -11,6 +11,8 @@ _REMEMBERED_WRITES = 60
 
 
 class Journal:
+    """The hook's latest writes, each as the digests of what it was made from and of what was written."""
+
     def __init__(self, repo: Repo) -> None:
         self._file = repo.git_dir / STATE_FOLDER / "written"
         lines = self._file.read_bytes().splitlines() if self._file.exists() else []
@@ -23,10 +25,11 @@ class Journal:
         write_atomic(self._file, b"\n".join(map(b" ".join, self._writes[-_REMEMBERED_WRITES:])))
 
     def wrote(self, content: bytes | None) -> bool:
+        """Return whether the hook has written this content."""
         return _digest(content) in {written for _, written in self._writes}
 
     def derives(self, base: bytes | None, content: bytes) -> bool:
-        """Whether `content` is `base`, or comes from it by the hook's writes alone."""
+        """Return whether `content` is `base`, or comes from it by the hook's writes alone."""
         reached = {_digest(base)}
         for source, written in self._writes:
             if source in reached:
@@ -35,7 +38,7 @@ class Journal:
 
 
 class LastWrite:
-    """What the hook last staged, and on which commit, until it is known to have left nothing behind."""
+    """The blobs that the hook last staged, and HEAD at that time. It is kept until no cleanup can be due."""
 
     def __init__(self, repo: Repo) -> None:
         self._repo, self._file = repo, repo.git_dir / STATE_FOLDER / "last-write"
@@ -45,28 +48,27 @@ class LastWrite:
             self._head, blobs = json.loads(self._file.read_bytes())
             self.blobs = dict(blobs)
 
-    def note(self, blobs: Mapping[str, str]) -> None:
+    def save(self, blobs: Mapping[str, str]) -> None:
         head = self._repo.ask("rev-parse", "--verify", "--quiet", "HEAD")
         write_atomic(self._file, json.dumps([head, blobs]).encode())
 
-    def is_behind(self, head: str) -> bool:
-        """Whether a commit has been made since, and the one in progress has those very blobs."""
+    def was_committed(self, head: str) -> bool:
+        """Return whether a commit has been made since, and the one in progress has the same blobs."""
         entries = self._repo.entries
-        return head != self._head and all(
-            p in entries and entries[p].blob == b for p, b in self.blobs.items()
-        )
+        unchanged = all(path in entries and entries[path].blob == blob for path, blob in self.blobs.items())
+        return head != self._head and unchanged
 
     def forget(self) -> None:
         with suppress(OSError):
             self._file.unlink()
 
 
-def is_same(one: bytes | None, other: bytes | None) -> bool:
-    """But for line endings."""
-    return _digest(one) == _digest(other)
+def normalized(content: bytes | None) -> bytes:
+    """Return content with LF line endings, in which form all copies of a file are compared."""
+    return (content or b"").replace(b"\r\n", b"\n")
 
 
 def _digest(content: bytes | None) -> bytes:
     import hashlib
 
-    return hashlib.sha256((content or b"").replace(b"\r\n", b"\n")).hexdigest().encode()
+    return hashlib.sha256(normalized(content)).hexdigest().encode()

@@ -7,33 +7,35 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
+from total_recall_hook.git.process import split_records
+
 LINK_MODE = "120000"
 SUBMODULE_MODE = "160000"
 LIST_INDEX = ("ls-files", "--stage", "-v", "-z")
 _MOST_SEARCHES = 1000
-"""A search costs as much as parsing ten records. Whoever asks this often is likely to go on."""
+"""After this many searches the whole listing is parsed. One search costs as much as ten records."""
 
 
-class Entry(NamedTuple):
+class FileEntry(NamedTuple):
     mode: str
     blob: str
     sparse: bool
-    """Outside the sparse checkout, so not expected on disk."""
+    """The file is outside the sparse checkout, so it is not expected on disk."""
     watched: bool
     """Git notices edits to it: it is not sparse, assumed unchanged or in conflict."""
 
 
-class Listing(Mapping[str, Entry]):
-    """Entries by path, without submodules, from `LIST_INDEX` or `ls-tree -r -z`.
+class Listing(Mapping[str, FileEntry]):
+    """The output of `LIST_INDEX` or `ls-tree -r -z`, as entries by path. Submodules are left out.
 
     Git sorts both by the bytes of the path, so a file is found by bisection until all of them are needed.
     """
 
     def __init__(self, output: bytes = b"") -> None:
         self._output, self._searches = output, 0
-        self._parsed: dict[str, Entry] | None = None
+        self._parsed: dict[str, FileEntry] | None = None
 
-    def __getitem__(self, path: str) -> Entry:
+    def __getitem__(self, path: str) -> FileEntry:
         return self._holding(path)[path]
 
     def __contains__(self, path: object) -> bool:
@@ -50,32 +52,32 @@ class Listing(Mapping[str, Entry]):
 
     @cached_property
     def links(self) -> list[str]:
-        """In a conflict, as everywhere, the last side counts."""
+        """Return the paths of symbolic links. For a file in conflict, the last side counts."""
         return [path for path in self._with_mode(LINK_MODE) if self[path].mode == LINK_MODE]
 
     @cached_property
     def submodules(self) -> set[str]:
         return set(self._with_mode(SUBMODULE_MODE))
 
-    def _all(self) -> dict[str, Entry]:
+    def _all(self) -> dict[str, FileEntry]:
         if self._parsed is None:
             self._parsed = _files(self._output)
         return self._parsed
 
-    def _holding(self, path: str) -> dict[str, Entry]:
-        """Some entries, among which is that of `path` if it has one."""
+    def _holding(self, path: str) -> dict[str, FileEntry]:
+        """Return some of the entries, including that of `path` if it has one."""
         if self._parsed is not None or self._searches >= _MOST_SEARCHES:
             return self._all()
         self._searches += 1
         return _files(self._between(path, f"{path}\0"))
 
-    def _with_mode(self, mode: str) -> dict[str, Entry]:
-        """The same digits in a name or a blob's id are found too, and then passed over."""
+    def _with_mode(self, mode: str) -> dict[str, FileEntry]:
+        """Return the entries that have this mode, parsing only the records that contain its digits."""
         found = (self._record(match.start()) for match in re.finditer(f"{mode} ".encode(), self._output))
         return {path: entry for path, entry in _entries(b"".join(found)) if entry.mode == mode}
 
     def _between(self, first: str, after: str) -> bytes:
-        """The records from the path `first` up to, but without, the path `after`."""
+        """Return the records from the path `first` up to, but not including, the path `after`."""
         try:
             low, high = os.fsencode(first), os.fsencode(after)
         except UnicodeEncodeError:  # No file has such a name.
@@ -88,20 +90,20 @@ class Listing(Mapping[str, Entry]):
         return self._record(offset)[:-1].partition(b"\t")[2]
 
     def _record(self, offset: int) -> bytes:
-        """The one that holds this byte, with its final NUL."""
+        """Return the record that holds this byte, with its final NUL."""
         output = self._output
         return output[output.rfind(0, 0, offset) + 1 : output.index(0, offset) + 1]
 
 
-def _files(records: bytes) -> dict[str, Entry]:
+def _files(records: bytes) -> dict[str, FileEntry]:
     return {path: entry for path, entry in _entries(records) if entry.mode != SUBMODULE_MODE}
 
 
-def _entries(records: bytes) -> Iterator[tuple[str, Entry]]:
-    for record in os.fsdecode(records).split("\0")[:-1]:
+def _entries(records: bytes) -> Iterator[tuple[str, FileEntry]]:
+    for record in split_records(records):
         details, path = record.split("\t", 1)
         match details.split():
             case tag, mode, blob, _:
-                yield path, Entry(mode, blob, tag in "Ss", tag == "H")
+                yield path, FileEntry(mode, blob, sparse=tag in "Ss", watched=tag == "H")
             case mode, _, blob:  # A commit's files are not expected on disk.
-                yield path, Entry(mode, blob, True, False)
+                yield path, FileEntry(mode, blob, sparse=True, watched=False)

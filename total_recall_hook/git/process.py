@@ -1,4 +1,4 @@
-"""Running git: by GitPython's command wrapper, but for the few queries that are started ahead.
+"""Run git, by GitPython's command wrapper or, for a few prefetched queries, directly.
 
 GitPython takes about as long to import as an ordinary commit may take, so it is imported on first use.
 """
@@ -11,58 +11,105 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from subprocess import DEVNULL, Popen
-from typing import IO, NamedTuple
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 from total_recall_hook.errors import RecallError
-from total_recall_hook.git.environment import inherited, without
+
+if TYPE_CHECKING:
+    from psutil import Process
 
 Arguments = tuple[str, ...]
 
-_Started = tuple[Popen[bytes], IO[bytes], IO[bytes]]
-_started: dict[tuple[Path, Arguments, frozenset[tuple[str, str]]], _Started] = {}
+GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE = "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"
+
+_Running = tuple[Popen[bytes], IO[bytes], IO[bytes]]
+_prefetched: dict[tuple[Path, Arguments, frozenset[tuple[str, str]]], _Running] = {}
+"""Each running query, with its output and error files, by its folder, arguments and variables."""
 
 
-class Answer(NamedTuple):
+class GitOutput(NamedTuple):
     status: int
     out: bytes
     err: str
 
 
-def execute(folder: Path, arguments: Arguments, env: Mapping[str, str], stdin: bytes | None = None) -> Answer:
-    """Without git: FileNotFoundError."""
-    if stdin is None and (started := _started.pop((folder, arguments, frozenset(env.items())), None)):
-        git, out, err = started
-        status = git.wait()
-        out.seek(0)
-        err.seek(0)
-        return Answer(status, out.read(), err.read().decode(errors="replace"))
-    return _by_gitpython(folder, arguments, env, stdin)
+def run_git(
+    folder: Path, arguments: Arguments, env: Mapping[str, str], stdin: bytes | None = None
+) -> GitOutput:
+    """Run a git command, or collect a prefetched one. Raise FileNotFoundError if git is not installed."""
+    key = folder, arguments, frozenset(env.items())
+    if stdin is not None or key not in _prefetched:
+        return _by_gitpython(folder, arguments, env, stdin)
+    git, out, err = _prefetched.pop(key)
+    status = git.wait()
+    out.seek(0)
+    err.seek(0)
+    return GitOutput(status, out.read(), err.read().decode(errors="replace"))
 
 
 @contextmanager
-def ahead(folder: Path, env: Mapping[str, str], *queries: Arguments) -> Iterator[None]:
-    """Git works on these while the block runs. Within it, each answer serves the first call that asks it.
+def prefetch(folder: Path, env: Mapping[str, str], *queries: Arguments) -> Iterator[None]:
+    """Run queries in the background. Within the block, each result serves the first call that asks for it.
 
-    Of git's variables they get only `env`. One that cannot start is left for that call to run.
+    They do not get the `inherited_variables`. A query that cannot start is left for that call to run.
     """
-    if sys.platform == "win32":  # Or it would run a git.exe that lies in the repository.
+    if sys.platform == "win32":  # Windows would otherwise run a git.exe that lies in the repository.
         os.environ.setdefault("NoDefaultCurrentDirectoryInExePath", "1")
     with ExitStack() as stack:
-        with suppress(OSError), without(inherited()):
-            variables = {**os.environ, **env, "LC_ALL": "C"}  # As GitPython has it, for git's messages.
+        with suppress(OSError), unset(inherited_variables()):
+            variables = {**os.environ, **env, "LC_ALL": "C"}  # GitPython also asks for English messages.
             for query in queries:
-                # A pipe would fill and stall.
-                out, err = (stack.enter_context(tempfile.TemporaryFile()) for _ in range(2))
+                out = stack.enter_context(tempfile.TemporaryFile())  # A pipe would fill and stall.
+                err = stack.enter_context(tempfile.TemporaryFile())
                 git = Popen(["git", *query], cwd=folder, env=variables, stdin=DEVNULL, stdout=out, stderr=err)
                 key = folder, query, frozenset(env.items())
-                _started[key] = stack.enter_context(git), out, err
-                stack.callback(_started.pop, key, None)
+                _prefetched[key] = stack.enter_context(git), out, err
+                stack.callback(_prefetched.pop, key, None)
         yield
 
 
-def _by_gitpython(folder: Path, arguments: Arguments, env: Mapping[str, str], stdin: bytes | None) -> Answer:
-    # Or the import fails without git, which `lint` can do without.
-    os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")
+def split_records(output: bytes) -> list[str]:
+    """Return the records in the output of a command that was given `-z`."""
+    return os.fsdecode(output).split("\0")[:-1]
+
+
+def inherited_variables() -> dict[str, str]:
+    """Return the environment variables by which git tells a hook where the repository is.
+
+    They hold only in the folder where git started the hook, which the hook's script may have left: some are
+    relative, and GIT_DIR without GIT_WORK_TREE makes the current folder the root.
+    """
+    names = (GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE)
+    return {name: os.environ[name] for name in names if os.environ.get(name)}
+
+
+@contextmanager
+def unset(variables: Mapping[str, str]) -> Iterator[None]:
+    """Remove these from the environment for a block. GitPython can only add to a command's environment."""
+    for name in variables:
+        del os.environ[name]
+    try:
+        yield
+    finally:
+        os.environ.update(variables)
+
+
+def parent_processes() -> list["Process"]:
+    """Return the processes that started this one, nearest first."""
+    import psutil
+
+    return psutil.Process().parents()
+
+
+def process_name(process: "Process") -> str:
+    """Return the name of a process, or "" if the system will not give it."""
+    return process.as_dict(["name"])["name"] or ""
+
+
+def _by_gitpython(
+    folder: Path, arguments: Arguments, env: Mapping[str, str], stdin: bytes | None
+) -> GitOutput:
+    os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")  # The import would otherwise fail without git.
     from git import Git, GitCommandNotFound
 
     with ExitStack() as stack:
@@ -82,7 +129,7 @@ def _by_gitpython(folder: Path, arguments: Arguments, env: Mapping[str, str], st
             )
         except GitCommandNotFound as error:
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), "git") from error
-    return Answer(*result)
+    return GitOutput(*result)
 
 
 def _fill(stream: IO[bytes], data: bytes) -> None:

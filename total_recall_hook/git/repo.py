@@ -4,24 +4,25 @@ Only GitPython's command wrapper is used. Its `Repo` ignores GIT_INDEX_FILE, and
 and sparse indexes, SHA-256 and reftable.
 """
 
+import io
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
 
 from total_recall_hook.errors import RecallError
 from total_recall_hook.files import lineage
-from total_recall_hook.git.environment import DIR, INDEX, WORK_TREE, hook_folder, inherited, without
+from total_recall_hook.git import process
 from total_recall_hook.git.listing import LIST_INDEX, Listing
-from total_recall_hook.git.process import Answer, Arguments, ahead, execute
+from total_recall_hook.git.process import GIT_DIR, GIT_INDEX_FILE, GIT_WORK_TREE, Arguments, run_git
 
 STATE_FOLDER = "total-recall"
-"""Ours, under the git directory."""
+"""The folder for caches, locks and logs, under the git directory."""
 _ABSOLUTE = ("rev-parse", "--path-format=absolute")
 _PLACES = ("--show-toplevel", "--git-dir", "--git-common-dir")
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
-"""The second stops the fetch of a git that is too old to know the first."""
+"""These keep a partial clone from fetching. The second is for a git that is too old to know the first."""
 
 
 class GitError(RecallError):
@@ -32,11 +33,11 @@ class Repo:
     def __init__(self, root: Path, git_dir: Path, common_dir: Path) -> None:
         self.root, self.git_dir, self.common_dir = root, git_dir, common_dir
         self.commit_index: Path | None = None
-        """The index that git is about to commit. Set only while git runs a hook."""
+        """The index that git is about to commit. It is set only while git runs a hook."""
 
     @classmethod
     def current(cls, *, committing: bool = False) -> "Repo":
-        """As `find` from the current folder, for a command that needs a repository and its index."""
+        """Return the repository of the current folder. Raise if there is none, or if it has no index."""
         repo = cls.find(Path.cwd(), committing=committing)
         if repo is None:
             raise no_repo()
@@ -45,129 +46,107 @@ class Repo:
 
     @classmethod
     def find(cls, start: Path, *, committing: bool = False) -> "Repo | None":
-        """The repository that holds `start`, or that git's variables name.
+        """Return the repository that holds `start`, or that git's variables name.
 
         A hook that has gone into another repository gets that one, unless it asks for the one `committing`.
         """
-        given = inherited()
-        with without(given):
+        variables = process.inherited_variables()
+        with process.unset(variables):
             try:
-                here = cls._locate(start, {})
+                here = _locate(start, {})
             except GitError:
-                if DIR not in given:
+                if GIT_DIR not in variables:
                     raise
                 here = None
             repo = here
-            if given and not (here and here._is_named_by(given)):
-                top = hook_folder()
+            if variables and not (here and here._is_named_by(variables)):
+                hook_folder = _hook_folder()
                 try:
-                    repo = cls._locate(top or start, given)
+                    repo = _locate(hook_folder or start, variables)
                 except GitError:
-                    if not top:
+                    if not hook_folder:
                         raise
-                    return here  # The hook of a bare repository.
-                if top and here and not committing and not (repo and here._shares_files_with(repo)):
+                    return here  # The hook belongs to a bare repository.
+                if hook_folder and here and not committing and not (repo and here._shares_files_with(repo)):
                     return here
-        if repo and INDEX in given:
-            repo.commit_index = repo.root / given[INDEX]
+        if repo and GIT_INDEX_FILE in variables:
+            repo.commit_index = repo.root / variables[GIT_INDEX_FILE]
         return repo
 
-    def _is_named_by(self, given: Mapping[str, str]) -> bool:
-        """Whether the variables, read from our root, mean this repository."""
-        places = {name: (self.root / value).resolve() for name, value in given.items()}
-        if INDEX in places and DIR not in places:
-            places[DIR] = places[INDEX].parent
-        return (places.get(DIR, self.git_dir), places.get(WORK_TREE, self.root)) == (self.git_dir, self.root)
+    def _is_named_by(self, variables: Mapping[str, str]) -> bool:
+        """Return whether git's variables, read from this repository's root, point to it."""
+        paths = {name: (self.root / value).resolve() for name, value in variables.items()}
+        if GIT_INDEX_FILE in paths:
+            paths.setdefault(GIT_DIR, paths[GIT_INDEX_FILE].parent)
+        return (
+            paths.get(GIT_DIR, self.git_dir) == self.git_dir
+            and paths.get(GIT_WORK_TREE, self.root) == self.root
+        )
 
     def _shares_files_with(self, other: "Repo") -> bool:
         return self.common_dir == other.common_dir or other.root.is_relative_to(self.root)
 
-    @classmethod
-    def _locate(cls, start: Path, variables: Mapping[str, str]) -> "Repo | None":
-        try:
-            status, out, err = execute(start, (*_ABSOLUTE, *_PLACES), variables)
-        except FileNotFoundError:  # `lint` can do without git.
-            return None
-        if status and "not a git repository" in err:
-            return None
-        if status:
-            raise _failure("rev-parse", err)
-        if out.startswith(b"--path-format"):  # Older git echoes an option that it does not know.
-            raise GitError("This needs git 2.31 or later. Upgrade git.")
-        answers = out.split(b"\n")[:-1]
-        if len(answers) != len(_PLACES):  # A name has a newline, and `rev-parse` has no -z.
-            answers = [execute(start, (*_ABSOLUTE, place), variables).out[:-1] for place in _PLACES]
-        return cls(*(Path(os.fsdecode(answer)).resolve() for answer in answers))
-
-    def git(
-        self,
-        *arguments: str,
-        stdin: bytes | None = None,
-        index: Path | None = None,
-        env: Mapping[str, str] | None = None,
-    ) -> bytes:
-        status, out, err = self._run(arguments, stdin, index, env)
+    def git(self, *arguments: str, stdin: bytes | None = None, env: dict[str, str] | None = None) -> bytes:
+        """Run a git command and return its output. Raise GitError if it fails."""
+        status, out, err = run_git(self.root, arguments, self._variables() | (env or {}), stdin)
         if status:
             raise _failure(arguments[2 if arguments[0] == "-c" else 0], err)
         return out
 
-    def offline(self, *arguments: str, stdin: bytes | None = None) -> tuple[bytes, bool]:
-        """What a command prints from the objects at hand, and whether it got to its end."""
-        status, out, _ = self._run(arguments, stdin, None, _OFFLINE)
-        return out, not status
-
-    def has_match(self, *searches: Arguments) -> bool:
-        """Return whether any search may match in git's index. Each is a pattern and its pathspecs."""
-        queries = [("grep", "--cached", "--quiet", "--extended-regexp", "-e", *search) for search in searches]
-        with ahead(self.root, self._variables() | _OFFLINE, *queries):
-            return any(self._run(query, None, None, _OFFLINE).status != 1 for query in queries)
-
-    def ahead(self, *queries: Arguments) -> AbstractContextManager[None]:
-        """Git works on these while the block runs, which must not change their answers."""
-        return ahead(self.root, self._variables(), *queries)
-
-    def _run(
-        self, arguments: Arguments, stdin: bytes | None, index: Path | None, env: Mapping[str, str] | None
-    ) -> Answer:
-        return execute(self.root, arguments, self._variables(index) | dict(env or {}), stdin)
-
-    def _variables(self, index: Path | None = None) -> dict[str, str]:
-        index = index or self.commit_index
-        env = {INDEX: str(index)} if index else {}
-        if inherited():  # They may be partial, relative or about another repository.
-            env = {DIR: str(self.git_dir), WORK_TREE: str(self.root), INDEX: str(self._index)} | env
-        return env
-
     def ask(self, *arguments: str, stdin: bytes | None = None) -> str | None:
-        """The trimmed output of a command whose failure only means "no"."""
+        """Return the trimmed output of a git command, or None if it fails."""
         try:
             return os.fsdecode(self.git(*arguments, stdin=stdin)).strip()
         except GitError:
             return None
 
-    def records(self, *arguments: str, stdin: bytes | None = None, index: Path | None = None) -> list[str]:
-        """The output of a command that was given `-z`."""
-        return os.fsdecode(self.git(*arguments, stdin=stdin, index=index)).split("\0")[:-1]
+    def records(self, *arguments: str, stdin: bytes | None = None) -> list[str]:
+        """Run a git command that has the option `-z`, and return its records."""
+        return process.split_records(self.git(*arguments, stdin=stdin))
+
+    def offline(self, *arguments: str, stdin: bytes | None = None) -> tuple[bytes, bool]:
+        """Run a git command without fetching objects. Return its output, and whether it succeeded."""
+        status, out, _ = run_git(self.root, arguments, self._variables() | _OFFLINE, stdin)
+        return out, not status
+
+    def has_match(self, *searches: Arguments) -> bool:
+        """Return whether any search may match in git's index. Each is a pattern and its pathspecs."""
+        queries = [("grep", "--cached", "--quiet", "--extended-regexp", "-e", *search) for search in searches]
+        env = self._variables() | _OFFLINE
+        with process.prefetch(self.root, env, *queries):
+            return any(run_git(self.root, query, env).status != 1 for query in queries)
+
+    def ahead(self, *queries: Arguments) -> AbstractContextManager[None]:
+        """Run queries in the background during a block, which must not change their results."""
+        return process.prefetch(self.root, self._variables(), *queries)
+
+    def _variables(self) -> dict[str, str]:
+        if process.inherited_variables():  # They may be partial, relative or about another repository.
+            return {GIT_DIR: str(self.git_dir), GIT_WORK_TREE: str(self.root), **_using(self._index)}
+        return _using(self.commit_index)
 
     @property
     def _index(self) -> Path:
         return self.commit_index or self.git_dir / "index"
 
     def _require_index(self) -> None:
-        """Git takes a missing index for an empty one, in which every file looks deleted."""
+        """Raise if the index is missing. Git takes it for empty, so every file would look deleted."""
         if self._index.exists():
             return
         if self.commit_index:
-            raise GitError(f"{INDEX} names {self._index}, which does not exist. Correct it or unset it.")
+            raise GitError(
+                f"{GIT_INDEX_FILE} names {self._index}, which does not exist. Correct it or unset it."
+            )
         if self.ask("ls-tree", "HEAD"):
             raise GitError(f"Git's index, {self._index}, is missing. Run `git reset` to rebuild it.")
 
     @cached_property
     def entries(self) -> Listing:
+        """Return the files in git's index, as they were when first asked for."""
         return self.read_index()
 
     def read_index(self, index: Path | None = None) -> Listing:
-        return Listing(self.git(*LIST_INDEX, index=index))
+        return Listing(self.git(*LIST_INDEX, env=_using(index)))
 
     @cached_property
     def is_shallow(self) -> bool:
@@ -177,43 +156,43 @@ class Repo:
         return self.records("ls-files", "--others", "--exclude-standard", "-z")
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
-        """Those of `paths` that are untracked and match an ignore pattern."""
+        """Return those of `paths` that are untracked and match an ignore pattern."""
         # Git refuses the whole list for one path behind a link, and takes a leading ":" for magic.
         names = {path: f"./{self._up_to_link(path)}" for path in paths if path not in self.entries}
         if not names:
             return set()
+        listed = os.fsencode("\0".join(names.values()))
         try:
-            found = set(
-                self.records("check-ignore", "-z", "--stdin", stdin=os.fsencode("\0".join(names.values())))
-            )
-        except GitError:  # As when none is ignored.
+            found = set(self.records("check-ignore", "-z", "--stdin", stdin=listed))
+        except GitError:  # The command also fails when no path is ignored.
             return set()
         return {path for path, name in names.items() if name in found}
 
     def _up_to_link(self, path: str) -> str:
-        is_link = os.path.islink  # Unlike Path's, it has an answer for a name that is too long.
+        """Return `path` as far as its first symbolic link."""
+        is_link = os.path.islink  # `Path.is_symlink` raises for a name that is too long.
         return next((part for part in lineage(path) if is_link(self.root / part)), path)
 
     def blob(self, name: str) -> bytes:
         return self.git("cat-file", "blob", name)
 
     def save(self, content: bytes, path: str | None = None) -> str:
-        """Store `content` as it is, or as `git add` would convert it at `path`. Returns the blob."""
+        """Store `content` as it is, or as `git add` would convert it at `path`. Return the blob's id."""
         how = f"--path={path}" if path else "--no-filters"
         blob = self.git("-c", "core.safecrlf=false", "hash-object", "-w", how, "--stdin", stdin=content)
         return blob.decode().strip()
 
     def stage(self, files: Iterable[tuple[str, str, str]], index: Path | None = None) -> None:
-        """Each file is its mode, blob and path. Without the refresh, git would list them as modified."""
+        """Put each mode, blob and path in the index. Without the refresh, git would list them as edited."""
         records = (word for file in files for word in ("--cacheinfo", ",".join(file)))
-        self.git("update-index", "--add", *records, "-q", "--refresh", index=index)
+        self.git("update-index", "--add", *records, "-q", "--refresh", env=_using(index))
 
     def blobs(self, ids: Iterable[str], limit: int) -> dict[str, bytes]:
-        """The content of each blob of up to `limit` bytes."""
+        """Return the content of each of these blobs that has up to `limit` bytes."""
         wanted = "".join(f"{blob}\n" for blob in set(ids)).encode()
         if not wanted:
             return {}
-        sizes = {}
+        small = []
         for line in self.git("cat-file", "--batch-check", stdin=wanted).decode().splitlines():
             blob, *_, size = line.split()
             if size == "missing":
@@ -222,24 +201,65 @@ class Repo:
                     "`git add --renormalize FILE` stages that again."
                 )
             if int(size) <= limit:
-                sizes[blob] = int(size)
-        out = self.git("cat-file", "--batch", stdin="".join(f"{blob}\n" for blob in sizes).encode())
-        found, position = {}, 0
-        for blob, length in sizes.items():
-            start = out.index(b"\n", position) + 1
-            found[blob], position = out[start : start + length], start + length + 1
-        return found
+                small.append(blob)
+        out = self.git("cat-file", "--batch", stdin="".join(f"{blob}\n" for blob in small).encode())
+        return {blob: content or b"" for blob, content in zip(small, split_batch(out), strict=True)}
+
+
+def split_batch(output: bytes) -> Iterator[bytes | None]:
+    """Yield each object in the output of `git cat-file --batch`, or None for one that is missing."""
+    stream = io.BytesIO(output)
+    for header in stream:
+        size = header.rpartition(b" ")[2].strip()
+        if size.isdigit():
+            yield stream.read(int(size))
+            stream.readline()
+        else:
+            yield None
 
 
 def locating() -> AbstractContextManager[None]:
-    """Git works on what `Repo.current` asks first, while the block runs."""
-    return ahead(Path.cwd(), {}, (*_ABSOLUTE, *_PLACES))
+    """Run the first query of `Repo.current` in the background during a block."""
+    return process.prefetch(Path.cwd(), {}, (*_ABSOLUTE, *_PLACES))
 
 
 def no_repo() -> RecallError:
     return RecallError(
         "This is not a git repository. Run `git init`, or `total-recall lint`, which needs none."
     )
+
+
+def _locate(start: Path, variables: Mapping[str, str]) -> Repo | None:
+    try:
+        status, out, err = run_git(start, (*_ABSOLUTE, *_PLACES), variables)
+    except FileNotFoundError:  # `lint` can do without git.
+        return None
+    if status and "not a git repository" in err:
+        return None
+    if status:
+        raise _failure("rev-parse", err)
+    if out.startswith(b"--path-format"):  # Older git echoes an option that it does not know.
+        raise GitError("This needs git 2.31 or later. Upgrade git.")
+    paths = out.split(b"\n")[:-1]
+    if len(paths) != len(_PLACES):  # A name has a newline, and `rev-parse` has no -z.
+        paths = [run_git(start, (*_ABSOLUTE, place), variables).out[:-1] for place in _PLACES]
+    return Repo(*(Path(os.fsdecode(path)).resolve() for path in paths))
+
+
+def _hook_folder() -> Path | None:
+    """Return the working folder of the git that started this process, if one did."""
+    if "GIT_PREFIX" not in os.environ:  # Git sets it for whatever it runs.
+        return None
+    for parent in process.parent_processes():
+        if process.process_name(parent).removesuffix(".exe") in ("git", "git-commit"):
+            folder = parent.as_dict(["cwd"])["cwd"]
+            return Path(folder) if folder else None
+    return None
+
+
+def _using(index: Path | None) -> dict[str, str]:
+    """Return the environment that makes git use this index file."""
+    return {GIT_INDEX_FILE: str(index)} if index else {}
 
 
 def _failure(command: str, stderr: str) -> GitError:

@@ -13,7 +13,7 @@ from total_recall_hook.files import read_optional, write_atomic
 from total_recall_hook.git.changes import Changes
 from total_recall_hook.git.filters import checked_out, plain
 from total_recall_hook.git.frameworks import hidden_edits
-from total_recall_hook.git.journal import Journal, LastWrite, is_same
+from total_recall_hook.git.journal import Journal, LastWrite, normalized
 from total_recall_hook.git.listing import Listing
 from total_recall_hook.git.repo import GitError, Repo
 from total_recall_hook.terminal import shell_paths
@@ -31,14 +31,16 @@ class Update(NamedTuple):
 
 
 def write_and_stage(repo: Repo, updates: Sequence[Update], unchanged: Sequence[Update] = ()) -> None:
-    """Frameworks fail a hook that only writes or only stages, so this does both. Hold the lock.
+    """Write generated files to disk and stage them. The caller must hold the lock.
 
-    What an aborted commit left of the hook's own writes is replaced, in the `unchanged` files too.
+    Frameworks fail a hook that only writes or only stages. What an aborted commit left of the hook's own
+    writes is replaced, in the `unchanged` files too.
     """
     copies = _Copies(repo)
-    if endangered := [update.path for update in updates if not copies.are_expendable(update)]:
+    endangered = [update.path for update in updates if not copies.can_be_overwritten(update)]
+    if endangered:
         raise _refusal(endangered, in_path_commit=bool(copies.real_index))
-    updates = [*updates, *(update for update in unchanged if copies.are_leftovers(update))]
+    updates = [*updates, *(update for update in unchanged if copies.are_from_aborted_commit(update))]
 
     ignored = repo.ignored(update.path for update in updates)
     records, blobs, contents = [], {}, {}
@@ -51,10 +53,10 @@ def write_and_stage(repo: Repo, updates: Sequence[Update], unchanged: Sequence[U
             # Applying a patch leaves this form, and git takes a file whose size has changed for modified.
             content = checked_out(repo, blobs[path], path) or content
         contents[path] = content
-        copies.journal.add(update.base, content)
-    copies.journal.save()
-    LastWrite(repo).note(blobs)
-    for patch in copies.patches:  # First, so that it still applies wherever this run is cut short.
+        copies.log.add(update.base, content)
+    copies.log.save()
+    LastWrite(repo).save(blobs)
+    for patch in copies.patches:  # This comes first, so that the patch applies even if the run is killed.
         patch.drop(contents)
     for path, content in contents.items():
         write_atomic(repo.root / path, content)
@@ -64,57 +66,59 @@ def write_and_stage(repo: Repo, updates: Sequence[Update], unchanged: Sequence[U
 
 
 def leftovers(repo: Repo, changes: Changes, unchanged: Callable[[], Iterable[Update]]) -> list[Update]:
-    """For a commit that writes nothing else: the updates that clear away what an aborted one left.
+    """Return the updates that clear away what an aborted commit left, for one that writes nothing else.
 
-    Where the hook's last write was committed, this asks git nothing and does not call `unchanged`.
+    If the hook's last write was committed, this asks git nothing and does not call `unchanged`.
     """
     last = LastWrite(repo)
     if not last.blobs:
         return []
     found = []
-    if not last.is_behind(changes.parents[0]):
-        found = list(filter(_Copies(repo).are_leftovers, unchanged()))
-    if not found and changes.paths.isdisjoint(last.blobs):  # Or this commit may be aborted in its turn.
+    if not last.was_committed(changes.parents[0]):
+        found = list(filter(_Copies(repo).are_from_aborted_commit, unchanged()))
+    # If this commit holds one of the files, the record is still needed, since it may be aborted too.
+    if not found and changes.paths.isdisjoint(last.blobs):
         last.forget()
     return found
 
 
 class _Copies:
-    """What a write would overwrite: on disk, in a framework's patch, and in the index behind the commit's."""
+    """The copies of a file that a write affects: on disk, in a framework's patch, and in the real index."""
 
     def __init__(self, repo: Repo) -> None:
-        self._repo, self.journal, self.patches = repo, Journal(repo), hidden_edits(repo)
+        self._repo = repo
+        self.log = Journal(repo)
+        self.patches = hidden_edits(repo)
         self.real_index = _index_behind_path_commit(repo)
         self._staged = repo.read_index(self.real_index) if self.real_index else Listing()
 
-    def are_expendable(self, update: Update) -> bool:
-        return all(self._is_ours(update, copy) for copy in self._others(update))
+    def can_be_overwritten(self, update: Update) -> bool:
+        return all(self._is_ours(update, copy) for copy in self._differing(update))
 
-    def are_leftovers(self, update: Update) -> bool:
-        others = list(self._others(update)) if update.path in self._repo.entries else []
-        return bool(others) and all(self.journal.wrote(c) and self._is_ours(update, c) for c in others)
+    def are_from_aborted_commit(self, update: Update) -> bool:
+        """Return whether some copies differ from the commit's, and the hook itself wrote all of those."""
+        copies = list(self._differing(update)) if update.path in self._repo.entries else []
+        return bool(copies) and all(self.log.wrote(copy) and self._is_ours(update, copy) for copy in copies)
 
-    def _others(self, update: Update) -> Iterator[bytes | None]:
-        """Each copy that is not as in the commit. None is one that git does not have."""
+    def _differing(self, update: Update) -> Iterator[bytes | None]:
+        """Yield each copy that is not as in the commit, or None for one that cannot be read."""
         path, entry = update.path, self._repo.entries.get(update.path)
         disk = read_optional(self._repo.root, path)
-        if disk is not None and not is_same(disk, update.base):
+        if disk is not None and normalized(disk) != normalized(update.base):
             yield disk
         if path in self._staged and not (entry and entry.blob == self._staged[path].blob):
             yield self._read(self._staged[path].blob, path)
         for patch in self.patches:
-            yield from (self._read(blob, path) if blob else None for blob in patch.results(path))
+            for blob in patch.resulting_blobs(path):
+                yield self._read(blob, path) if blob else None
 
     def _is_ours(self, update: Update, copy: bytes | None) -> bool:
-        """Whether it holds nothing but the hook's work on what is being committed, or was last."""
-        return copy is not None and (
-            is_same(copy, update.content)
-            or self.journal.derives(update.base, copy)
-            or (
-                self.journal.wrote(copy)
-                and self.journal.derives(self._read(f"HEAD:{update.path}", update.path), copy)
-            )
-        )
+        """Return whether a copy holds only the hook's work on the staged or the last committed version."""
+        if copy is None:
+            return False
+        if normalized(copy) == normalized(update.content) or self.log.derives(update.base, copy):
+            return True
+        return self.log.wrote(copy) and self.log.derives(self._read(f"HEAD:{update.path}", update.path), copy)
 
     def _read(self, name: str, path: str) -> bytes | None:
         with suppress(GitError):
@@ -123,7 +127,7 @@ class _Copies:
 
 
 def _index_behind_path_commit(repo: Repo) -> Path | None:
-    """`git commit PATH` commits a temporary index. The one that it keeps afterwards needs the files too."""
+    """Return the index that stays after `git commit PATH`, which commits a temporary one."""
     lock = repo.git_dir / "index.lock"
     temporary = repo.commit_index and re.fullmatch(r"next-index-\d+\.lock", repo.commit_index.name)
     return lock if temporary and lock.exists() else None

@@ -1,4 +1,4 @@
-"""`.total-recall-baseline.json`: what stood at adoption, as each reader's scores and as fingerprints."""
+"""`.total-recall-baseline.json`: the accepted faults, as each reader's scores and as fingerprints."""
 
 from collections.abc import Collection, Mapping
 
@@ -23,13 +23,13 @@ class Baseline:
             if not isinstance(scores, dict) or None in map(fraction, scores.values()):
                 raise damaged(BASELINE_PATH, f"the entry for {path} does not give each reader a score")
         findings = data.get("findings", {})
-        if not isinstance(findings, dict) or not all(isinstance(held, dict) for held in findings.values()):
+        if not isinstance(findings, dict) or not all(isinstance(codes, dict) for codes in findings.values()):
             raise damaged(BASELINE_PATH, '"findings" does not give each file its fingerprints')
         return cls(data)
 
     @property
     def findings(self) -> Mapping[str, Mapping[str, str]]:
-        """For each file, the code of each accepted finding by its fingerprint."""
+        """Return, for each file, the code of each accepted finding by its fingerprint."""
         return dict(self.data.get("findings", {}))
 
     @property
@@ -40,17 +40,17 @@ class Baseline:
         """Remove the scores and the accepted findings of these files."""
         for path in paths:
             self.entries.pop(path, None)
-        self.accept({path: held for path, held in self.findings.items() if path not in paths})
+        self.accept({path: codes for path, codes in self.findings.items() if path not in paths})
 
     def accept(self, findings: Mapping[str, Mapping[str, str]]) -> None:
-        """Hold just these. With none the key goes, so that a baseline of scores alone stays as it is."""
+        """Replace the accepted findings. The key is left out if there are none."""
         self.data.pop("findings", None)
         if findings:
             self.data["findings"] = findings
 
     @property
     def scorer(self) -> object:
-        """The local scorer that its figures are from. Given only where there is no store to tell."""
+        """Return the version of the local scorer that gave the scores. It is recorded only with no store."""
         return self.data.get("scorer")
 
     def mark(self, scorer: str | None) -> None:
@@ -59,6 +59,7 @@ class Baseline:
             self.data["scorer"] = scorer
 
     def move(self, renamed: Mapping[str, str]) -> None:
+        """Move scores to the files' new paths. `renamed` gives the old path for each new one."""
         for new, old in renamed.items():
             if old in self.entries:
                 self.entries.setdefault(new, self.entries.pop(old))

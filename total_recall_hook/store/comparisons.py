@@ -21,10 +21,11 @@ class Comparison:
 
     @property
     def shared(self) -> list[str]:
+        """Return the terms that converge for every reader."""
         return shared_terms([result.convergence for result in self.results.values()])
 
     def specific(self, reader: str) -> list[str]:
-        """The terms that converge for `reader` alone."""
+        """Return the terms that converge for `reader` alone."""
         others = (result for name, result in self.results.items() if name != reader)
         elsewhere = {terms(word) for result in others for word in result.convergence}
         return [word for word in self.results[reader].convergence if terms(word) not in elsewhere]
@@ -43,6 +44,7 @@ def parse_comparisons(content: bytes | None) -> Json:
 
 
 def run_json(comparisons: Mapping[str, Comparison]) -> Json:
+    """Return the log's record of one run, from each file's comparison."""
     now = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
     return {"runAt": now, "files": {path: _file_json(comparison) for path, comparison in comparisons.items()}}
 

@@ -1,4 +1,4 @@
-"""The JSON that all generated files share: same content, same bytes."""
+"""Read and write the JSON of the generated files. The same content always gives the same bytes."""
 
 import json
 import re
@@ -10,7 +10,9 @@ from total_recall_hook.errors import RecallError
 Json = dict[str, Any]
 
 MAX_BYTES = 100 * 1024 * 1024
-_MARKER = re.compile(rb"^(?:<{7}|>{7})", re.MULTILINE)
+_MOST_ITEMS_ON_A_LINE = 10
+_MOST_FILES_ON_A_LINE = 3
+_CONFLICT_MARKER = re.compile(rb"^(?:<{7}|>{7})", re.MULTILINE)
 _dumps = json.JSONEncoder(sort_keys=True, ensure_ascii=False).encode
 
 
@@ -26,31 +28,32 @@ class Inline:
 
 
 def encode(data: Json) -> bytes:
-    """Sorted and indented, so that edits to different entries merge as text."""
+    """Return sorted and indented JSON, so that edits to different entries merge as text."""
     text = _text(data, "\n") + "\n"
     return text.encode(errors="backslashreplace")  # A file name that is not UTF-8 becomes an escape.
 
 
 def _text(value: object, newline: str) -> str:
-    """As `json.dumps` with an indent of two, which has no way to leave some values on one line."""
+    """Return JSON with an indent of two. `json.dumps` cannot leave some of the values on one line."""
     inner = newline + "  "
     if isinstance(value, Inline):
         line = _dumps(value.value)
-        return f"{{{inner}{line[1:-1]}{newline}}}" if isinstance(value.value, dict) else line
+        return "{" + inner + line[1:-1] + newline + "}" if isinstance(value.value, dict) else line
     if value and isinstance(value, dict):
         items = [f"{_dumps(key)}: {_text(value[key], inner)}" for key in sorted(value)]
-        return f"{{{inner}{f',{inner}'.join(items)}{newline}}}"
+        return "{" + inner + f",{inner}".join(items) + newline + "}"
     if value and isinstance(value, list | tuple):
-        return f"[{inner}{f',{inner}'.join([_text(item, inner) for item in value])}{newline}]"
+        items = [_text(item, inner) for item in value]
+        return "[" + inner + f",{inner}".join(items) + newline + "]"
     return _dumps(value)
 
 
 def has_conflict(content: bytes) -> bool:
-    return b"<<<<<<<" in content and bool(_MARKER.search(content))
+    return b"<<<<<<<" in content and bool(_CONFLICT_MARKER.search(content))
 
 
 def decode(content: bytes, path: str, *, keys: tuple[str, ...], newest: int, holds: type = dict) -> Json:
-    """A file of ours is an object with a version, and with what it `holds` under one of `keys`."""
+    """Parse a generated file. It must have a version up to `newest`, and a `holds` under one of `keys`."""
     if len(content) > MAX_BYTES:
         raise RecallError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MiB. Move it away.")
     if has_conflict(content):
@@ -85,29 +88,27 @@ def damaged(path: str, problem: str) -> RecallError:
     )
 
 
-_SHORT = 10
-_FILES_ON_A_LINE = 3
-
-
 def encode_store(data: Json) -> bytes:
     return encode(data | {"triggers": _compact(data["triggers"])})
 
 
 def encode_index(index: Json) -> bytes:
-    models = {reader: _table(rows) for reader, rows in index["models"].items()}
-    return encode(index | {"models": models, "crossModel": _table(index["crossModel"])})
+    models = {reader: _compact_rows(rows) for reader, rows in index["models"].items()}
+    return encode(index | {"models": models, "crossModel": _compact_rows(index["crossModel"])})
 
 
 def _compact(value: object) -> object:
+    """Put each short list within `value` on one line, and each item of a long list on its own."""
     if isinstance(value, dict):
         return {key: _compact(item) for key, item in value.items()}
     if isinstance(value, list):
-        return Inline(value) if len(value) <= _SHORT else [Inline(item) for item in value]
+        return Inline(value) if len(value) <= _MOST_ITEMS_ON_A_LINE else [Inline(item) for item in value]
     return value
 
 
-def _table(rows: Json) -> Json:
+def _compact_rows(rows: Json) -> Json:
+    """Put each word of the index on one line, unless it has many files."""
     return {
-        word: Inline(row) if len(row["files"]) <= _FILES_ON_A_LINE else _compact(row)
+        word: Inline(row) if len(row["files"]) <= _MOST_FILES_ON_A_LINE else _compact(row)
         for word, row in rows.items()
     }

@@ -1,4 +1,4 @@
-"""`.claude/recall-index.json`: the store turned inside out, from words to files."""
+"""`.claude/recall-index.json`: an inverted index of the store, from words to files."""
 
 from collections.abc import Callable, Iterable
 
@@ -11,35 +11,37 @@ from total_recall_hook.text.words import STOP_WORDS, singular, split_words, word
 INDEX_PATH = ".claude/recall-index.json"
 
 _LEAST_WEIGHT = 0.2  # The plugin prunes below this. We keep every word, so that the index can be merged.
+_CROSS_MODEL = "\0"
+"""This stands in for a reader's name, for the terms that readers share."""
 
 
 def keys(texts: Iterable[str]) -> list[str]:
+    """Return the words under which the index lists a file that has these phrases and terms."""
     return sorted({headword(word) for text in texts for word in words(text) if word not in STOP_WORDS})
 
 
-def _stems(texts: Iterable[str]) -> list[str]:
-    """The keys of an index from release 0.1.0, which cut the "s" off "saas" too."""
+def _keys_of_0_1(texts: Iterable[str]) -> list[str]:
+    """Return the keys as release 0.1 made them, which cut the "s" off "saas" too."""
     return sorted({singular(word) for text in texts for word in split_words(text) if word not in STOP_WORDS})
 
 
 def build_index(store: Store, keys_of: Callable[[Iterable[str]], list[str]] = keys) -> Json:
-    models: dict[str, Json] = {}
-    cross = {}
+    files: Json = {}
     for path, entry in store.entries.items():
+        files[path] = {_CROSS_MODEL: {"words": keys_of(strings(entry.get("crossModelTerms")))}}
         for reader in store.readers(path):
             raw = entry["models"][reader]
             found = keys_of((raw["phrase"], *strings(raw.get("convergence"))))
-            models.setdefault(reader, {})[path] = {"phrase": raw["phrase"], "words": found}
-        cross[path] = {"words": keys_of(strings(entry.get("crossModelTerms")))}
-    return by_word({"models": models, "crossModel": cross})
+            files[path][reader] = {"phrase": raw["phrase"], "words": found}
+    return by_word(files)
 
 
 def parse_index(content: bytes | None) -> Json | None:
-    """None if there is nothing worth keeping, since the index can always be rebuilt."""
+    """Return the index, or None if it is missing or damaged, since it can always be rebuilt."""
+    if content is None:
+        return None
     try:
-        return (
-            None if content is None else decode(content, INDEX_PATH, keys=("models", "index"), newest=VERSION)
-        )
+        return decode(content, INDEX_PATH, keys=("models", "index"), newest=VERSION)
     except ForeignFileError:
         raise
     except RecallError:
@@ -51,46 +53,37 @@ def is_current(content: bytes | None, store: Store) -> bool:
     if content is None:
         return not store.entries
     index = parse_index(content)
-    return index == build_index(store) or index == build_index(store, _stems)
+    return index == build_index(store) or index == build_index(store, _keys_of_0_1)
 
 
 def by_word(files: Json) -> Json:
-    """The index, from each file's phrase and words."""
-    models = {reader: _invert(table) for reader, table in files["models"].items()}
-    return {
-        "version": VERSION,
-        "models": {reader: table for reader, table in models.items() if table},
-        "crossModel": _invert(files["crossModel"]),
-    }
+    """Return the index, given each file's phrase and words by reader."""
+    tables: Json = {}
+    for path in sorted(files):
+        for reader, listed in files[path].items():
+            for word in listed["words"]:
+                tables.setdefault(reader, {}).setdefault(word, {"files": []})["files"].append(path)
+    for reader, table in tables.items():
+        for row in table.values():
+            row["weight"] = max(_LEAST_WEIGHT, round(0.95 / len(row["files"]) ** 0.8, 2))
+            listings = [files[path][reader] for path in row["files"]]
+            phrases = [listed["phrase"] for listed in listings if "phrase" in listed]
+            if phrases:
+                row["phrase"] = phrases[0]
+            if len(phrases) > 1:
+                row["phrases"] = phrases
+    cross_model = tables.pop(_CROSS_MODEL, {})
+    return {"version": VERSION, "models": tables, "crossModel": cross_model}
 
 
 def by_file(index: Json) -> Json:
-    """The inverse of `by_word`."""
-    models = {reader: _revert(table) for reader, table in index["models"].items()}
-    return {"models": models, "crossModel": _revert(index.get("crossModel", {}))}
-
-
-def _invert(files: Json) -> Json:
-    table: Json = {}
-    for path in sorted(files):
-        for word in files[path]["words"]:
-            table.setdefault(word, {"files": []})["files"].append(path)
-    for row in table.values():
-        row["weight"] = max(_LEAST_WEIGHT, round(0.95 / len(row["files"]) ** 0.8, 2))
-        phrases = [files[path]["phrase"] for path in row["files"] if "phrase" in files[path]]
-        if phrases:
-            row["phrase"] = phrases[0]
-        if len(phrases) > 1:
-            row["phrases"] = phrases
-    return table
-
-
-def _revert(table: Json) -> Json:
+    """Return each file's phrase and words by reader, given the index."""
     files: Json = {}
-    for word, row in sorted(table.items()):
-        for position, path in enumerate(row["files"]):
-            file = files.setdefault(path, {"words": []})
-            file["words"].append(word)
-            if "phrase" in row:
-                file["phrase"] = row["phrases"][position] if "phrases" in row else row["phrase"]
+    for reader, table in (*index["models"].items(), (_CROSS_MODEL, index.get("crossModel", {}))):
+        for word, row in sorted(table.items()):
+            for position, path in enumerate(row["files"]):
+                listed = files.setdefault(path, {}).setdefault(reader, {"words": []})
+                listed["words"].append(word)
+                if "phrase" in row:
+                    listed["phrase"] = row["phrases"][position] if "phrases" in row else row["phrase"]
     return files

@@ -39,6 +39,7 @@ class Store:
         return cls(data | {"version": VERSION})
 
     def readers(self, path: str) -> list[str]:
+        """Return the readers that have a result for this file."""
         models = self.entries.get(path, {}).get("models", {})
         return sorted(name for name, raw in models.items() if _has_phrase(raw))
 
@@ -51,7 +52,7 @@ class Store:
         return _result(raw) if _has_phrase(raw) else None
 
     def current(self, document: Document, reader: str) -> "Result | None":
-        """The result for this text, whichever of the file's forms it was made from."""
+        """Return the stored result if it was made from this text, in git's form or in the one on disk."""
         result = self.get(document.path, reader)
         if not (result and result.digest):
             return None
@@ -60,7 +61,7 @@ class Store:
         return replace(result, digest=document.digest) if same else None
 
     def put(self, path: str, reader: str, result: "Result", blob_digest: str | None = None) -> None:
-        """`blob_digest` keeps the entry current in a clone that has only the file's pointer or cipher."""
+        """Store a result. `blob_digest` keeps it current in a clone that has only a pointer or cipher."""
         models = self.entries.setdefault(path, {}).setdefault("models", {})
         raw = models[reader] = dict(models[reader]) if isinstance(models.get(reader), dict) else {}
         raw.update(
@@ -84,7 +85,7 @@ class Store:
             self.update_cross_model_terms(path)
 
     def borrow(self, other: "Store", documents: Iterable[Document], readers: Sequence[str] = ()) -> None:
-        """Take what `other` knows of these very texts, from `readers` or from all, where we lack it."""
+        """Copy the current results that `other` has and this store lacks, for `readers` or for all."""
         for document in documents:
             for reader in readers or other.readers(document.path):
                 result = other.current(document, reader)
@@ -92,7 +93,7 @@ class Store:
                     self.put(document.path, reader, result, document.blob_digest)
 
     def update_cross_model_terms(self, path: str) -> None:
-        """The terms that converge for every model. `local` is left out, since no agent runs on it."""
+        """Store the terms that converge for every model but `local`, on which no agent runs."""
         from total_recall_hook.resonance import shared_terms
 
         models = self.entries[path]["models"]
@@ -107,16 +108,17 @@ def subject_json(subject: "Subject") -> Json:
 
 
 def strings(value: object) -> tuple[str, ...]:
-    """A model wrote some of these files with nothing to check it, so no field's type is taken on trust."""
+    """Return the strings in a list. A model may have written the store, so no field's type is trusted."""
     return tuple(item for item in value if isinstance(item, str)) if isinstance(value, list) else ()
 
 
 def fraction(value: object) -> float | None:
+    """Return the value if it is a number from 0 to 1."""
     return float(value) if isinstance(value, int | float) and 0 <= value <= 1 else None
 
 
 def _upgrade(entry: Json) -> None:
-    """Version 1 entries are flat. The plugin converts only those it rescans, so each is looked at."""
+    """Convert a flat entry of version 1. The plugin leaves such entries in version 2 files too."""
     if "phrase" in entry and _VERSION_1_READER not in entry.get("models", {}):
         from total_recall_hook.readers.protocol import READINGS
 
@@ -132,11 +134,7 @@ def _has_phrase(raw: object) -> bool:
 def _result(raw: Json) -> "Result":
     from total_recall_hook.resonance import Result
 
-    texts = {
-        field: raw[field]
-        for field in ("digest", "skipped", "scorer", "advisory")
-        if isinstance(raw.get(field), str)
-    }
+    texts = {field: value for field, value in raw.items() if isinstance(value, str)}
     confidence = fraction(raw.get("confidence"))
     judged = confidence is not None or texts.get("skipped")
     return Result(

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from total_recall_hook.errors import RecallError
-from total_recall_hook.git.environment import inherited
+from total_recall_hook.git.process import inherited_variables
 from total_recall_hook.setup.launcher import NAME
 
 _MARK = "TOTAL_RECALL_REACHED"
@@ -43,7 +43,7 @@ class Run(NamedTuple):
 
 def run(script: str, folder: Path, **variables: str) -> Run:
     """An alias gets the shell that hooks get, on Windows too."""
-    dropped = {*inherited(), *(name for names in SWITCHES.values() for name in names)}
+    dropped = {*inherited_variables(), *(name for names in SWITCHES.values() for name in names)}
     env = {name: value for name, value in os.environ.items() if name not in dropped}
     with scratch() as marks:
         mark = marks / "reached"
