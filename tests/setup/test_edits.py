@@ -5,7 +5,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from total_recall_hook.setup import blocks, managers, scripts
+from total_recall_hook.setup import blocks, managers, scripts, shell_syntax
 from total_recall_hook.setup.editor import UneditableError
 
 PRE_COMMIT = [
@@ -98,7 +98,7 @@ def test_a_block_is_added_once_and_comes_out_without_trace(lines, newline):
 )
 def test_a_mention_of_the_hook_is_not_a_call(text, is_call):
     added = scripts.add_to_script(f"{text}\n", husky=True)
-    assert (scripts.reaches_the_hook(text), added == f"{text}\n") == (is_call, is_call)
-    assert scripts.reaches_the_hook(added)
+    assert (shell_syntax.reaches_the_hook(text), added == f"{text}\n") == (is_call, is_call)
+    assert shell_syntax.reaches_the_hook(added)
     config = yaml.safe_dump({"pre-commit": {"jobs": [{"run": text, "fail_text": "total-recall hook"}]}})
     assert (managers.add_to_lefthook("l.yml", config) == config) == is_call

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from tests.setup.support import HOOK, MISC, init, output, script
-from total_recall_hook.setup import managers, scripts
+from total_recall_hook.setup import managers, shell_syntax
 
 MAIN, LOCAL, PRE = "lefthook.yml", "lefthook-local.yml", ".pre-commit-config.yaml"
 HUSKY = ".husky/pre-commit"
@@ -176,7 +176,7 @@ def test_a_manager_that_only_the_persons_lines_can_start_gets_one_note(repo):
     assert is_gated(repo)
 
 
-def test_the_rehearsal_needs_no_output_and_runs_no_line_of_the_hook_script(managed, manager, monkeypatch):
+def test_the_trial_needs_no_output_and_runs_no_line_of_the_hook_script(managed, manager, monkeypatch):
     path, ran = ".husky/_/pre-commit" if manager == "husky" else HOOK, managed.root / ".git/line-ran"
     managed.write({".git/line": f"touch '{ran}'\n", ".git/global": "[core]\nautocrlf=true\nsafecrlf=true\n"})
     mine = "[ -f .git/line ] && . .git/line\nsh .git/line --config=x --cd y"
@@ -224,4 +224,4 @@ def test_husky(repo, node_tool, monkeypatch, files, problem):
     ],
 )
 def test_only_a_plain_end_above_the_call_counts(before, reached):
-    assert scripts.reaches_the_hook(f"{before}total-recall hook\n") == reached
+    assert shell_syntax.reaches_the_hook(f"{before}total-recall hook\n") == reached

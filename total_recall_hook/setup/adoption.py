@@ -9,9 +9,9 @@ from total_recall_hook.pipeline.project import Project
 from total_recall_hook.reports.report import Report
 from total_recall_hook.setup import hooks, launcher, outputs, seeding
 from total_recall_hook.setup.editor import Editor
-from total_recall_hook.setup.hooks import Runner
+from total_recall_hook.setup.hooks import HookRunner
 from total_recall_hook.setup.managers import Source
-from total_recall_hook.setup.templates import CONFIG, FIRST_CONFIG, FIRST_RULE, RULE, RULE_PATH
+from total_recall_hook.setup.templates import CONFIG, CONFIG_OF_0_1, RULE, RULE_OF_0_1, RULE_PATH
 from total_recall_hook.store.baseline import BASELINE_PATH
 from total_recall_hook.store.triggers import STORE_PATH
 from total_recall_hook.terminal import count
@@ -23,7 +23,7 @@ _SETTINGS, _RECALL = "settings", "tells agents how to use the index"
 @dataclass
 class Outcome:
     editor: Editor
-    runner: Runner
+    runner: HookRunner
     reachable: bool = False
     found: dict[Kind, int] = field(default_factory=dict)
     report: Report = field(default_factory=Report)
@@ -38,25 +38,23 @@ def set_up(source: Source | None) -> Outcome:
             "--repo is for pre-commit and prek, and git runs neither here. Run `pre-commit install` first, "
             "or leave it out."
         )
-    GeneratedFiles(
-        project
-    ).updates()  # Refuse a broken config or another tool's store before anything is written.
-    GeneratedFiles(
-        project
-    ).require_listing()  # Once our own files are staged, the listing is no longer empty.
+    # Refuse a broken config, another tool's store or an empty git index before anything is written.
+    GeneratedFiles(project).updates()
+    GeneratedFiles(project).require_listing()
     generated = [editor.real(path) for path in (OUTPUTS if project.config.store else [BASELINE_PATH])]
-    outcome.found = seeding.count_kinds(project)
+    kinds = list(project.discovery.find().values())
+    outcome.found = {kind: kinds.count(kind) for kind in Kind}
     adopt = _is_adoption(editor)
 
     if launcher.register(editor.repo):
         editor.record(*_GIT_CONFIG)
     _create(editor, CONFIG_PATH, CONFIG, _SETTINGS)
-    if project.config.store and not outputs.is_marked(editor, STORE_PATH):
-        with editor.step():  # Only the first time: the team may since have deleted it.
-            _create(editor, RULE_PATH, RULE, _RECALL)
-    elif project.config.store:
+    if project.config.store:
+        is_first_run = not outputs.is_marked(editor, STORE_PATH)
         with editor.step():
-            if _is_unedited(editor, RULE_PATH, [FIRST_RULE]):
+            if is_first_run:  # Later on, the team may have deleted the rule on purpose.
+                _create(editor, RULE_PATH, RULE, _RECALL)
+            elif _is_unedited(editor, RULE_PATH, [RULE_OF_0_1]):
                 editor.edit(RULE_PATH, lambda _: RULE, _RECALL)
     installed = False
     with editor.step():
@@ -82,10 +80,10 @@ def undo() -> Outcome:
     earlier = len(editor.problems)
     if any(outputs.is_marked(editor, path) for path in OUTPUTS):
         with editor.step():
-            _remove_unedited(editor, RULE_PATH, [RULE, FIRST_RULE], _RECALL)
+            _remove_unedited(editor, RULE_PATH, [RULE, RULE_OF_0_1], _RECALL)
             seeding.unseed(editor, marked=outputs.is_marked(editor, STORE_PATH))
         with editor.step():
-            _remove_unedited(editor, CONFIG_PATH, [CONFIG, FIRST_CONFIG], _SETTINGS)
+            _remove_unedited(editor, CONFIG_PATH, [CONFIG, CONFIG_OF_0_1], _SETTINGS)
     if len(editor.problems) == earlier:  # The marks tell the next try that those are still to undo.
         outputs.unmark(editor, [editor.real(path) for path in OUTPUTS])
     if launcher.unregister(editor.repo):
@@ -101,13 +99,14 @@ def _begin(project: Project) -> Outcome:
 
 
 def _is_adoption(editor: Editor) -> bool:
-    """Making the baseline forgives every failing file, so only the clone that began the set-up may, once."""
+    """Return whether to make the baseline. It accepts every fault, so only the first `init` may do so."""
     repo, path = editor.repo, editor.real(BASELINE_PATH)
     if path in repo.entries or (editor.root / path).exists():
         return False
     if outputs.is_marked(editor, BASELINE_PATH):
         return repo.ask("config", "--local", launcher.PENDING_KEY) is not None
-    if committed := repo.ask("cat-file", "blob", f"HEAD:{path}"):  # After an `--undo` that was not committed.
+    committed = repo.ask("cat-file", "blob", f"HEAD:{path}")
+    if committed:  # An `--undo` has removed it, and was not committed.
         editor.edit(path, lambda _: f"{committed}\n", "restored from the last commit")
         return False
     repo.git("config", "--local", launcher.PENDING_KEY, "true")

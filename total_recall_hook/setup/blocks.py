@@ -1,4 +1,4 @@
-"""Lines of ours between two marker comments in somebody else's file, so that they can be taken out again."""
+"""Keep our lines in somebody else's file between two marker comments, so that they can be removed."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ def newline_of(text: str) -> str:
 
 
 def insert_lines(text: str, position: int, lines: Sequence[str], newline: str) -> str:
-    """`position` starts a line or ends the text. A text with no final line break goes on having none."""
+    """Insert lines at the start of a line, or at the end. A text with no final line break gets none."""
     joined = newline.join(lines)
     if position and text[position - 1] != "\n":
         return text + newline + joined
@@ -20,19 +20,20 @@ def insert_lines(text: str, position: int, lines: Sequence[str], newline: str) -
 
 
 def delete_lines(text: str, start: int, end: int) -> str:
-    """The inverse of `insert_lines`."""
+    """Delete whole lines, so as to undo `insert_lines` exactly."""
     if text[end - 1] != "\n":
         return text[:start].removesuffix("\n").removesuffix("\r")
     return text[:start] + text[end:]
 
 
 def lines_in(text: str) -> list[str]:
+    """Return the lines between the markers."""
     found = _BLOCK.search(text)
     return found[1].splitlines() if found else []
 
 
 def append(text: str, lines: Sequence[str]) -> str:
-    """`text` with `lines` as its block. A block that is there already stays in its place."""
+    """Add lines to the block, which is first made at the end of the text if there is none."""
     if found := _BLOCK.search(text):
         return insert_lines(text, found.end(1), lines, newline_of(text)) if lines else text
     return insert_lines(text, len(text), [BEGIN, *lines, END], newline_of(text))
@@ -45,12 +46,8 @@ def with_patterns(text: str, patterns: Sequence[str], suffix: str = "") -> str:
     return append(text, [pattern + suffix for pattern in missing])
 
 
-def is_inside(text: str, position: int) -> bool:
-    return any(found.start() <= position < found.end() for found in _BLOCK.finditer(text))
-
-
 def remove(text: str, theirs: Callable[[list[str]], list[str] | None]) -> str:
-    """Put in each block's place those of its lines that are `theirs`. None leaves the block as it is."""
+    """Replace each block by the lines that `theirs` picks from it. If that gives None, the block stays."""
     for found in reversed([*_BLOCK.finditer(text)]):
         kept = theirs(found[1].splitlines(keepends=True))
         if kept is not None:
@@ -61,6 +58,6 @@ def remove(text: str, theirs: Callable[[list[str]], list[str] | None]) -> str:
 
 
 def without_patterns(text: str, patterns: Sequence[str], suffix: str = "") -> str:
-    """The inverse of `with_patterns`. Lines that someone has added or edited stay."""
+    """Undo `with_patterns`. Lines that someone has added or edited stay."""
     ours = [(pattern + suffix).split() for pattern in patterns]
     return remove(text, lambda lines: [line for line in lines if line.split() not in ours])

@@ -2,7 +2,7 @@
 
 import codecs
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from total_recall_hook.errors import RecallError, explain
@@ -12,15 +12,15 @@ from total_recall_hook.git.repo import Repo
 from total_recall_hook.snapshots.tree import Tree
 from total_recall_hook.terminal import shell_paths
 
-Edit = Callable[[str], str]
-"""From a file's text to its new text. No text means no file."""
+TextEdit = Callable[[str], str]
+"""A function from a file's text to its new text. Empty text stands for no file."""
 
 
 class UneditableError(RecallError):
     """An edit cannot be made safely. The message completes "PATH ..."."""
 
 
-class Change(NamedTuple):
+class FileChange(NamedTuple):
     path: str
     action: str
     purpose: str
@@ -30,10 +30,10 @@ class Change(NamedTuple):
 class Editor:
     def __init__(self, repo: Repo) -> None:
         self.repo, self.root = repo, repo.root
-        self.changes: list[Change] = []
+        self.changes: list[FileChange] = []
         self.notes: list[str] = []
         self.problems: list[str] = []
-        """What keeps the set-up from being complete, with how to finish it."""
+        """Each says what keeps the set-up from being complete, and how to finish it."""
         self.unconfirmed = False
         """Whether a note doubts that the hook will run."""
 
@@ -41,9 +41,10 @@ class Editor:
         return _text(self._working(self.real(path)))
 
     def real(self, path: str) -> str:
+        """Return where `path` leads within the repository, through any links."""
         return Tree(self.root, self.repo, self.repo.entries).real(path)
 
-    def edit(self, path: str, edit: Edit, purpose: str, *, executable: bool = False) -> None:
+    def edit(self, path: str, edit: TextEdit, purpose: str, *, executable: bool = False) -> None:
         """Edit the working file and its staged version separately, so that unstaged work stays unstaged."""
         path = self.real(path)
         old, old_staged = self._working(path), self._staged(path)
@@ -60,7 +61,8 @@ class Editor:
         staged = tracked or (old is None and not self.repo.ignored([path]))
         if staged:
             entry = self.repo.entries.get(path)
-            self.stage(path, new_staged, entry.mode if entry else "100755" if executable else "100644")
+            new_mode = "100755" if executable else "100644"
+            self.stage(path, new_staged, entry.mode if entry else new_mode)
         elif new is not None and not self.repo.ignored([path]):
             self.notes.append(
                 f"{path} is untracked. To share it, run `git add {shell_paths(path)}` at the root."
@@ -68,30 +70,13 @@ class Editor:
         exists = (new or new_staged) is not None
         self.record(path, purpose, existed=old is not None or tracked, exists=exists, staged=staged)
 
-    def take_out(self, path: str, edit: Edit, purpose: str, traces: Sequence[str]) -> None:
-        """A step of undoing. If any of `traces` is still there afterwards, outside comments, say so."""
+    def take_out(self, path: str, edit: TextEdit, purpose: str, traces: Sequence[str]) -> None:
+        """Undo an edit, and add a note if any of `traces` is still in the file outside comments."""
         with self.step():
             self.edit(path, edit, purpose)
             lines = (line for line in self.read(path).splitlines() if not line.lstrip().startswith("#"))
             if any(trace in line for line in lines for trace in traces):
                 self.note_kept_part(path)
-
-    def knowing_the_past(self, path: str, remove: Callable[[str, str | None], str]) -> Edit:
-        """Give `remove` a second text: the file as last committed without our part, or None if unknown."""
-
-        def before() -> str | None:
-            real = self.real(path)
-            for commit in (self.repo.ask("rev-list", "HEAD", "--", f":(literal){real}") or "").split():
-                text = self.repo.ask("cat-file", "blob", f"{commit}:{real}")
-                if text is None:
-                    break
-                text = text.removeprefix("\ufeff") + "\n"
-                with suppress(UneditableError):
-                    if remove(text, None) == text:
-                        return text
-            return None
-
-        return lambda text: text if remove(text, None) == text else remove(text, before())
 
     def note_kept_part(self, path: str) -> None:
         self.notes.append(
@@ -123,11 +108,11 @@ class Editor:
         self, path: str, purpose: str, *, existed: bool = True, exists: bool = True, staged: bool = False
     ) -> None:
         action = "removed" if not exists else "updated" if existed else "created"
-        self.changes.append(Change(path, action, purpose, staged))
+        self.changes.append(FileChange(path, action, purpose, staged))
 
     @contextmanager
     def step(self) -> Iterator[None]:
-        """A part of the set-up whose failure does not stop the others."""
+        """Record an error in the block as a problem, so that the rest of the set-up goes on."""
         try:
             yield
         except RecallError as error:
@@ -146,14 +131,16 @@ class Editor:
             return None
         converted = self._is_converted(path)
         content = filters.plain(self.repo, entry.blob, path) if converted else self.repo.blob(entry.blob)
-        announced = not content and self.repo.ask("diff-files", "--diff-filter=A", "--", f":(literal){path}")
-        return None if announced else content
+        if not content and self.repo.ask("diff-files", "--diff-filter=A", "--", f":(literal){path}"):
+            return None  # It is only there from `git add -N`.
+        return content
 
     def _is_converted(self, path: str) -> bool:
-        """By a filter, say. Any other file is staged byte for byte, so that its line endings stay."""
+        """Return whether git converts the file. Any other is staged as it is, to keep its line endings."""
         return bool(filters.converted(self.repo, [path]))
 
     def _write(self, path: str, content: bytes | None, *, executable: bool) -> None:
+        """Write a file, or with no content delete it and the folders that are then empty."""
         file = self.root / path
         if content is not None:
             write_atomic(file, content)
@@ -171,12 +158,12 @@ def _text(content: bytes | None) -> str:
     return (content or b"").decode("utf-8-sig", "surrogateescape")
 
 
-def _apply(edit: Edit, content: bytes | None) -> bytes | None:
+def _apply(edit: TextEdit, content: bytes | None) -> bytes | None:
     text = _text(content)
     edited = edit(text)
     if edited == text:
         return content
     if edited and content and b"\0" in content:
         raise UneditableError("is not UTF-8 text. Save it as UTF-8 and run this again.")
-    mark = codecs.BOM_UTF8 if content and content.startswith(codecs.BOM_UTF8) else b""
-    return mark + edited.encode(errors="surrogateescape") if edited else None
+    bom = codecs.BOM_UTF8 if content and content.startswith(codecs.BOM_UTF8) else b""
+    return bom + edited.encode(errors="surrogateescape") if edited else None

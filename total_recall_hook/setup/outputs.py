@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from total_recall_hook.git.frameworks import LEFTHOOK_CONFIGS
-from total_recall_hook.setup import blocks, structured
+from total_recall_hook.setup import structured
+from total_recall_hook.setup.blocks import lines_in, with_patterns, without_patterns
 from total_recall_hook.setup.editor import Editor
 from total_recall_hook.setup.launcher import NAME
 from total_recall_hook.setup.managers import PREK_CONFIGS
@@ -16,24 +17,26 @@ from total_recall_hook.terminal import shell_paths
 ATTRIBUTES = ".gitattributes"
 _PRETTIER_IGNORE = ".prettierignore"
 _BIOME_CONFIGS = ("biome.json", "biome.jsonc", ".biome.json", ".biome.jsonc")
+_BIOME_KEYS = ("include", "includes")
 _SETTINGS = f" merge={NAME} linguist-generated"
 _MERGING, _FORMATTING = "generated files: merge driver, collapsed diffs", "no formatting of generated files"
 
 
 def is_marked(editor: Editor, path: str) -> bool:
-    """Whether an earlier `init`, in any clone, has dealt with this generated file."""
+    """Return whether an earlier `init`, in any clone, has dealt with this generated file."""
     pattern = _attribute_pattern(editor.real(path))
-    return any(line.startswith(pattern) for line in blocks.lines_in(editor.read(ATTRIBUTES)))
+    return any(line.startswith(pattern) for line in lines_in(editor.read(ATTRIBUTES)))
 
 
 def mark(editor: Editor, paths: Sequence[str]) -> None:
+    """List the generated files in `.gitattributes`, and in the config of each formatter that is in use."""
+    attributes = [_attribute_pattern(path) for path in paths]
+    patterns = [_pattern(path) for path in paths]
     with editor.step():
-        edit = partial(blocks.with_patterns, patterns=[*map(_attribute_pattern, paths)], suffix=_SETTINGS)
-        editor.edit(ATTRIBUTES, edit, _MERGING)
+        editor.edit(ATTRIBUTES, partial(with_patterns, patterns=attributes, suffix=_SETTINGS), _MERGING)
     with editor.step():
         if _uses_prettier(editor):
-            edit = partial(blocks.with_patterns, patterns=[*map(_pattern, paths)])
-            editor.edit(_PRETTIER_IGNORE, edit, _FORMATTING)
+            editor.edit(_PRETTIER_IGNORE, partial(with_patterns, patterns=patterns), _FORMATTING)
     for config in _BIOME_CONFIGS:
         with editor.step():
             if editor.read(config):
@@ -42,13 +45,14 @@ def mark(editor: Editor, paths: Sequence[str]) -> None:
 
 
 def unmark(editor: Editor, paths: Sequence[str]) -> None:
-    edit = partial(blocks.without_patterns, patterns=[*map(_attribute_pattern, paths)], suffix=_SETTINGS)
-    editor.take_out(ATTRIBUTES, edit, _MERGING, paths)
-    edit = partial(blocks.without_patterns, patterns=[*map(_pattern, paths)])
-    editor.take_out(_PRETTIER_IGNORE, edit, _FORMATTING, paths)
+    attributes = [_attribute_pattern(path) for path in paths]
+    patterns = [_pattern(path) for path in paths]
+    editor.take_out(
+        ATTRIBUTES, partial(without_patterns, patterns=attributes, suffix=_SETTINGS), _MERGING, paths
+    )
+    editor.take_out(_PRETTIER_IGNORE, partial(without_patterns, patterns=patterns), _FORMATTING, paths)
     for config in _BIOME_CONFIGS:
-        remove = editor.knowing_the_past(config, partial(_remove_from_biome, paths=paths))
-        editor.take_out(config, remove, _FORMATTING, paths)
+        editor.take_out(config, partial(_remove_from_biome, paths=paths), _FORMATTING, paths)
 
 
 def note_ignored(editor: Editor, paths: Sequence[str]) -> None:
@@ -76,30 +80,24 @@ def _uses_prettier(editor: Editor) -> bool:
 
 
 def _add_to_biome(text: str, paths: Sequence[str], package: str) -> str:
-    """One override a file: a list of one is laid out alike at any line width, and Biome checks its config."""
-    config = structured.load(text)
+    """Add an override for each file. Biome checks its own config, and never wraps a list of one path."""
     # Biome 2 renamed the key, and each version rejects the other's.
     version = re.search(r"schemas/(\d+)\.", text) or re.search(r'"@biomejs/biome"\s*:\s*"\D*(\d+)', package)
-    old = version[1] == "1" if version else re.search(r'"(include|ignore)"\s*:\s*\[', text)
+    is_version_1 = version[1] == "1" if version else re.search(r'"(include|ignore)"\s*:\s*\[', text)
+    overrides = items(structured.load(text), "overrides")
+    present = [at(item, key) for item in overrides for key in _BIOME_KEYS if at(item, "formatter")]
     for path in paths:
-        if _override_for(config, path) is None:
-            override = {"include" if old else "includes": [path], "formatter": {"enabled": False}}
-            text = structured.add(text, {"overrides": [override]}, step="\t")
+        if [path] not in present:
+            override = {"include" if is_version_1 else "includes": [path], "formatter": {"enabled": False}}
+            text = structured.add(text, {"overrides": [override]}, json_indent="\t")
     return text
 
 
-def _remove_from_biome(text: str, before: str | None, paths: Sequence[str]) -> str:
+def _remove_from_biome(text: str, paths: Sequence[str]) -> str:
     for path in reversed(paths):
-        ours = [{key: [path], "formatter": {"enabled": "false"}} for key in ("include", "includes")]
+        ours = [{key: [path], "formatter": {"enabled": "false"}} for key in _BIOME_KEYS]
         overrides = items(structured.load(text), "overrides") if path in text else []
-        if positions := [position for position, override in enumerate(overrides) if override in ours]:
-            route = ("overrides", positions[-1])
-            text = structured.remove(text, route, keep=structured.depth_in(before, route))
+        positions = [position for position, override in enumerate(overrides) if override in ours]
+        if positions:
+            text = structured.remove(text, ("overrides", positions[-1]))
     return text
-
-
-def _override_for(config: object, path: str) -> int | None:
-    for position, override in enumerate(items(config, "overrides")):
-        if [path] in (at(override, "includes"), at(override, "include")) and at(override, "formatter"):
-            return position
-    return None

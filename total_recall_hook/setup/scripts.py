@@ -10,7 +10,7 @@ from total_recall_hook.config.settings import CONFIG_PATH
 from total_recall_hook.errors import RecallError
 from total_recall_hook.files import is_within, write_atomic
 from total_recall_hook.git.listing import LINK_MODE
-from total_recall_hook.setup import blocks, calls
+from total_recall_hook.setup import blocks, shell_syntax
 from total_recall_hook.setup.editor import Editor
 from total_recall_hook.setup.launcher import COMMAND_KEY, NAME, RUN_HOOK
 from total_recall_hook.store.baseline import BASELINE_PATH
@@ -24,9 +24,7 @@ _PREAMBLE = re.compile(r"(#!.*\n?)?((?:.*\n)*?\. .*husky\.sh.*\n?)?")
 _MAY_LEAVE = re.compile(
     r"\b(exec|eval|cd|pushd|source|trap)\b|\b(exit|return)\b(?! [1-9])|(^|[;&|])\s*\. ", re.MULTILINE
 )
-_LEAVES = re.compile(r"(exit|return)\b|exec [^<>\d]")
-_OPENS = re.compile(r"(?:^|[;&|])\s*(?:if|case|for|while|until)\b|\{\s*$")
-_CLOSES = re.compile(r"(?:^|;)\s*(?:fi|esac|done)\b|^\s*\}")
+"""This matches a command after which lines at the end of a script may not run, or not as they should."""
 _KEPT = f".before-{NAME}"
 _SIGNATURE = f"# Written by `{NAME} init`, and removed by `{NAME} init --undo`."
 _AFTER_SUCCESS = ("[ $? = 0 ] || exit 1", *RUN_HOOK)
@@ -36,6 +34,7 @@ _RUN_KEPT = (
 )
 _IF_REGISTERED = f"git config --local {COMMAND_KEY} >/dev/null || exit 0"
 _IF_SET_UP = f"[ -e {CONFIG_PATH} ] || [ -e {BASELINE_PATH} ] || exit 0  # A branch from before the set-up."
+_WRAPPER = (_SIGNATURE, *_RUN_KEPT, _IF_REGISTERED, _IF_SET_UP, *RUN_HOOK)
 _OUR_VARIABLES = re.compile(r"\$\{?(tool|kept)\b|\b(tool|kept)=|TOTAL_RECALL_RERUN")
 _EMPTY_BODY = re.compile(r"(\b(then|else|do)|\{)(\s|#.*+)*\n\s*((fi|else|elif|done)\b|\})")
 
@@ -45,8 +44,8 @@ def is_shell(text: str) -> bool:
 
 
 def add_to_script(text: str, *, husky: bool) -> str:
-    """For a tracked script. The block has LF endings whatever the file has, since a shell needs them."""
-    if blocks.lines_in(text) or calls.runs_the_hook(text):
+    """Add the call to a tracked script. The block always has LF endings, since a shell needs them."""
+    if blocks.lines_in(text) or shell_syntax.runs_the_hook(text):
         return text
     text = text or ("" if husky else _SHEBANG)
     body = _PREAMBLE.sub("", text, count=1)
@@ -58,18 +57,6 @@ def add_to_script(text: str, *, husky: bool) -> str:
     else:
         lines = _rerun(husky=husky)
     return blocks.insert_lines(text, position, [blocks.BEGIN, *lines, blocks.END], "\n")
-
-
-def reaches_the_hook(text: str) -> bool:
-    """False if the script lacks our call, or plainly ends before it. What its conditions do is not known."""
-    depth, lines = 0, []
-    for line in calls.without_here_documents(text).splitlines():
-        lines.append(line)
-        if depth <= 0 and _LEAVES.match(line):
-            break
-        if not line.lstrip().startswith("#"):
-            depth += len(_OPENS.findall(line)) - len(_CLOSES.findall(line))
-    return calls.runs_the_hook("\n".join(lines))
 
 
 def _rerun(*, husky: bool) -> list[str]:
@@ -92,6 +79,7 @@ def remove_from_script(text: str) -> str:
 
 
 def _theirs_in_block(lines: list[str]) -> list[str] | None:
+    """Return the lines that somebody added to our block, or None if the whole block has to stay."""
     block = "".join(lines)
     if "TOTAL_RECALL_RERUN" not in block:
         return _theirs(lines, _AFTER_SUCCESS)
@@ -103,18 +91,19 @@ def _theirs_in_block(lines: list[str]) -> list[str] | None:
 
 
 def _theirs(lines: Sequence[str], ours: Sequence[str]) -> list[str] | None:
-    """The lines that we did not write, or None if they would not work without those that we did."""
+    """Return the lines that we did not write, or None if they would not work without those that we did."""
     matcher = SequenceMatcher(None, [*map(str.strip, ours)], [*map(str.strip, lines)], autojunk=False)
     rest = [line for tag, _, _, i, j in matcher.get_opcodes() if tag != "equal" for line in lines[i:j]]
     return None if _OUR_VARIABLES.search("".join(rest)) or _EMPTY_BODY.search("".join(rest)) else rest
 
 
 def is_wrapper(hook: Path) -> bool:
+    """Return whether a hook is the script that `wrap` writes."""
     return not hook.is_symlink() and hook.is_file() and _SIGNATURE.encode() in hook.read_bytes()
 
 
 def beneath_wrapper(hook: Path) -> Path:
-    """The hook that was there before ours, which may be none."""
+    """Return the path of the hook that was there before ours. The file may not exist."""
     return _kept(hook) if is_wrapper(hook) else hook
 
 
@@ -141,14 +130,15 @@ def wrap(editor: Editor, hook: Path, *, shared: bool = False) -> None:
             if neighbour != hook and neighbour.suffix != ".sample" and not os.path.lexists(link):
                 link.symlink_to(Path("..", hook.parent.name, neighbour.name))
                 moved.append((neighbour, link))
-        # Linked, not renamed, so that git is never without a hook.
+        # The hook is linked and not renamed, so that git is never without one.
         os.link(hook, kept, follow_symlinks=False)
-    lines = (_SIGNATURE, *_RUN_KEPT, *([_IF_REGISTERED] if shared else []), _IF_SET_UP, *RUN_HOOK)
+    lines = [line for line in _WRAPPER if shared or line != _IF_REGISTERED]
     script = (_SHEBANG + "\n".join(lines) + "\n").encode()
     write_atomic(hook, script)
     hook.chmod(0o755)
     path = _name(editor, hook)
-    if entry := existed and editor.repo.entries.get(path):
+    entry = editor.repo.entries.get(path) if existed else None
+    if entry:
         editor.stage(_name(editor, kept), editor.repo.blob(entry.blob), entry.mode)
         editor.stage(path, script, "100755")
         for neighbour, link in moved:
@@ -161,18 +151,20 @@ def wrap(editor: Editor, hook: Path, *, shared: bool = False) -> None:
 
 
 def unwrap(editor: Editor, hook: Path) -> None:
+    """Remove our script and put the old hook back. Lines that somebody added to the script stay."""
     if not is_wrapper(hook):
         return
     kept, path = _kept(hook), _name(editor, hook)
     restored, entry = os.path.lexists(kept), editor.repo.entries.get(_name(editor, kept))
     lines = hook.read_bytes().decode(errors="surrogateescape").splitlines(keepends=True)
-    rest = _theirs(lines, (_SIGNATURE, *_RUN_KEPT, _IF_REGISTERED, _IF_SET_UP, *RUN_HOOK))
+    rest = _theirs(lines, _WRAPPER)
     if rest is None:
         editor.note_kept_part(path)
         return
     if any(line.strip() and not line.startswith("#!") for line in rest):
-        old_hook = map(str.split, _RUN_KEPT if restored else ())  # The old hook has to go on running.
-        staying = [*map(str.split, rest), *old_hook]
+        if restored:  # The old hook has to go on running.
+            rest += _RUN_KEPT
+        staying = [line.split() for line in rest]
         _keep_added_lines(editor, hook, [line for line in lines if line.split() in staying])
         if restored:
             editor.notes.append(f"Kept your lines in {path}. It still runs {_name(editor, kept)} too.")
@@ -205,6 +197,7 @@ def _keep_added_lines(editor: Editor, hook: Path, lines: Sequence[str]) -> None:
 
 
 def _kept(hook: Path) -> Path:
+    """Return the path to which an existing hook is moved."""
     return hook.parent.with_name(hook.parent.name + _KEPT) / HOOK
 
 

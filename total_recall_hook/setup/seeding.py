@@ -1,12 +1,11 @@
 """The first seed and the baseline, and taking them away again."""
 
-from collections import Counter
 from contextlib import suppress
 
 from total_recall_hook.checks.accepted import as_known, by_file
 from total_recall_hook.checks.gate.gate import Gate
 from total_recall_hook.checks.gate.scores import Scores, by_path
-from total_recall_hook.config.settings import Config, Kind
+from total_recall_hook.config.settings import Config
 from total_recall_hook.errors import RecallError
 from total_recall_hook.files import write_atomic
 from total_recall_hook.pipeline.accepting import acceptable_findings, scorer_to_record
@@ -31,19 +30,14 @@ from total_recall_hook.terminal import count, shell_paths
 _PURPOSES = {
     STORE_PATH: "each file's trigger and scores",
     INDEX_PATH: "from words to files",
-    BASELINE_PATH: "the faults that already stood",
+    BASELINE_PATH: "the faults that were there before",
 }
 
 
-def count_kinds(project: Project) -> dict[Kind, int]:
-    found = Counter(project.discovery.find().values())
-    return {kind: found[kind] for kind in Kind}
-
-
 def seed(editor: Editor, *, adopt: bool) -> tuple[Report, bool]:
-    """Study what is staged, since that is what will be committed. With `adopt`, make the baseline.
+    """Score what is staged, since that is what will be committed. With `adopt`, make the baseline.
 
-    Returns the verdicts, and whether every reader worked.
+    Return the verdicts, and whether every reader worked.
     """
     project = Project.tracked()
     edited = [path for path in map(editor.real, OUTPUTS) if editor.has_unstaged_edits(path)]
@@ -61,8 +55,9 @@ def seed(editor: Editor, *, adopt: bool) -> tuple[Report, bool]:
         results = scoring.fill(files.store, documents, Gate(project.config, files.baseline))
         list(save(project, results, quiet=True) if project.config.store else results)
     baseline = GeneratedFiles(project).baseline
-    findings = acceptable_findings(source, files.store, documents) if adopt and not scoring.failures else []
+    findings = []
     if adopt and not scoring.failures:
+        findings = acceptable_findings(source, files.store, documents)
         baseline = Baseline()
         admit(Gate(project.config, baseline), documents, files.store)
         baseline.accept(by_file(findings))
@@ -72,7 +67,8 @@ def seed(editor: Editor, *, adopt: bool) -> tuple[Report, bool]:
     for path, purpose in _PURPOSES.items():
         if editor.real(path) not in edited and (project.config.store or path == BASELINE_PATH):
             editor.add(editor.real(path), purpose)
-    if private := sorted(withheld(source.tree, (d.path for d in documents if d.encrypted), OUTPUTS)):
+    private = sorted(withheld(source.tree, (d.path for d in documents if d.encrypted), OUTPUTS))
+    if private:
         editor.notes.append(
             f"Found {count(len(private), 'encrypted file')}, such as {private[0]}. These are checked, but "
             "nothing about them is committed in plain text."
@@ -98,18 +94,19 @@ def seed(editor: Editor, *, adopt: bool) -> tuple[Report, bool]:
 def unseed(editor: Editor, *, marked: bool) -> None:
     """Remove what a `seed` can make again for free. Other readers' entries were paid for, and stay.
 
-    `marked` is whether `init` set a store up, which decides if the config is too broken to say.
+    `marked` says whether `init` set a store up. It stands in for the setting if the config is broken.
     """
     project = Project.tracked()
     try:
         _ = project.config
     except RecallError:
         project.config = Config(store=marked)
-    paths, foreign = [BASELINE_PATH], []
+    paths, paid = [BASELINE_PATH], []
     try:
         store = GeneratedFiles(project).store
-        foreign = [path for path in store.entries if store.has_paid_entry(path)]
-        paths += [STORE_PATH, INDEX_PATH] if project.config.store and not foreign else []
+        paid = [path for path in store.entries if store.has_paid_entry(path)]
+        if project.config.store and not paid:
+            paths += [STORE_PATH, INDEX_PATH]
     except RecallError:
         editor.notes.append(f"Kept {STORE_PATH}: it cannot be read, and may have other readers' entries.")
     for path in paths:
@@ -117,13 +114,14 @@ def unseed(editor: Editor, *, marked: bool) -> None:
             editor.notes.append(f"Kept {path}: it has unstaged changes.")
         else:
             editor.edit(path, lambda _: "", _PURPOSES[path])
-    if foreign:
+    if paid:
         unstaged = any(editor.has_unstaged_edits(editor.real(path)) for path in (STORE_PATH, INDEX_PATH))
         with suppress(RecallError), editing(project) as files:  # A broken baseline may have been kept.
-            files.drop([path for path in [editor.real(RULE_PATH)] if project.discovery.is_orphan(path)])
+            if project.discovery.is_orphan(editor.real(RULE_PATH)):
+                files.drop([editor.real(RULE_PATH)])
         for path in (STORE_PATH, INDEX_PATH):
             if not unstaged and editor.real(path) in editor.repo.entries:
                 editor.add(editor.real(path), _PURPOSES[path])
         editor.notes.append(
-            f"Kept {STORE_PATH}: it has other readers' entries for {count(len(foreign), 'file')}."
+            f"Kept {STORE_PATH}: it has other readers' entries for {count(len(paid), 'file')}."
         )

@@ -23,12 +23,12 @@ checks:
   dead-reference: warning
 """
 
-FIRST_CONFIG = CONFIG.partition("\n# Any code")[0]
+CONFIG_OF_0_1 = CONFIG.partition("\n# Any code")[0]
 """The config as release 0.1 wrote it, which `init --undo` removes too."""
 
 RULE_PATH = ".claude/rules/recall-index.md"
-# As release 0.1.0 wrote it, which `init` updates and `init --undo` removes.
-FIRST_RULE = """\
+# This is the rule as release 0.1 wrote it, which `init` updates and `init --undo` removes.
+RULE_OF_0_1 = """\
 # Recall index lookup
 
 The recall index, `.claude/recall-index.json`, maps keywords to this project's rule and doc files.
@@ -43,7 +43,7 @@ The recall index, `.claude/recall-index.json`, maps keywords to this project's r
 - The recall index is generated on commit, so never edit it.
 """
 RULE = (
-    FIRST_RULE
+    RULE_OF_0_1
     + """\
 - If the index lacks a keyword, look it up in the headings: `git grep -inE '^#+ .*keyword' '*.md' '*.mdc'`.
   To look it up by meaning, run `total-recall recall "keyword"`. Both give the lines to read.

@@ -4,6 +4,6 @@ The real manager runs a copy of the config that has our entry alone, with a stan
 hook script is only read, for how to find the manager. So no hook or line of the user's runs, and no file of
 theirs is stashed or changed.
 
-A rehearsal raises RecallError on evidence that the hook will not run, and UnsureError if it cannot tell. A
+A trial raises RecallError on evidence that the hook will not run, and UnsureError if it cannot tell. A
 miss is evidence only if a control, with none of the user's settings, does reach the stand-in.
 """

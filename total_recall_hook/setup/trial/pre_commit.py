@@ -1,4 +1,4 @@
-"""pre-commit and prek stash unstaged work before any hook, so they rehearse in a repository of their own."""
+"""Try pre-commit or prek in a scratch repository, since they stash unstaged work before any hook."""
 
 import json
 import os
@@ -11,22 +11,22 @@ from typing import Any
 import yaml
 
 from total_recall_hook.errors import RecallError
-from total_recall_hook.setup import calls
+from total_recall_hook.setup import shell_syntax
 from total_recall_hook.setup.launcher import AGAIN, NAME
 from total_recall_hook.setup.managers import PRE_COMMIT_CONFIGS
-from total_recall_hook.setup.rehearsal import shell
 from total_recall_hook.setup.structured import at, items
 from total_recall_hook.setup.templates import RULE, RULE_PATH
+from total_recall_hook.setup.trial import shell
 
 _CALL = re.compile(r"""(?m)^[^#\n]*\bhook-impl\b['",]*(.*?)(?: -- .*|[)\]]\s*)?$""")
 _VALUED = re.compile(r"(--(?:cd|color|config|hook-dir|hook-type|log-file|script-version|skip)) +")
 _SELECTOR = re.compile(r"(?:--skip=|(?!-))[\w./:-]+")
 _PROGRAM = re.compile(r"(?m)^(?:export )?(?:INSTALL_PYTHON|PREK) ?= ?(.*)")
 _MANIFEST = {"name": NAME, "always_run": True, "stages": ["pre-commit"]}
-"""What an entry with a remote `repo` gets from .pre-commit-hooks.yaml."""
+"""An entry with a remote `repo` gets these from .pre-commit-hooks.yaml."""
 _STAND_IN = {"entry": shlex.join(["sh", "-c", shell.STAND_IN]), "language": "system", "pass_filenames": False}
 _CONTROL = {"id": NAME, "name": NAME, "always_run": True}
-_OF_THE_COMMAND = ("args", "additional_dependencies", "language_version", "log_file", "shell")
+_COMMAND_SETTINGS = ("args", "additional_dependencies", "language_version", "log_file", "shell")
 
 
 class TooOldError(RecallError):
@@ -34,13 +34,14 @@ class TooOldError(RecallError):
 
 
 def option(hook: str, name: str) -> str | None:
-    """The value that the script `hook` gives to an option of the manager."""
+    """Return the value that the script `hook` gives to an option of the manager."""
     return next((word.split("=", 1)[1] for word in _arguments(hook) if word.startswith(f"{name}=")), None)
 
 
 def confirm(root: Path, manager: str, hook: str, path: str, text: str) -> None:
-    """See that the manager of the script `hook` runs our entry of the config `text`."""
-    if (folder := option(hook, "--cd")) and (root / folder).resolve() != root.resolve():
+    """Check that the manager which the script `hook` starts would run our entry in the config `text`."""
+    folder = option(hook, "--cd")
+    if folder and (root / folder).resolve() != root.resolve():
         raise RecallError(
             f"Git's hook runs {manager} in {folder}, not on {path}. "
             f"Run `{manager} install` at the root {AGAIN}."
@@ -53,20 +54,21 @@ def confirm(root: Path, manager: str, hook: str, path: str, text: str) -> None:
     if not entries:
         raise RecallError(f"The {NAME} entry in {path} does not run `{NAME}`. Remove it {AGAIN}.")
     command = [*_program(root, manager, hook), "run"]
-    selectors = filter(_SELECTOR.fullmatch, _arguments(hook) if manager == "prek" else ())
+    selectors = filter(_SELECTOR.fullmatch, _arguments(hook)) if manager == "prek" else ()
     done = _try([*command, *selectors], config, entries)
     if done.reached:
-        if not any(calls.runs_the_hook(_command(entry)) for entry in entries):
+        if not any(shell_syntax.runs_the_hook(_command(entry)) for entry in entries):
             raise shell.UnsureError(f"`{_command(entries[0])}`, which {manager} runs, calls `{NAME} hook`")
         return
     if done.failed and "but got: 'pre-commit'" in done.out:
         raise TooOldError(
             f"The hook needs pre-commit 3.2 or later, so {path} is as it was. Upgrade it {AGAIN}."
         )
-    if not (control := _try(command, {}, [_CONTROL])).reached:
-        raise shell.UnsureError(f"{manager} runs the hook: its rehearsal failed ({control.said})")
+    control = _try(command, {}, [_CONTROL])
+    if not control.reached:
+        raise shell.UnsureError(f"{manager} runs the hook: its trial run failed ({control.last_output})")
     if done.failed:
-        raise RecallError(f"{manager} cannot run the hook ({done.said}). Fix that {AGAIN}.")
+        raise RecallError(f"{manager} cannot run the hook ({done.last_output}). Fix that {AGAIN}.")
     raise RecallError(
         f"{path} keeps the hook from running on commit. Give its entry `always_run: true` and "
         f"`stages: [pre-commit]`, run `{manager} install`, {AGAIN}."
@@ -81,13 +83,13 @@ def _words(line: str) -> list[str]:
 
 
 def _arguments(hook: str) -> list[str]:
-    """An option and its value make one word. An old pre-commit's script is Python, with commas."""
+    """Return the manager's arguments, as `--option=value`. An old script is Python, and has commas."""
     call = _CALL.search(hook)
     return [word.rstrip(",") for word in _words(_VALUED.sub(r"\1=", call[1]))] if call else []
 
 
 def _program(root: Path, manager: str, hook: str) -> list[str]:
-    """The one that the script names, or else the one on PATH."""
+    """Return the command that starts the manager: the one that the script names, or the one on PATH."""
     for word in (word for value in reversed(_PROGRAM.findall(hook)) for word in _words(value)[:1]):
         file = root / os.path.expandvars(re.sub(r"^~/", "$HOME/", word))
         if file.is_file() and os.access(file, os.X_OK):
@@ -95,9 +97,9 @@ def _program(root: Path, manager: str, hook: str) -> list[str]:
     return [manager]
 
 
-def _try(command: list[str], config: dict[str, Any], entries: list[dict[str, Any]]) -> shell.Run:
+def _try(command: list[str], config: dict[str, Any], entries: list[dict[str, Any]]) -> shell.TrialRun:
     hooks = [
-        {key: entry[key] for key in entry if key not in _OF_THE_COMMAND} | _STAND_IN for entry in entries
+        {key: entry[key] for key in entry if key not in _COMMAND_SETTINGS} | _STAND_IN for entry in entries
     ]
     trial = json.dumps(
         config | {"repos": [{"repo": "local", "hooks": hooks}]}, default=str, ensure_ascii=False
@@ -115,13 +117,13 @@ def _try(command: list[str], config: dict[str, Any], entries: list[dict[str, Any
 
 
 def _ours(config: Any) -> list[dict[str, Any]]:
-    """The entries that call the hook, or that have our id and may call it through a wrapper."""
+    """Return the entries that call the hook, or that have our id and may call it through a wrapper."""
     return [
         ({} if at(repo, "repo") == "local" else _MANIFEST) | entry
         for repo in items(config, "repos")
         for entry in items(repo, "hooks")
-        if calls.runs_the_hook(_command(entry))
-        or (at(entry, "id") == NAME and not calls.runs_nothing(_command(entry)))
+        if shell_syntax.runs_the_hook(_command(entry))
+        or (at(entry, "id") == NAME and not shell_syntax.runs_nothing(_command(entry)))
     ]
 
 

@@ -1,4 +1,4 @@
-"""husky finds a script by its own place, so a copy of its folder runs a stand-in for the user's script."""
+"""Try husky in a copy of its folder, where it finds a stand-in in place of the user's script."""
 
 import re
 import shlex
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from total_recall_hook.errors import RecallError
 from total_recall_hook.setup.launcher import AGAIN
-from total_recall_hook.setup.rehearsal import shell
+from total_recall_hook.setup.trial import shell
 
 _OWN = "_"
 _SOURCES_HUSKY = re.compile(r"""(?m)^[^#\n]*(?:\.|source) .*(?:[)}]"?|_)/(h|husky\.sh)(?![\w./-])""")
@@ -15,7 +15,7 @@ _MAY_HAND_OVER = re.compile(r"(?m)^[^#\n]*(?:husky|pre-commit|\$\{?0)")
 
 
 def confirm(root: Path, hook: Path, text: str) -> None:
-    """Git runs `hook`: husky's own in `_`, or before husky 9 the user's script beside that folder."""
+    """Check that husky starts. `hook` is husky's own script in `_`, or before husky 9 the user's."""
     start = _SOURCES_HUSKY.search(text)
     own = hook.parent.name == _OWN
     if not start:
@@ -35,7 +35,7 @@ def confirm(root: Path, hook: Path, text: str) -> None:
         copy.write_bytes(f". {starter}\n{'' if own else shell.STAND_IN}\n".encode())
         done = shell.run(f"sh {shlex.quote(copy.as_posix())}", root)
     if done.failed and not done.reached:
-        raise shell.UnsureError(f"husky runs the hook: its rehearsal failed ({done.said})")
+        raise shell.UnsureError(f"husky runs the hook: its trial run failed ({done.last_output})")
     if not done.reached:
         raise RecallError(
             "HUSKY=0 or an `exit` in husky's start-up file (~/.config/husky/init.sh, ~/.huskyrc) "

@@ -14,8 +14,8 @@ from total_recall_hook.setup.launcher import NAME
 
 _MARK = "TOTAL_RECALL_REACHED"
 STAND_IN = f"IFS=; : >${_MARK}"
-"""Leaves a file, since a manager may hide its output. Has no double quotes, for lefthook on Windows."""
-_SECONDS = 60
+"""This leaves a file, since a manager may hide output. It has no double quotes, for lefthook on Windows."""
+_TIMEOUT_SECONDS = 60
 SWITCHES = {
     "pre-commit": ("SKIP",),
     "prek": ("SKIP", "PREK_SKIP"),
@@ -26,45 +26,45 @@ SWITCHES = {
 
 
 class UnsureError(RecallError):
-    """The rehearsal cannot tell. The message completes "Could not confirm that ..."."""
+    """The trial cannot tell. The message completes "Could not confirm that ..."."""
 
 
-class Run(NamedTuple):
+class TrialRun(NamedTuple):
     failed: bool
     reached: bool
     out: str
     err: str
 
     @property
-    def said(self) -> str:
-        """The end of the output, on one line."""
+    def last_output(self) -> str:
+        """Return the end of the output, on one line."""
         return " ".join((self.err.strip() or self.out).split())[-200:] or "no output"
 
 
-def run(script: str, folder: Path, **variables: str) -> Run:
-    """An alias gets the shell that hooks get, on Windows too."""
+def run(script: str, folder: Path, **variables: str) -> TrialRun:
+    """Run shell text as a git alias, which gets the same shell as a hook, on Windows too."""
     dropped = {*inherited_variables(), *(name for names in SWITCHES.values() for name in names)}
     env = {name: value for name, value in os.environ.items() if name not in dropped}
     with scratch() as marks:
         mark = marks / "reached"
         try:
             done = subprocess.run(
-                ["git", "-c", f"alias.{NAME}-rehearsal=!{script}", f"{NAME}-rehearsal"],
+                ["git", "-c", f"alias.{NAME}-trial=!{script}", f"{NAME}-trial"],
                 cwd=folder,
                 env=env | {"NO_COLOR": "1", _MARK: mark.as_posix()} | variables,
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 encoding="utf-8",
                 errors="replace",
-                timeout=_SECONDS,
+                timeout=_TIMEOUT_SECONDS,
             )
         except subprocess.TimeoutExpired:
-            raise UnsureError(f"the hook manager starts: it gave no answer in {_SECONDS} seconds") from None
-        return Run(done.returncode != 0, mark.exists(), done.stdout, done.stderr)
+            raise UnsureError(f"the hook manager starts: it hung for {_TIMEOUT_SECONDS} seconds") from None
+        return TrialRun(done.returncode != 0, mark.exists(), done.stdout, done.stderr)
 
 
 def switched_off(manager: str) -> list[str]:
-    """The variables that keep our hook from running in this shell."""
+    """Return the variables that keep our hook from running in this shell."""
     values = {name: os.environ.get(name, "") for name in SWITCHES.get(manager, ())}
     return [name for name, value in values.items() if value in ("0", "false") or NAME in value]
 
