@@ -10,8 +10,7 @@ from total_recall_hook.config.settings import Kind
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.sections.departures import Departures
 from total_recall_hook.sections.layout import Layout
-from total_recall_hook.split.places import file_names
-from total_recall_hook.split.rehearsal import Rehearsal
+from total_recall_hook.split.preview import SplitPreview
 from total_recall_hook.text.subjects import Subject
 
 BODY = "".join(f"- Keep to point {n} of this section, whatever else is going on.\n" for n in range(18))
@@ -259,8 +258,9 @@ def test_a_section_with_what_only_a_skill_expands_stays():
         ("Adding a new tool", "adding-new-tool"),
     ],
 )
-def test_a_file_is_named_as_a_person_would(name, stem):
-    assert next(file_names(name, ".md")) == f"{stem}.md"
+def test_a_file_is_named_as_a_person_would(folder, name, stem):
+    folder.write({RULE: KEPT + MOVED.replace("Billing", name)})
+    assert steer(folder, RULE, "--move", name)["parts"][1]["path"] == f".claude/rules/{stem}.md"
 
 
 def test_a_nested_files_part_is_named_for_its_folder_if_its_own_name_is_taken(repo):
@@ -283,13 +283,13 @@ def test_a_part_that_would_have_a_stored_trigger_is_told_of_however_many_files_m
 
 
 def test_a_section_stays_if_without_it_the_rest_would_gain_a_finding(repo, monkeypatch):
-    def added(rehearsal):
-        text = rehearsal.after.texts.get(["CLAUDE.md"])["CLAUDE.md"].text
+    def added(preview):
+        text = preview.after.texts.get(["CLAUDE.md"])["CLAUDE.md"].text
         return [] if "Docker" in text else [Finding("conflict", Severity.WARNING, "CLAUDE.md", "No.", "")]
 
     repo.write({"CLAUDE.md": f"{GRAB_BAG}\n## Overview\n\nA small shop.\n"})
     titles = [part["title"] for part in repo.report("split", "CLAUDE.md")["parts"][1:]]
-    monkeypatch.setattr(Rehearsal, "added", added)
+    monkeypatch.setattr(SplitPreview, "added_findings", added)
     found = repo.report("split", "CLAUDE.md")
     assert "Docker images" in titles
     assert "Docker images" in [held["title"] for held in found["held"]]

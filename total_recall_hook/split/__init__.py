@@ -1,1 +1,6 @@
-"""One file for each subject: `cuts` divides the lines, `places` finds the paths, `compose` makes the text."""
+"""Divide a file into one file for each subject.
+
+`steering` or `choosing` decides which lines move. `proposal` then works out the whole split in memory:
+`arranging` gives each move a file, `compose` writes the text, `preview` runs the checks on the result, and
+`obstacles` says whether it may be written.
+"""

@@ -1,177 +1,188 @@
 """Give each move its title, its file and its front matter."""
 
-import posixpath
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
 from total_recall_hook.agents.generators import Origins
-from total_recall_hook.agents.scope import Scope
-from total_recall_hook.checks.view import View
 from total_recall_hook.errors import BadFileError, RecallError
 from total_recall_hook.markdown.document import Document, decode
-from total_recall_hook.pipeline.project import Project
-from total_recall_hook.sections.layout import Layout
-from total_recall_hook.split.compose import Target
-from total_recall_hook.split.fitting import fitting, is_named, overlaps
-from total_recall_hook.split.front_matter import Headers
-from total_recall_hook.split.leftovers import earlier_forms
-from total_recall_hook.split.moves import Move
-from total_recall_hook.split.places import NoPlaceError, Place, Places, file_names, names_in
+from total_recall_hook.markdown.front_matter import read_front_matter
+from total_recall_hook.sections.headings import subject_of
+from total_recall_hook.split.front_matter import FrontMatterWriter
+from total_recall_hook.split.locations import NoLocationError, PartLocations
+from total_recall_hook.split.moves import Move, Original, Route, Target, load
+from total_recall_hook.split.recovery import RecoveryGuess, earlier_forms
 from total_recall_hook.split.wording import titled
 
 _NAMES_TRIED = 20
+_MAX_FILES = _MAX_STATEMENTS = 200
+_MIN_STATEMENT_CHARACTERS = 30
+_OPENING_CHARACTERS = 1000
+"""This is about as much as the model reads."""
+# The cosine similarity from which two texts count as the same.
+_SAME_SUBJECT = 0.72
+_SAME_SUBJECT_IF_NAMED_ALIKE = 0.45
+_SAME_STATEMENT = 0.75
 
 
 class Arranger:
-    def __init__(self, project: Project, view: View, layout: Layout) -> None:
-        self._project, self._view, self._layout, self._document = project, view, layout, layout.document
-        self.places = Places(project, view.loading, self._document)
-        self.headers = Headers(view, self._document, self.places.names[0])
-        self.origins = Origins(project.tree, view.texts)
+    def __init__(self, original: Original, locations: PartLocations) -> None:
+        self._original, self._view, self._locations = original, original.view, locations
+        self.front_matter = FrontMatterWriter(original, locations.names[0])
+        self.origins = Origins(self._view.tree, self._view.texts)
         self.obstacle: str | None = None
         """Why the parts cannot be written where they would go."""
-        self.offers: dict[frozenset[int], str] = {}
-        """By a move's lines, the file that it fits but is not simply added to."""
-        self.pointed_to: set[str] = set()
-        """The files that need a pointer, because some agent that loads the original would not load them."""
-        self.refuted: set[tuple[str, bytes | None]] = set()
-        """Guesses at what a file was before a killed run, which did not give its bytes."""
+        self.similar_files: dict[frozenset[int], str] = {}
+        """By a move's lines, a file on the same subject to which they cannot simply be added."""
+        self.needs_pointer: set[str] = set()
+        """The files that some agent would not load, although it loads the original."""
+        self.rejected_recovery_guesses: set[RecoveryGuess] = set()
 
-    def arrange(self, moves: Sequence[Move], shunned: Collection[str] = ()) -> list[Target]:
-        """One for each file. A move with no file is not put into one of the `shunned`."""
-        self.obstacle = self._usual[1] if not all(move.path for move in moves) else None
-        moves = [titled(self._layout, move) for move in moves]
-        moves = [replace(move, path=move.path or self._settled(move)) for move in moves]
+    def arrange(self, moves: Sequence[Move], excluded_paths: Collection[str]) -> list[Target]:
+        """Return one target for each file. A move with no path is not added to any of `excluded_paths`."""
+        self.obstacle = None if all(move.path for move in moves) else self._locations.obstacle
+        moves = [titled(self._original.layout, move) for move in moves]
+        moves = [replace(move, path=move.path or self._required_path(move)) for move in moves]
         taken = {move.path for move in moves}
         by_path: dict[str, Move] = {}
         for move in moves:
-            path = move.path or self._fitting(move, {*shunned, *taken}) or self._free(move, taken)
+            path = move.path or self._file_to_join(move, {*excluded_paths, *taken})
+            path = path or self._locations.free_path(move, taken)
             taken.add(path)
-            same = by_path.get(path.lower())
-            by_path[path.lower()] = self._joined(same, move) if same else replace(move, path=path)
-        return list(map(self._target, by_path.values()))
+            other = by_path.get(path.lower())
+            by_path[path.lower()] = self._merged(other, move) if other else replace(move, path=path)
+        return [self._target(move) for move in by_path.values()]
 
-    def usual_path(self, move: Move) -> str:
-        return posixpath.join(self._place.folder, next(self._names(move)))
+    def loads_alike(self, document: Document, move: Move) -> bool:
+        """Return whether an existing file is loaded just when the moved text should be."""
+        if not self._locations.is_loaded(document.path):
+            return True
+        own, wanted = (
+            self.front_matter.scope_of(document.path, document.lines),
+            self.front_matter.wanted(move),
+        )
+        return own.when == wanted.when and set(own.patterns) == set(wanted.patterns)
 
-    def is_name_taken(self, move: Move) -> bool:
-        return next(self._names(move)) in names_in(self._project, self._place.folder)
-
-    def _names(self, move: Move) -> Iterator[str]:
-        return file_names(move.name, self._place.suffix, self._view.loading.folder(self._document.path))
-
-    def _settled(self, move: Move) -> str:
-        """The file that its scope calls for, or that a killed run has already written."""
-        if nested := self.places.nested(move.scope):
+    def _required_path(self, move: Move) -> str:
+        """Return the file that a move's scope calls for, or that a killed run has written, or else ""."""
+        if nested := self._locations.nested_overview(move.scope):
             return nested
-        names = islice(self._names(move), _NAMES_TRIED)
-        there = self._view.texts.get(posixpath.join(self._place.folder, name) for name in names).values()
-        others = (document.path for document in there if document.path != self._document.path)
-        return next((path for path in others if None in self._earlier_forms(path, move)), "")
+        for path in self._view.texts.get(islice(self._locations.paths(move), _NAMES_TRIED)):
+            if path != self._original.path and None in self._earlier_forms(path, move):
+                return path
+        return ""
 
-    def _fitting(self, move: Move, shunned: Collection[str]) -> str | None:
-        """Only where that needs no editing afterwards. Otherwise the file is offered."""
-        others = [document for document in self._neighbours if document.path not in shunned]
-        document = fitting(self._view, move.title, self._layout.text(move.lines), others)
+    def _file_to_join(self, move: Move, excluded_paths: Collection[str]) -> str | None:
+        """Return a file on the move's subject, if adding to it needs no editing. Otherwise only note it."""
+        document = self._on_same_subject(move, [d for d in self._neighbours if d.path not in excluded_paths])
         if document is None:
             return None
-        said = [s.text for s in self._view.statements.of(self._document) if s.line in move.lines]
-        if is_named(document, move.title) and self.loads_alike(document, move):
-            is_begun = any(True for _ in self._earlier_forms(document.path, move))
-            if is_begun or not overlaps(self._view, said, document):
-                return document.path
-        self.offers[move.lines] = document.path
+        can_join = _is_named_for(document, move.title) and self.loads_alike(document, move)
+        if can_join and (self._earlier_forms(document.path, move) or not self._repeats(move, document)):
+            return document.path
+        self.similar_files[move.lines] = document.path
         return None
 
-    def _free(self, move: Move, taken: Iterable[str]) -> str:
-        folder = self._place.folder
-        used = names_in(self._project, folder) | {posixpath.basename(path).lower() for path in taken}
-        return posixpath.join(folder, next(n for n in self._names(move) if n not in used))
+    def _on_same_subject(self, move: Move, others: Sequence[Document]) -> Document | None:
+        """Match by meaning, and less strictly where the names agree. With no model, match by name alone."""
+        named = [document for document in others if _is_named_for(document, move.title)]
+        candidates = [*named, *(document for document in others if document not in named)][:_MAX_FILES]
+        if not candidates or self._view.statements.vectors is None:
+            return named[0] if named else None
+        texts = [self._original.layout.text(move.lines), *map(_body, candidates)]
+        own, *vectors = self._view.statements.vectors.embed([_opening(text) for text in texts])
+        margins = [
+            float(own @ vector) - (_SAME_SUBJECT_IF_NAMED_ALIKE if number < len(named) else _SAME_SUBJECT)
+            for number, vector in enumerate(vectors)
+        ]
+        return candidates[margins.index(max(margins))] if max(margins) >= 0 else None
 
-    def _joined(self, one: Move, other: Move) -> Move:
+    def _repeats(self, move: Move, document: Document) -> bool:
+        """Return whether a file already says something that the moved text says."""
+        statements = self._view.statements
+        own = _comparable([s.text for s in statements.of(self._original.document) if s.line in move.lines])
+        other = _comparable([s.text for s in statements.of(document)])
+        if statements.vectors is None or not (own and other):
+            return not set(own).isdisjoint(other)
+        similarities = statements.vectors.embed(own) @ statements.vectors.embed(other).T
+        return bool(similarities.max() >= _SAME_STATEMENT)
+
+    def _merged(self, one: Move, other: Move) -> Move:
         if one.scope != other.scope:
             raise RecallError(f"{one.path} is given two scopes. Give it one, or use two files.")
         title = one.title if one.title == other.title else ""
-        return titled(self._layout, replace(one, lines=one.lines | other.lines, name="", title=title))
+        return titled(
+            self._original.layout, replace(one, lines=one.lines | other.lines, name="", title=title)
+        )
 
     def _target(self, move: Move) -> Target:
-        route = self.places.route(move.path, move.scope)
-        is_by_hand = self.headers.scope.when == "request" and not self._document.outline.front_matter.text(
-            "description"
-        )
-        if route == "itself" and is_by_hand and not move.scope:
-            route = "pointer"  # Whoever names the original would not get the part with it.
-        if move.path in self.pointed_to:
-            route = "pointer"
-        before = base = None
-        if (self._project.root / move.path).exists() or move.path in self._project.tree.paths:
-            existing, before = load(self._project, move.path)
-            base = next(self._earlier_forms(move.path, move), before if existing.text.strip() else None)
-        if base is not None:
-            document = Document(move.path, existing.kind, decode(base))
-            if move.scope and not self.loads_alike(document, move):
-                raise RecallError(
-                    f"{move.path} exists, and is loaded otherwise. Leave the scope out, or name a new file."
-                )
-            return Target(move, route, (), before, base, document)
+        route, before, front_matter = self._route(move), None, []
+        if self._view.tree.exists(move.path):
+            document, before = load(self._original.project, move.path)
+            bases = [*self._earlier_forms(move.path, move), before if document.text.strip() else None]
+            if bases[0] is not None:
+                existing = Document(move.path, document.kind, decode(bases[0]))
+                if move.scope and not self.loads_alike(existing, move):
+                    raise RecallError(
+                        f"{move.path} exists, and is loaded otherwise. "
+                        "Leave the scope out, or name a new file."
+                    )
+                return Target(move, route, (), before, bases[0], existing)
         try:
-            front_matter = self.headers.lines(move) if self.places.is_loaded(move.path) else []
-        except NoPlaceError as error:
-            self.obstacle, front_matter = self.obstacle or str(error), []
+            if self._locations.is_loaded(move.path):
+                front_matter = self.front_matter.lines(move)
+        except NoLocationError as error:
+            self.obstacle = self.obstacle or str(error)
         return Target(move, route, front_matter, before)
 
-    def _earlier_forms(self, path: str, move: Move) -> Iterator[bytes | None]:
-        forms = earlier_forms(self._layout, move, *load(self._project, path))
-        return (form for form in forms if (path, form) not in self.refuted)
+    def _route(self, move: Move) -> Route:
+        route = self._locations.route(move.path, move.scope)
+        description = self._original.document.outline.front_matter.text("description")
+        # Someone who asks for the original by name would not get the part with it.
+        is_manual = self.front_matter.original_scope.when == "request" and not description
+        if move.path in self.needs_pointer or (route == "itself" and is_manual and not move.scope):
+            return "pointer"
+        return route
 
-    def loads_alike(self, document: Document, move: Move) -> bool:
-        if not self.places.is_loaded(document.path):
-            return True
-        wanted = Scope("glob", "", move.scope) if move.scope else self.headers.scope
-        own = self.headers.scope_of(document.path, document.lines)
-        return (own.when, set(own.patterns)) == (wanted.when, set(wanted.patterns))
-
-    @property
-    def _place(self) -> Place:
-        return self._usual[0]
-
-    @cached_property
-    def _usual(self) -> tuple[Place, str | None]:
-        """With none, the parts are still shown, beside the file."""
-        try:
-            return self.places.usual(), None
-        except NoPlaceError as error:
-            return Place(posixpath.dirname(self._document.path)), str(error)
+    def _earlier_forms(self, path: str, move: Move) -> list[bytes | None]:
+        forms = earlier_forms(self._original.document, move, *load(self._original.project, path))
+        return [form for form in forms if (path, form) not in self.rejected_recovery_guesses]
 
     @cached_property
     def _neighbours(self) -> list[Document]:
-        place, tree = self._place, self._project.tree
+        """The files in the parts' usual folder to which text could be added."""
+        view, usual = self._view, self._locations.usual
         paths = [
             path
-            for path in sorted(tree.paths)
-            if path.startswith(f"{place.folder}/") and path.lower().endswith(place.suffix)
-            if path != self._document.path
-            and path not in tree.links
-            and not self._project.discovery.excludes(path)
+            for path in sorted(view.tree.paths)
+            if path.startswith(f"{usual.folder}/") and path.lower().endswith(usual.suffix)
+            if path != self._original.path and not view.discovery.is_orphan(path)
         ]
-        documents = self._view.texts.get(paths).values()
+        documents = view.texts.get(paths).values()
         return [
-            d
-            for d in documents
-            if d.text.strip() and not d.encrypted and not self.origins.of(d, len(d.lines))
+            d for d in documents if d.text.strip() and not (d.encrypted or self.origins.of(d, len(d.lines)))
         ]
 
 
-def load(project: Project, path: str) -> tuple[Document, bytes]:
-    """As it is on disk, which is what will be rewritten."""
-    content = project.tree.read([path])[path]
+def _is_named_for(document: Document, title: str) -> bool:
+    """Return whether a file's name or title would cover a part with this title."""
+    stem = document.path.rpartition("/")[2].partition(".")[0]
+    own_title = next((line for line in document.lines[:40] if line.startswith("# ")), "")
+    return any(subject and subject <= subject_of(title) for subject in map(subject_of, (stem, own_title)))
+
+
+def _comparable(statements: Sequence[str]) -> list[str]:
+    return [text for text in statements if len(text) >= _MIN_STATEMENT_CHARACTERS][:_MAX_STATEMENTS]
+
+
+def _body(document: Document) -> str:
     try:
-        if isinstance(content, BadFileError):
-            raise content
-        document = Document(path, project.kind(path), decode(content))
-        _ = document.outline
-    except BadFileError as error:
-        raise RecallError(f"{path} {error}") from None
-    return document, content
+        return "\n".join(document.lines[read_front_matter(document.lines).end :])
+    except BadFileError:
+        return ""
+
+
+def _opening(text: str) -> str:
+    return " ".join(text[: 2 * _OPENING_CHARACTERS].replace("#", "").split())[:_OPENING_CHARACTERS]

@@ -1,202 +1,232 @@
-"""The bytes of each file: the original's own lines, with only what it takes to make a finished file."""
+"""Write the bytes of each file: the original's own lines, and only what it takes to make a finished file."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from total_recall_hook.markdown.blocks import Block
+from total_recall_hook.markdown.directives import directives
 from total_recall_hook.markdown.document import Document, lines_of, with_mark_of
 from total_recall_hook.markdown.links import Links, written_headings
 from total_recall_hook.markdown.markup import CONTAINERS
-from total_recall_hook.pipeline.project import Project
 from total_recall_hook.sections.cuts import title_of
 from total_recall_hook.sections.headings import has_remark, is_numbered, unnumbered
-from total_recall_hook.sections.layout import Layout
-from total_recall_hook.split.homes import Homes
-from total_recall_hook.split.moves import Move
-from total_recall_hook.split.places import Route
-from total_recall_hook.split.pointers import pointers
-from total_recall_hook.split.relink import Change, Relinker
-from total_recall_hook.split.wording import heading_text, is_heading_of, opening, outermost
+from total_recall_hook.sections.layout import Layout, items
+from total_recall_hook.split.moves import Move, Original, Target, opening_section, outermost_sections
+from total_recall_hook.split.relink import LinkChange, Relinker
+from total_recall_hook.split.wording import escape_markup, is_heading_of, pointers
 
 _HASHES = re.compile(r"( {0,3})#{1,6}(?=[ \t\xa0]|\r|\n|$)")
 _BARE_NUMBER = re.compile(r" {0,3}#+ [^\w*_`\[<~]*+[^\W_]")
-_LABEL = re.compile(r"\s*(\*\*|__)(.+)\1[ \t]*")
-_DEEPEST = 6
-
-
-@dataclass(frozen=True)
-class Target:
-    move: Move
-    route: Route
-    front_matter: Sequence[str] = ()
-    before: bytes | None = None
-    """The file as it is, if there is one."""
-    base: bytes | None = None
-    """What the part is added to. That is `before`, unless a killed run may have added the part already."""
-    document: Document | None = None
-    """Of `base`."""
-
-
-@dataclass(frozen=True)
-class Draft:
-    path: str
-    before: bytes | None
-    content: bytes
-    lines: list[int]
-    changes: list[Change]
-    """Rewritten links, by their line in the original."""
-    copied: list[int]
-    """Lines that another file has too."""
-    pointer: str | None = None
-    """What the original has in its place."""
+_BOLD_LABEL = re.compile(r"\s*(\*\*|__)(.+)\1[ \t]*")
+_DEEPEST_LEVEL = 6
 
 
 @dataclass
-class _Shape:
-    """How one file differs from the lines that it is given."""
+class Draft:
+    """One file as the split would leave it. All line numbers count in the original."""
 
-    above: dict[int, list[str]] = field(default_factory=dict)
-    """New lines, by the line of the original that they go before."""
+    path: str
+    content: bytes = b""
+    lines: list[int] = field(default_factory=list)
+    copied: list[int] = field(default_factory=list)
+    """The lines that it has as copies of another file's."""
+    added: dict[int, list[str]] = field(default_factory=dict)
+    """New lines, by the line that they go before."""
     levels: dict[int, int] = field(default_factory=dict)
-    """The new depth of headings, by their first line."""
+    """The new level of each heading, by its first line."""
+    changed_links: list[LinkChange] = field(default_factory=list)
     title: str | None = None
-    """The text of a heading that is added at its top."""
+    """The text of a heading that is added at the top of the part."""
+    pointer: str | None = None
+    """The line that the original has in place of the part."""
+
+
+class _LineOwners:
+    """Which file each line goes to, and which lines a file needs a copy of."""
+
+    def __init__(self, original: Original, links: Links, moves: Sequence[Move]) -> None:
+        layout = original.layout
+        self.owner = dict.fromkeys(layout.lines, original.path)
+        self.copies: dict[str, set[int]] = {}
+        self.nested: set[int] = set()
+        """The link definitions within a list or a quote. They stay there, and a copy loses its marks."""
+        for move in moves:
+            self.owner |= dict.fromkeys(move.lines - layout.fixed, move.path)
+        for frame in layout.frames:
+            inside = original.non_blank(range(frame.start + 1, frame.end))
+            self._share([frame.start, frame.end], [self.owner[line] for line in inside])
+        for table in (block for block in layout.blocks if block.kind == "table"):
+            header, *rows = items(table)
+            self._share(header, [self.owner[line] for line in original.non_blank(row[0] for row in rows)])
+        self._share_definitions(links)
+        for comment in directives(original.document):
+            block = layout.block_at(comment.line)
+            if block and comment.codes and comment.line in layout.fixed:
+                for move in moves:
+                    self.copy(range(block.start, block.end + 1), move.path)
+
+    def copy(self, lines: Iterable[int], path: str) -> None:
+        self.copies.setdefault(path, set()).update(lines)
+
+    def _share_definitions(self, links: Links) -> None:
+        """Give each link definition and footnote to the files that use it."""
+        uses = list(links.uses())
+        for _ in range(3):  # A footnote may itself use a link or another footnote, which then follows it.
+            users: dict[range, list[str]] = {}
+            for line, definition in uses:
+                lines = range(definition.start, definition.end + 1)
+                holders = [
+                    self.owner[line],
+                    *(path for path, copies in self.copies.items() if line in copies),
+                ]
+                users.setdefault(lines, []).extend(holders)
+                if definition.nested:
+                    self.nested.update(lines)
+            for lines, paths in users.items():
+                for copies in self.copies.values():
+                    copies.difference_update(lines)
+                self._share(lines, paths, can_move=lines[0] not in self.nested)
+
+    def _share(self, lines: Sequence[int], users: Sequence[str], *, can_move: bool = True) -> None:
+        """Give the lines to one of the files that need them, and copies to the others."""
+        if users and can_move:
+            owner = self.owner[lines[0]]
+            self.owner |= dict.fromkeys(lines, owner if owner in users else users[0])
+        for path in users:
+            self.copy(lines, path)
 
 
 class Composer:
-    def __init__(
-        self,
-        project: Project,
-        layout: Layout,
-        source: bytes,
-        targets: Sequence[Target],
-        *,
-        rebase_imports: bool,
-    ) -> None:
-        self._layout, self._document, self._source = layout, layout.document, source
-        self._lines = lines_of(source)
+    def __init__(self, original: Original, targets: Sequence[Target], *, rebase_imports: bool) -> None:
+        self._original, self._layout = original, original.layout
+        self._lines = lines_of(original.content)
         self._targets = {target.move.path: target for target in targets}
-        links = Links(self._document)
-        self._homes = Homes(layout, links, [target.move for target in targets])
-        self._shapes = {path: _Shape() for path in (self._document.path, *self._targets)}
-        self._pointers: dict[str, str] = {}
+        self._drafts = {path: Draft(path) for path in (original.path, *self._targets)}
+        links = Links(original.document)
+        self._owners = _LineOwners(original, links, [target.move for target in targets])
         for target in targets:
-            self._shape(target)
-        headings = {path: self._headings(path) for path in self._shapes}
-        self.relinker = Relinker(project, self._document, links, self._homes.of, headings, rebase_imports)
+            self._plan_headings(target)
+            self._plan_pointers(target)
+        owner = self._owners.owner
+        for path, draft in self._drafts.items():
+            draft.lines = [line for line in owner if owner[line] == path]
+            draft.copied = sorted(line for line in self._owners.copies.get(path, ()) if owner[line] != path)
+        headings = {path: self._headings(draft) for path, draft in self._drafts.items()}
+        self.relinker = Relinker(original, links, owner, headings, rebase_imports)
 
-    def drafts(self) -> list[Draft]:
-        """The original first."""
-        return list(map(self._draft, self._shapes))
+    def drafts(self) -> dict[str, Draft]:
+        """Write the content of each file, and return the drafts by path."""
+        for path, draft in self._drafts.items():
+            draft.content = self._content(draft, self._targets.get(path))
+        return self._drafts
 
-    def _shape(self, target: Target) -> None:
-        move, shape = target.move, self._shapes[target.move.path]
-        first = opening(self._layout, move.lines)
-        sections = outermost(self._layout, move.lines)
-        # A heading with a remark, such as "C++ (add-on)", is too narrow to stand over other sections.
-        is_titled = first and is_heading_of(first, move.title) and self._can_be_title(first.heading)
-        is_titled = is_titled and first and (len(sections) == 1 or not has_remark(first.heading.text))
-        depth = _chapter_depth(target.document) if target.document else 2
+    def _plan_headings(self, target: Target) -> None:
+        """Decide a part's title, and the new level of each of its headings."""
+        layout, move, existing = self._layout, target.move, target.existing
+        draft = self._drafts[move.path]
+        first, sections = opening_section(layout, move.lines), outermost_sections(layout, move.lines)
+        has_own_title = (
+            first is not None
+            and is_heading_of(first, move.title)
+            and self._can_be_title(first.heading)
+            # A heading with a remark, such as "C++ (add-on)", is too narrow to stand over other sections.
+            and (len(sections) == 1 or not has_remark(first.heading.text))
+        )
+        depth = _chapter_level(existing) if existing else 2
         for section in sections:
-            top = 1 if section is first and is_titled and target.document is None else depth
-            for block in self._layout.within(section.lines):
+            top = 1 if section is first and has_own_title and not existing else depth
+            for block in layout.within(section.lines):
                 if block.level and block.start in move.lines:
-                    shape.levels[block.start] = min(
-                        top + max(block.level - section.heading.level, 0), _DEEPEST
-                    )
-        if target.document is None and not is_titled:
-            shape.title, shape.above[0] = move.title, [f"# {heading_text(move.title)}"]
-        elif (
-            target.document and not first and Layout(target.document).chapters
-        ):  # Or its last would cover it.
-            above = (s.heading.text for s in reversed(self._layout.sections) if min(move.lines) in s.lines)
-            shape.title = next(above, move.title)
-            shape.above[0] = [f"{'#' * depth} {heading_text(shape.title)}"]
-        for pointer in pointers(self._layout, move, target.route):
-            self._pointers.setdefault(move.path, pointer.text)
-            self._homes.keep(move.lines.intersection(pointer.rules))
-            line = self._keep_heading(pointer.section.heading) if pointer.section else pointer.line
-            self._shapes[self._document.path].above.setdefault(line, []).append(pointer.text)
+                    below = max(block.level - section.heading.level, 0)
+                    draft.levels[block.start] = min(top + below, _DEEPEST_LEVEL)
+        if not existing and not has_own_title:
+            draft.title = move.title
+            draft.added[0] = [f"# {escape_markup(draft.title)}"]
+        elif existing and not first and Layout(existing).chapters:
+            # With no heading of its own, the text would fall under the file's last one.
+            above = (s.heading.text for s in reversed(layout.sections) if min(move.lines) in s.lines)
+            draft.title = next(above, move.title)
+            draft.added[0] = [f"{'#' * depth} {escape_markup(draft.title)}"]
 
-    def _keep_heading(self, heading: Block) -> int:
-        """Returns the line before which the pointer goes."""
-        if not self._can_be_title(heading):
-            return heading.start
-        self._homes.copy(range(heading.start, heading.end + 1), self._document.path)
-        return heading.end + 1
+    def _plan_pointers(self, target: Target) -> None:
+        move, rest = target.move, self._drafts[self._original.path]
+        draft = self._drafts[move.path]
+        for pointer in pointers(self._layout, move, target.route):
+            draft.pointer = draft.pointer or pointer.text
+            self._owners.owner |= dict.fromkeys(move.lines.intersection(pointer.rules), rest.path)
+            line, heading = pointer.line, pointer.heading
+            if heading and self._can_be_title(heading):
+                self._owners.copy(range(heading.start, heading.end + 1), rest.path)
+                line = heading.end + 1
+            rest.added.setdefault(line, []).append(pointer.text)
 
     def _can_be_title(self, heading: Block) -> bool:
-        line = self._document.lines[heading.start - 1]
+        line = self._original.document.lines[heading.start - 1]
+        is_underlined = heading.end > heading.start
         return not heading.closes and bool(
-            _HASHES.match(line) or _LABEL.fullmatch(line) or heading.end > heading.start
+            is_underlined or _HASHES.match(line) or _BOLD_LABEL.fullmatch(line)
         )
 
-    def _headings(self, path: str) -> list[tuple[int, str]]:
-        """All that the file will have, each with its line in the original, or 0."""
-        target, shape = self._targets.get(path), self._shapes[path]
-        lines = set(self._homes.lines(path))
-        own = [
-            (block.start, unnumbered(block.text) if self._loses_number(block, shape) else block.text)
-            for block in written_headings(self._document)
-            if block.start in lines
-        ]
-        there = written_headings(target.document) if target and target.document else []
-        return [*((0, block.text) for block in there), *([(0, shape.title)] if shape.title else []), *own]
+    def _headings(self, draft: Draft) -> list[tuple[int, str]]:
+        """Return every heading that a file will have, with its line in the original or else 0."""
+        target, lines = self._targets.get(draft.path), {*draft.lines, *draft.copied}
+        headings = []
+        if target and target.existing:
+            headings += [(0, block.text) for block in written_headings(target.existing)]
+        if draft.title:
+            headings.append((0, draft.title))
+        for block in written_headings(self._original.document):
+            if block.start in lines:
+                text = unnumbered(block.text) if self._loses_number(block, draft) else block.text
+                headings.append((block.start, text))
+        return headings
 
-    def _loses_number(self, heading: Block, shape: _Shape) -> bool:
-        """A title does, unless the number is within markup."""
-        line = self._document.lines[heading.start - 1]
-        return (
-            shape.levels.get(heading.start) == 1
-            and is_numbered(heading.text)
-            and bool(_BARE_NUMBER.match(line))
-        )
+    def _loses_number(self, heading: Block, draft: Draft) -> bool:
+        """Return whether a numbered heading becomes a title. A number within markup is kept."""
+        line = self._original.document.lines[heading.start - 1]
+        is_title = draft.levels.get(heading.start) == 1
+        return is_title and is_numbered(heading.text) and bool(_BARE_NUMBER.match(line))
 
-    def _draft(self, path: str) -> Draft:
-        target, shape = self._targets.get(path), self._shapes[path]
-        before = target.before if target else self._source
-        newline = _ending((lines_of(target.base) if target and target.base else self._lines)[0])
-        changes: list[Change] = []
+    def _content(self, draft: Draft, target: Target | None) -> bytes:
+        existing = lines_of(target.base) if target and target.base else []
+        newline = _line_ending((existing or self._lines)[0]) or "\n"
+        texts = self._body(draft, newline)
+        if target is None:
+            return with_mark_of(self._original.content, "".join(texts))
+        while texts and not texts[0].strip():
+            del texts[0]
+        if target.base:
+            _separate(existing, newline)
+            return with_mark_of(target.base, "".join(existing + [t.rstrip("\r\n") + newline for t in texts]))
+        text = "".join([line + newline for line in target.front_matter] + texts)
+        return (text if _line_ending(text) else text + newline).encode()
+
+    def _body(self, draft: Draft, newline: str) -> list[str]:
+        """Return a file's lines, with an empty line wherever two were not neighbours in the original."""
+        is_part, numbers = draft.path in self._targets, {*draft.lines, *draft.copied}
         texts: list[str] = []
-        previous, numbers = 0, set(self._homes.lines(path))
-        for number in sorted({*numbers, *shape.above}):
-            for added in shape.above.get(number, ()):
+        previous = 0
+        for number in sorted({*numbers, *draft.added}):
+            for added in draft.added.get(number, ()):
                 _separate(texts, newline)
                 texts.append(added + newline)
                 previous = -1
             if number in numbers:
-                text = self._line(number, path, changes)
+                text = self._line(number, draft)
                 if number != previous + 1 and not self._continues(previous, number):
                     _separate(texts, newline)
-                    if not text.strip() and (texts or target):
+                    if not text.strip() and (texts or is_part):
                         continue
                 texts.append(text)
                 previous = number
-        if target or previous != len(self._lines):
+        if is_part or previous != len(self._lines):
             while texts and not texts[-1].strip():
                 texts.pop()
-        content = self._whole(target, texts, newline)
-        own, copied = self._homes.own(path), self._homes.copied(path)
-        return Draft(path, before, content, own, changes, copied, self._pointers.get(path))
-
-    def _whole(self, target: Target | None, texts: list[str], newline: str) -> bytes:
-        if target is None:
-            return with_mark_of(self._source, "".join(texts))
-        while texts and not texts[0].strip():
-            del texts[0]
-        if target.base is None:
-            head, start = [line + newline for line in target.front_matter], b""
-        else:
-            head, start = lines_of(target.base)[-1:], target.base
-            size = len("".join(head))
-            _separate(head, newline)
-            head, texts = ["".join(head)[size:]], [text.rstrip("\r\n") + newline for text in texts]
-        text = "".join([*head, *texts])
-        return start + (text if text.endswith(("\r", "\n")) else text + newline).encode()
+        return texts
 
     def _continues(self, previous: int, number: int) -> bool:
-        """Items of one list, rows of one table and link definitions need no empty line between them."""
+        """Return whether two lines are items of one list, rows of one table, or link definitions."""
         if previous < 1:
             return False
         block = self._layout.block_at(number)
@@ -204,42 +234,43 @@ class Composer:
             return bool(self._lines[number - 1].strip()) and self._layout.block_at(previous) is None
         return block.kind in ("list", "table") and block is self._layout.block_at(previous)
 
-    def _line(self, number: int, path: str, changes: list[Change]) -> str:
-        text, found = self.relinker.rewritten(number, self._lines[number - 1], path)
-        changes += found
-        if self._homes.is_unwrapped(number, path):
+    def _line(self, number: int, draft: Draft) -> str:
+        """Return a line of the original as it has to read in this file."""
+        text, changes = self.relinker.rewritten(number, self._lines[number - 1], draft.path)
+        draft.changed_links += changes
+        if number in self._owners.nested and self._owners.owner[number] != draft.path:
             return re.sub(f"^{CONTAINERS}", "", text)
         block = self._layout.block_at(number)
-        level = self._shapes[path].levels.get(block.start) if block else None
-        if block and self._loses_number(block, self._shapes[path]):
+        if not (block and block.start in draft.levels):
+            return text
+        if self._loses_number(block, draft):
             return f"# {unnumbered(text.lstrip(' #'))}"
-        return _at_level(text, level, block, number) if block and level and not block.closes else text
+        return text if block.closes else _at_level(text, draft.levels[block.start], block, number)
 
 
 def _at_level(text: str, level: int, heading: Block, number: int) -> str:
-    """An underlined heading can be no deeper than the second level."""
+    """Return a line of a heading at another level. An underlined heading is at most at the second."""
     if heading.end > heading.start:
         return re.sub("[=-]", "=" if level == 1 else "-", text) if number == heading.end else text
-    ending = text[len(text.rstrip("\r\n")) :]
     if hashes := _HASHES.match(text):
         return hashes[1] + "#" * level + text[hashes.end() :]
-    label = _LABEL.fullmatch(text.rstrip("\r\n"))
-    return f"# {label[2]}{ending}" if label and level == 1 else text
+    label = _BOLD_LABEL.fullmatch(text.rstrip("\r\n"))
+    return f"# {label[2]}{_line_ending(text)}" if label and level == 1 else text
 
 
-def _chapter_depth(document: Document) -> int:
+def _chapter_level(document: Document) -> int:
     title = title_of(document.outline.blocks)
     levels = [heading.level for heading in written_headings(document) if heading is not title]
-    return min([*levels, 3]) if levels and min(levels) < _DEEPEST else 2
+    return min([*levels, 3]) if levels and min(levels) < _DEEPEST_LEVEL else 2
 
 
 def _separate(texts: list[str], newline: str) -> None:
-    """Or two blocks that were apart would read as one."""
-    if texts and not texts[-1].endswith(("\r", "\n")):
+    """End the lines with an empty one, so that two blocks that were apart do not read as one."""
+    if texts and not _line_ending(texts[-1]):
         texts[-1] += newline
     if texts and texts[-1].strip():
         texts.append(newline)
 
 
-def _ending(line: str) -> str:
-    return line[len(line.rstrip("\r\n")) :] or "\n"
+def _line_ending(text: str) -> str:
+    return text[len(text.rstrip("\r\n")) :]

@@ -1,4 +1,4 @@
-"""The front matter that has a part loaded when its original was, or in the scope that was asked for."""
+"""Write front matter so that a part is loaded when its original was, or in the scope that was asked for."""
 
 import json
 import posixpath
@@ -10,96 +10,104 @@ from total_recall_hook.agents.agent import Scoping
 from total_recall_hook.agents.header import read_header
 from total_recall_hook.agents.scope import Scope, mode_of, scope_of
 from total_recall_hook.checks.misloaded import front_matter as misloaded
-from total_recall_hook.checks.view import View
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.markdown.front_matter import read_front_matter
 from total_recall_hook.markdown.loose import YAML_KEY
-from total_recall_hook.split.moves import Move
-from total_recall_hook.split.places import NoPlaceError
+from total_recall_hook.split.locations import NoLocationError
+from total_recall_hook.split.moves import Move, Original
 
 _OWN_KEYS = ("description", "name", "root", "title", "trigger_phrase")
-"""They say what one file is, so no other file can have them."""
-_PLAIN = re.compile(r"[^\W\d][^:#\"'`]*")
-_NOT_TEXT = ("true", "false", "null", "yes", "no", "on", "off")
+"""These keys say what one file is, so no other file can have them."""
+_PLAIN_SCALAR = re.compile(r"[^\W\d][^:#\"'`]*")
+_YAML_WORDS = ("true", "false", "null", "yes", "no", "on", "off")
 
 
-class Headers:
-    def __init__(self, view: View, document: Document, name: str) -> None:
-        """`name` is the path by which its agent loads the file."""
-        self._view, self._document, self._name = view, document, name
-        self._at = parts.in_rules_folder(name)
-        self.scope = self.scope_of(name, document.lines)
+class FrontMatterWriter:
+    def __init__(self, original: Original, name: str) -> None:
+        """`name` is the path by which an agent loads the original."""
+        self._view, self._document, self._name = original.view, original.document, name
+        self._rules_folder = parts.in_rules_folder(name)
+        self.original_scope = self.scope_of(name, original.document.lines)
 
     def scope_of(self, path: str, lines: Sequence[str]) -> Scope:
-        """When a file with these lines would be loaded, with patterns from the root."""
+        """Return when a file with these lines would be loaded, with its patterns written from the root."""
         scoping, folder = parts.scoping_of(path), self._view.loading.folder(path)
         found = scope_of(read_header(lines), scoping) if scoping else Scope("always", "")
         if found.when == "always" and folder:
             return Scope("glob", "", (parts.everything_in(folder),))
         return Scope(found.when, "", tuple(posixpath.join(folder, p.lstrip("/")) for p in found.patterns))
 
+    def wanted(self, move: Move) -> Scope:
+        """Return when the moved text should be loaded."""
+        return Scope("glob", "", move.scope) if move.scope else self.original_scope
+
     def lines(self, move: Move) -> list[str]:
-        """For a new file that its agent loads by itself."""
+        """Return the front matter for a new file that its agent loads by itself."""
         path, scoping = move.path, parts.scoping_of(move.path)
+        description = f"description: {_scalar(move.when or move.title)}"
         if posixpath.basename(path).lower() == "skill.md":
-            name = posixpath.basename(posixpath.dirname(path))
-            return _block([f"name: {_scalar(name)}", f"description: {_scalar(move.when or move.title)}"])
-        if self._is_beside(path):
+            return _block([f"name: {_scalar(posixpath.basename(posixpath.dirname(path)))}", description])
+        if self._is_beside_original(path):
             scoping = scoping or parts.scoping_of(self._name)
-            keys = self._carried(move, scoping)
+            keys = self._inherited_keys(move, scoping)
         elif parts.as_named_file(path):
             return []
         else:
-            keys = self._written(move, scoping)
-        header, own = read_header(["---", *keys, "---"]), self._document.outline.front_matter
-        mode = mode_of(header, scoping) if scoping else ""
-        # To Cursor it is a label, except on a rule with no scope, which the agent may then ask for.
-        is_label = (
-            scoping and scoping.switch and scoping.default == "request" != scope_of(header, scoping).when
-        )
-        if (
-            is_label
-            or (scoping and scoping.needs.get(mode))
-            or (self._at and not own.is_toml and own.text("description"))
-        ):
-            keys = [f"description: {_scalar(move.when or move.title)}", *keys]
-        if scoping and mode in scoping.named:
-            keys = [f"name: {_scalar(posixpath.basename(path).partition('.')[0])}", *keys]
+            keys = self._scope_keys(move, scoping)
+        own = self._document.outline.front_matter
+        is_described = bool(self._rules_folder and not own.is_toml and own.text("description"))
+        is_named = False
+        if scoping:
+            header = read_header(["---", *keys, "---"])
+            mode, when = mode_of(header, scoping), scope_of(header, scoping).when
+            # Cursor shows a description as a label. On a rule with no scope it would change the loading.
+            is_label = scoping.switch and scoping.default == "request" and when != "request"
+            is_described = bool(is_described or is_label or scoping.needs.get(mode))
+            is_named = mode in scoping.named
+        if is_described:
+            keys.insert(0, description)
+        if is_named:
+            keys.insert(0, f"name: {_scalar(posixpath.basename(path).partition('.')[0])}")
         return _block(keys)
 
-    def _is_beside(self, path: str) -> bool:
-        at = parts.in_rules_folder(path)
-        if at and self._at:
-            same_generator = at.source.shared_keys and self._at.source.shared_keys
-            return at.folder == self._at.folder and (at.source is self._at.source or same_generator)
-        is_rule = self._at or not parts.as_named_file(self._name)
-        return bool(is_rule and not at) and posixpath.dirname(path) == posixpath.dirname(self._document.path)
+    def _is_beside_original(self, path: str) -> bool:
+        other, own = parts.in_rules_folder(path), self._rules_folder
+        if other and own:
+            same_generator = other.source.shared_keys and own.source.shared_keys
+            return other.folder == own.folder and (other.source is own.source or same_generator)
+        is_rule = own or not parts.as_named_file(self._name)
+        return bool(is_rule and not other) and posixpath.dirname(path) == posixpath.dirname(
+            self._document.path
+        )
 
-    def _carried(self, move: Move, scoping: Scoping | None) -> list[str]:
-        """The original's own lines, since many are not valid YAML. Not those that its agent misreads."""
-        if scoping and not move.scope and self._is_misloaded():
-            return self._written(move, scoping)
-        keys = parts.scope_keys(self._name)
-        if not move.scope:
-            return _keyed(self._document, keys)
-        others = {key.lower() for key in scoping.others} if scoping else set()
-        return [*self._written(move, scoping), *(_keyed(self._document, others) if others else ())]
+    def _inherited_keys(self, move: Move, scoping: Scoping | None) -> list[str]:
+        """Copy the original's lines, since many are not valid YAML, unless its agent misreads them."""
+        if move.scope:
+            others = {key.lower() for key in scoping.others} if scoping else set()
+            return self._scope_keys(move, scoping) + (
+                _lines_of_keys(self._document, others) if others else []
+            )
+        if scoping and self._is_misloaded():
+            return self._scope_keys(move, scoping)
+        return _lines_of_keys(self._document, parts.scope_keys(self._name))
 
-    def _written(self, move: Move, scoping: Scoping | None) -> list[str]:
-        scope = Scope("glob", "", move.scope) if move.scope else self.scope
-        folder = self._view.loading.folder(move.path)
+    def _scope_keys(self, move: Move, scoping: Scoping | None) -> list[str]:
+        """Write the keys that give a part its scope."""
+        scope, folder = self.wanted(move), self._view.loading.folder(move.path)
         if scope.when == "always" or (folder and scope.patterns == (parts.everything_in(folder),)):
             return (parts.scope_lines(scoping, "always") if scoping else None) or []
         if folder and not all(pattern.startswith(f"{folder}/") for pattern in scope.patterns):
-            raise NoPlaceError(f"{move.path} is loaded only within {folder}/. Give it a scope from there on.")
+            raise NoLocationError(
+                f"{move.path} is loaded only within {folder}/. Give it a scope from there on."
+            )
         if not move.scope and re.search("[{},]", self._view.loading.folder(self._name)):
-            raise NoPlaceError(
+            raise NoLocationError(
                 f"No pattern can name the folder of {self._name}. Give `--to` a file within it."
             )
         patterns = [pattern.removeprefix(f"{folder}/") for pattern in scope.patterns]
         lines = parts.scope_lines(scoping, scope.when, patterns) if scoping else None
         if lines is None and move.scope:
-            raise NoPlaceError(f"No front matter is known that scopes {move.path}. Leave the scope out.")
+            raise NoLocationError(f"No front matter is known that scopes {move.path}. Leave the scope out.")
         return lines or []
 
     def _is_misloaded(self) -> bool:
@@ -108,21 +116,24 @@ class Headers:
         return any(finding.path == self._document.path and finding.line <= end for finding in found)
 
 
-def _keyed(document: Document, keys: Collection[str] | None) -> list[str]:
-    """The lines of those keys, or of all that are not the file's own."""
+def _lines_of_keys(document: Document, keys: Collection[str] | None) -> list[str]:
+    """Return the front matter's lines for these keys, or with None for all keys that a part may have."""
     front_matter = document.outline.front_matter
     if not front_matter.end or front_matter.is_toml:  # No agent reads TOML, so it scopes nothing.
         return []
     block = document.lines[: front_matter.end - 1]
+    start = [line.strip() for line in block].index("---") + 1
     keyed, key = [], ""
-    for line in block[[line.strip() for line in block].index("---") + 1 :]:
-        key = found[1].lower() if (found := YAML_KEY.match(line)) else key
+    for line in block[start:]:
+        if found := YAML_KEY.match(line):
+            key = found[1].lower()
         keyed.append((key, line))
-    lines = [line for key, line in keyed if key in (keys or ())]
-    carried = read_front_matter(["---", *lines, "---"]).fields
-    # Keys that lean on others, as a YAML alias does, only keep their meaning with all the rest.
-    if keys and all(carried.get(key) == front_matter.fields.get(key) for key in keys):
-        return lines
+    if keys:
+        lines = [line for key, line in keyed if key in keys]
+        copied = read_front_matter(["---", *lines, "---"]).fields
+        # A key that depends on another, as a YAML alias does, keeps its meaning only with all the rest.
+        if all(copied.get(key) == front_matter.fields.get(key) for key in keys):
+            return lines
     return [line for key, line in keyed if key not in _OWN_KEYS]
 
 
@@ -131,5 +142,5 @@ def _block(keys: Sequence[str]) -> list[str]:
 
 
 def _scalar(text: str) -> str:
-    is_plain = _PLAIN.fullmatch(text) and text.lower() not in _NOT_TEXT
+    is_plain = _PLAIN_SCALAR.fullmatch(text) and text.lower() not in _YAML_WORDS
     return text if is_plain else json.dumps(text, ensure_ascii=False)

@@ -1,54 +1,95 @@
-"""What is to leave a file, however it was chosen."""
+"""The file that is split, the lines that leave it, and the files that they go to."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
-from total_recall_hook.errors import RecallError
-from total_recall_hook.sections.layout import Layout
+from total_recall_hook.checks.view import View
+from total_recall_hook.errors import BadFileError, RecallError
+from total_recall_hook.markdown.document import Document, decode
+from total_recall_hook.pipeline.project import Project
+from total_recall_hook.sections.layout import Layout, Section
+from total_recall_hook.snapshots.tree import Tree, walk
+
+Route = Literal["itself", "import", "pointer"]
+"""How an agent comes to a part: it loads the file by itself, or follows a line left in the original."""
+
+
+class Original:
+    """The file that is being split, and the project around it."""
+
+    def __init__(self, typed_path: str) -> None:
+        project = Project.on_disk([typed_path])
+        self.path = project.resolve(typed_path)
+        self.document, self.content = load(project, self.path)
+        if project.tree.repo is None:  # Without git only the named file is listed, and a split needs all.
+            project = Project(Tree(project.root, None, set(walk(project.root, "."))))
+        self.project = project
+        self.layout = Layout(self.document)
+        self.view = View.of(project.discovery, loaded=[self.document])
+
+    def non_blank(self, lines: Iterable[int]) -> list[int]:
+        return sorted(line for line in lines if self.document.lines[line - 1].strip())
 
 
 @dataclass(frozen=True)
 class Move:
-    """What is left empty is worked out from the text."""
+    """Lines that leave the original. A field that is left empty is worked out from their text."""
 
     lines: frozenset[int]
     name: str = ""
-    """Of its subject, and so of its file."""
+    """The name of the subject, from which the file's name is made."""
     title: str = ""
     path: str = ""
     scope: tuple[str, ...] = ()
-    """Patterns from the root, for the files whose editing is to load it."""
+    """Patterns, from the root, for the files whose editing should load the part."""
     when: str = ""
-    """When to read it, for a pointer or a description."""
+    """When to read the part, in the words of a pointer or a description."""
     is_named_by_user: bool = False
-    """Whether `path` was typed. Any other may be made from the text, even in a plan."""
+    """Whether `path` was typed. Any other path may have been made from the text, even in a plan."""
 
 
-def require_whole(layout: Layout, moves: Sequence[Move]) -> None:
-    """Refuse moves that a person chose, if they would break the file."""
-    path, taken = layout.document.path, set[int]()
-    for move in moves:
-        if own := [line for line in move.lines if line <= layout.document.outline.front_matter.end]:
-            raise RecallError(f"Line {min(own)} of {path} is front matter, which has to stay. Leave it out.")
-        if layout.title and layout.title.start in move.lines:
-            raise RecallError(
-                f"Line {layout.title.start} is the title of {path}, which has to stay. Leave it out."
-            )
-        if twice := _filled(layout, taken & move.lines):
-            raise RecallError(f"Line {twice[0]} of {path} would go to two files. Give it to one.")
-        if not _filled(layout, move.lines - layout.fixed):
-            raise RecallError(
-                f"There is no text of {path} to move to {move.path or 'a part'}. Check the lines."
-            )
-        if bond := layout.torn(move.lines):
-            raise RecallError(
-                f"That would cut through the {bond.name} on lines {bond.start}-{bond.end} of {path}. "
-                "Move all of it, or none."
-            )
-        taken |= move.lines
-    if all(line in taken or line in layout.fixed for line in _filled(layout, layout.lines)):
-        raise RecallError(f"Nothing would be left of {path}. Move less, or rename the file.")
+@dataclass(frozen=True)
+class Target:
+    """A move, and the file that it goes to."""
+
+    move: Move
+    route: Route
+    front_matter: Sequence[str] = ()
+    before: bytes | None = None
+    """The file's bytes, if it exists."""
+    base: bytes | None = None
+    """What the part is added to. That is `before`, unless a killed run may have added the part already."""
+    existing: Document | None = None
+    """The text of `base`."""
 
 
-def _filled(layout: Layout, lines: Collection[int]) -> list[int]:
-    return sorted(line for line in lines if layout.document.lines[line - 1].strip())
+def load(project: Project, path: str) -> tuple[Document, bytes]:
+    """Return a file's text and bytes as they are on disk, which is the form that will be rewritten."""
+    content = project.tree.read([path])[path]
+    try:
+        if isinstance(content, BadFileError):
+            raise content
+        document = Document(path, project.kind(path), decode(content))
+        _ = document.outline  # This raises for a file past the parser's limits.
+    except BadFileError as error:
+        raise RecallError(f"{path} {error}") from None
+    return document, content
+
+
+def outermost_sections(layout: Layout, lines: frozenset[int]) -> list[Section]:
+    """Return the sections whose headings are among the lines, except those within another of them."""
+    found: list[Section] = []
+    for section in layout.sections:
+        if section.heading.start in lines and not (found and section.start <= found[-1].end):
+            found.append(section)
+    return found
+
+
+def opening_section(layout: Layout, lines: frozenset[int]) -> Section | None:
+    """Return the section that the lines begin with, or None if they begin with loose text."""
+    sections = outermost_sections(layout, lines)
+    if not sections:
+        return None
+    above = layout.within(range(min(lines), sections[0].heading.start))
+    return None if any(block.start in lines and block.kind != "html" for block in above) else sections[0]

@@ -1,7 +1,8 @@
-"""Everything that a split would do, worked out in memory."""
+"""Work out in memory everything that a split would do, and then write it."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
 from itertools import chain, groupby
 from typing import NamedTuple
 
@@ -11,63 +12,57 @@ from total_recall_hook.checks.finding import Finding
 from total_recall_hook.checks.gate.gate import Gate
 from total_recall_hook.checks.gate.parts import leaving
 from total_recall_hook.checks.gate.verdict import Status
-from total_recall_hook.checks.view import View
 from total_recall_hook.config.settings import LOCAL, Kind
 from total_recall_hook.errors import RecallError
-from total_recall_hook.markdown.parser import Block
-from total_recall_hook.pipeline.project import Project
-from total_recall_hook.pipeline.rewriting import Rewrite, refusals
+from total_recall_hook.markdown.blocks import Block
+from total_recall_hook.pipeline.generated_files import locked
+from total_recall_hook.pipeline.rewriting import Rewrite, refusals, write
 from total_recall_hook.pipeline.scoring import ScoringRun
 from total_recall_hook.resonance import Result
 from total_recall_hook.sections.cuts import parents_left
-from total_recall_hook.sections.layout import Layout
 from total_recall_hook.sections.scopes import Scopes
 from total_recall_hook.split.arranging import Arranger
-from total_recall_hook.split.compose import Composer, Draft, Target
-from total_recall_hook.split.known import carried_baseline
-from total_recall_hook.split.leftovers import wrong_guesses
-from total_recall_hook.split.moves import Move
+from total_recall_hook.split.compose import Composer, Draft
+from total_recall_hook.split.locations import PartLocations
+from total_recall_hook.split.moves import Move, Original, Target
 from total_recall_hook.split.obstacles import obstacles
-from total_recall_hook.split.pointers import has_only_pointers
-from total_recall_hook.split.rehearsal import Rehearsal, Weight
-from total_recall_hook.split.relink import Change, Relinker, relinked
-from total_recall_hook.split.wording import titled
+from total_recall_hook.split.preview import SplitPreview, TokenChange
+from total_recall_hook.split.recovery import wrong_guesses
+from total_recall_hook.split.relink import LinkChange, relinked
+from total_recall_hook.split.wording import has_only_pointers, titled
 
 
-@dataclass(frozen=True)
-class Suggestion:
+class SuggestedScope(NamedTuple):
     key: str
     patterns: tuple[str, ...]
     tokens: int
-    """Roughly how many would no longer be loaded in every session."""
+    """Roughly how many tokens would no longer be loaded in every session."""
 
 
 @dataclass(frozen=True)
-class Part:
+class ProposedPart:
     draft: Draft
     target: Target | None
     """None for the part that stays."""
     result: Result | None
-    """The local reader's, or None if it could not run."""
+    """The local reader's result, or None if it could not run."""
     status: Status | None
-    divisible: bool
-    """Whether it is flagged too, and has parts of its own."""
+    is_divisible: bool
+    """Whether the part is flagged too, and could be split in turn."""
     is_worse: bool
-    """Whether it is flagged, and its file was not."""
+    """Whether the part is flagged, and its file was not."""
     left_behind: Sequence[Block] = ()
-    """The headings that it moves out from under, where their own text may have set its conditions."""
+    """The headings that it moves out from under, whose own text may have set its conditions."""
     lost_by: Sequence[str] = ()
-    """The agents that load the original, and unlike the others would get this only by its pointer."""
+    """The agents that load the original and, unlike the others, would get this part only by its pointer."""
     is_loaded_otherwise: bool = False
-    """Whether it joins a file with another scope."""
-    suggestion: Suggestion | None = None
+    """Whether it joins a file that has another scope."""
+    suggestion: SuggestedScope | None = None
     fits: str | None = None
-    """A file on the same subject, to which it is not simply added."""
+    """A file on the same subject, to which the part cannot simply be added."""
 
 
-class Held(NamedTuple):
-    """A move that was thought of and is not made."""
-
+class HeldBackMove(NamedTuple):
     move: Move
     reason: str
     fits: str | None = None
@@ -75,173 +70,171 @@ class Held(NamedTuple):
 
 @dataclass(frozen=True)
 class Proposal:
-    parts: Sequence[Part] = ()
-    """The one that stays comes first. Empty if there is nothing to split."""
+    parts: Sequence[ProposedPart] = ()
+    """The part that stays comes first. There are none if there is nothing to split."""
     reason: str | None = None
     """Why there is nothing to split, or else why the parts cannot be written."""
-    held: Sequence[Held] = ()
-    incoming: Sequence[Change] = ()
+    held: Sequence[HeldBackMove] = ()
+    incoming: Sequence[LinkChange] = ()
     relinked: Collection[str] = ()
     """The files in which the incoming links are rewritten."""
-    weights: Sequence[Weight] = ()
+    tokens: Sequence[TokenChange] = ()
     findings: Sequence[Finding] = ()
-    """Those that the split would add."""
-    rewrites: Sequence[Rewrite] = field(default=(), repr=False)
-    """In the order in which they are safe to write."""
+    """The findings that the split would add."""
+    rewrites: Sequence[Rewrite] = ()
+    """The changes to files, in an order in which they are safe to write."""
+
+    @property
+    def can_apply(self) -> bool:
+        return bool(self.parts) and not self.reason
+
+    def apply(self, original: Original) -> None:
+        project = original.project
+        with locked(project) if project.tree.repo else nullcontext():  # The baseline may be rewritten too.
+            write(project.root, self.rewrites, like=original.path)
 
 
 class Proposer:
-    def __init__(
-        self,
-        project: Project,
-        layout: Layout,
-        source: bytes,
-        scoring: ScoringRun,
-        gate: Gate,
-        *,
-        relink: bool,
-    ) -> None:
-        self._project, self._layout, self._source = project, layout, source
-        self._scoring, self._gate, self._relink = scoring, gate, relink
-        self._document = layout.document
-        self.view = View.of(project.discovery, loaded=[layout.document])
-        self.arranger = Arranger(project, self.view, layout)
-        self.scopes = Scopes(project.tree.paths, self.view.loading.folder(self._document.path))
+    def __init__(self, original: Original, scoring: ScoringRun, gate: Gate, *, relink: bool) -> None:
+        self.original, self._scoring, self._gate, self._relink = original, scoring, gate, relink
+        self.locations = PartLocations(original)
+        self.scopes = Scopes(original.project.tree.paths, original.view.loading.folder(original.path))
+        self._arranger = Arranger(original, self.locations)
 
-    def propose(self, moves: Sequence[Move], shunned: Collection[str] = ()) -> Proposal:
-        if not (moves := [move for move in moves if not has_only_pointers(self._layout, move)]):
+    def propose(self, moves: Sequence[Move], excluded_paths: Collection[str] = ()) -> Proposal:
+        """Work out these moves. One that has no path is not added to any of `excluded_paths`."""
+        original, arranger = self.original, self._arranger
+        moves = [move for move in moves if not has_only_pointers(original.layout, move)]
+        if not moves:
             return Proposal(reason="That text has been moved already, and only its pointer is left.")
-        targets, drafts, relinker = self._composed(moves, shunned)
-        incoming = list(relinker.incoming())
-        for number, target in enumerate(targets, 1):  # It is rewritten anyway, so its own links are mended.
-            length = len(target.document.lines) if target.document else 0
-            there = [change for change in incoming if change.path == target.move.path]
-            own = [c for c in there if c.new and c.line <= length and not c.is_renumbered]
-            drafts[number] = replace(drafts[number], content=relinked(drafts[number].content, own))
-            incoming = [c for c in incoming if c not in there or (c.line <= length and c.is_renumbered)]
-        contents = {draft.path: draft.content for draft in drafts}
-        rehearsal = Rehearsal(self.view, contents, self._scoring)
-        early, late = self._relinks([c for c in incoming if self._relink and c.path not in contents])
-        loaded = [target.move.path for target in targets if target.route != "pointer"]
-        loaded = [path for path in loaded if self._project.kind(path) is not Kind.SKILL]
-        unreached = {path for path in loaded if rehearsal.lost_by(self._document.path, path)}
-        if unreached - self.arranger.pointed_to:
-            self.arranger.pointed_to |= unreached
-            self.arranger.refuted.clear()  # The pointers change where the parts' links lead.
-            return self.propose(moves, shunned)
-        original, *moved = self._rewrites(targets, drafts)
-        baseline = carried_baseline(self._project, original.path, *rehearsal.findings)
-        rewrites = [*moved, *early, *baseline, original, *late]
-        found = chain(
-            (refusal.reason for refusal in refusals(self.view.tree, self.arranger.origins, rewrites)),
-            obstacles(self.view, self._document, targets, drafts, rehearsal),
+        targets, drafts, incoming = self._compose(moves, excluded_paths)
+        for target in targets:
+            incoming = _relink_target(target, drafts[target.move.path], incoming)
+        preview = SplitPreview(original, drafts, self._scoring)
+        unreached = {target.move.path for target in targets if self._is_unreached(target, preview)}
+        if unreached - arranger.needs_pointer:
+            arranger.needs_pointer |= unreached
+            arranger.rejected_recovery_guesses.clear()  # The pointers change where the parts' links lead.
+            return self.propose(moves, excluded_paths)
+        early, late = self._relinks([link for link in incoming if self._relink and link.path not in drafts])
+        rest, *parts = self._rewrites(targets, drafts)
+        rewrites = [*parts, *early, *preview.baseline_rewrites(), rest, *late]
+        reasons = chain(
+            (refusal.reason for refusal in refusals(original.project.tree, arranger.origins, rewrites)),
+            obstacles(original, targets, drafts, preview),
         )
         return Proposal(
-            [self._part(d, t, rehearsal) for d, t in zip(drafts, (None, *targets), strict=True)],
-            self.arranger.obstacle or next(found, None),
+            [self._part(drafts, target, preview) for target in (None, *targets)],
+            arranger.obstacle or next(reasons, None),
             incoming=incoming,
             relinked={rewrite.path for rewrite in (*early, *late)},
-            weights=rehearsal.weights(),
-            findings=rehearsal.added(),
+            tokens=preview.token_changes(),
+            findings=preview.added_findings(),
             rewrites=rewrites,
         )
 
     def scoped(self, moves: Sequence[Move]) -> list[Move]:
-        """With the scopes that would be suggested for them."""
+        """Return the moves with the scopes that would be suggested for them."""
         found = []
         for move in moves:
-            named = titled(self._layout, move)
-            suggestion = self._suggestion(replace(named, path=move.path or self.arranger.usual_path(named)))
+            named = titled(self.original.layout, move)
+            suggestion = self._suggestion(replace(named, path=move.path or next(self.locations.paths(named))))
             found.append(replace(move, scope=suggestion.patterns) if suggestion else move)
         return found
 
-    def _rewrites(self, targets: Sequence[Target], drafts: Sequence[Draft]) -> list[Rewrite]:
-        """Return the original's and then each part's. Comments count, since a generator's marks are such."""
-        marks = self._document.lines_with(["<!--"])
-        moved = [n for t in targets for n in (min(t.move.lines), max(t.move.lines), *marks & t.move.lines)]
-        ends = ([len(target.document.lines)] if target.document else [] for target in targets)
-        return [
-            Rewrite(draft.path, draft.before, draft.content, lines)
-            for draft, lines in zip(drafts, (moved, *ends), strict=True)
-        ]
-
-    def _composed(
-        self, moves: Sequence[Move], shunned: Collection[str]
-    ) -> tuple[list[Target], list[Draft], Relinker]:
-        """A file is taken for a killed run's work only if this run would leave the very same bytes in it."""
-        rebase = self.arranger.places.rebases_imports
+    def _compose(
+        self, moves: Sequence[Move], excluded_paths: Collection[str]
+    ) -> tuple[list[Target], dict[str, Draft], list[LinkChange]]:
+        """Return the targets, the drafts and the incoming links, once no recovery guess proves wrong."""
         while True:
-            targets = self.arranger.arrange(moves, shunned)
-            composer = Composer(self._project, self._layout, self._source, targets, rebase_imports=rebase)
+            targets = self._arranger.arrange(moves, excluded_paths)
+            composer = Composer(self.original, targets, rebase_imports=self.locations.rebases_imports)
             drafts = composer.drafts()
-            pairs = list(zip(targets, drafts[1:], strict=True))
-            guesses = wrong_guesses([(target, draft.content) for target, draft in pairs])
-            if not (wrong := {(t.move.path, t.base) for t in guesses} - self.arranger.refuted):
+            wrong = wrong_guesses(targets, drafts)
+            if wrong <= self._arranger.rejected_recovery_guesses:
                 break
-            self.arranger.refuted |= wrong
-        if empty := next((draft for _, draft in pairs if not self._layout.size(draft.lines)), None):
-            raise RecallError(
-                f"What stays needs all the lines that {empty.path} would get. Move their text too."
-            )
-        return targets, drafts, composer.relinker
+            self._arranger.rejected_recovery_guesses |= wrong
+        for path in (target.move.path for target in targets):
+            if not self.original.layout.size(drafts[path].lines):
+                raise RecallError(
+                    f"What stays needs all the lines that {path} would get. Move their text too."
+                )
+        return targets, drafts, list(composer.relinker.incoming())
 
-    def _part(self, draft: Draft, target: Target | None, rehearsal: Rehearsal) -> Part:
-        result, text = (
-            rehearsal.results.get(draft.path),
-            rehearsal.after.texts.get([draft.path]).get(draft.path),
-        )
-        status, was = (
-            self._gate.verdict(text, LOCAL, reading).status if text and reading else None
-            for reading in (result, rehearsal.earlier_results.get(draft.path))
-        )
-        is_flagged = bool(status and status.flagged)
-        # Another reader may not divide the part as the local one does.
-        again = (
-            is_flagged and self._gate.readers[0] == LOCAL and text and result and leaving(text, LOCAL, result)
-        )
-        part = Part(draft, target, result, status, bool(again), is_flagged and not (was and was.flagged))
-        if target is None:
-            return part
-        move, is_loaded = target.move, target.move.path in self.arranger.pointed_to
-        return replace(
-            part,
-            left_behind=parents_left(self._document, move.lines),
-            lost_by=rehearsal.lost_by(self._document.path, draft.path) if is_loaded else [],
-            is_loaded_otherwise=bool(
-                target.document and not self.arranger.loads_alike(target.document, move)
-            ),
-            suggestion=None if target.document else self._suggestion(move),
-            fits=self.arranger.offers.get(move.lines),
-        )
+    def _is_unreached(self, target: Target, preview: SplitPreview) -> bool:
+        """Return whether a part with no pointer would be lost to an agent that loads the original."""
+        if target.route == "pointer" or self.original.project.kind(target.move.path) is Kind.SKILL:
+            return False
+        return bool(preview.lost_by(self.original.path, target.move.path))
 
-    def _suggestion(self, move: Move) -> Suggestion | None:
-        scoping, is_imported = scoping_of(move.path), self.arranger.places.route(move.path, ()) == "import"
-        if (
-            move.scope
-            or self.arranger.headers.scope.when != "always"
-            or not (is_imported or (scoping and scoping.globs))
-        ):
-            return None
-        text = self._layout.text(move.lines)
-        patterns = self.scopes.suggest(move.title, text)
-        return (
-            Suggestion(scoping.globs if scoping else "scope", patterns, estimate(text)) if patterns else None
-        )
+    def _rewrites(self, targets: Sequence[Target], drafts: dict[str, Draft]) -> list[Rewrite]:
+        """Return the original's rewrite and then each part's, with the lines that a generator may own."""
+        original = self.original
+        comments = original.document.lines_with(["<!--"])  # A generator marks its text with comments.
+        moved: list[int] = []
+        parts = []
+        for target in targets:
+            path, lines = target.move.path, target.move.lines
+            moved += [min(lines), max(lines), *(comments & lines)]
+            last_line = [len(target.existing.lines)] if target.existing else []
+            parts.append(Rewrite(path, target.before, drafts[path].content, last_line))
+        return [Rewrite(original.path, original.content, drafts[original.path].content, moved), *parts]
 
-    def _relinks(self, incoming: Sequence[Change]) -> tuple[list[Rewrite], list[Rewrite]]:
-        """Those to write before the original, and those to write after it.
+    def _relinks(self, incoming: Sequence[LinkChange]) -> tuple[list[Rewrite], list[Rewrite]]:
+        """Return the other files to rewrite before the original, and those to rewrite after it.
 
-        A second run would renumber an anchor of the original once more, so that has to wait.
+        A renumbered anchor has to wait, since a second run after a kill would renumber it once more.
         """
+        view = self.original.view
         early: list[Rewrite] = []
         late: list[Rewrite] = []
-        for path, changes in groupby(
-            (change for change in incoming if change.new), lambda change: change.path
-        ):
-            content, document = self._project.tree.read([path])[path], self.view.texts.get([path]).get(path)
-            own = list(changes)
-            is_own = document and not self.arranger.origins.of(document, own[0].line)  # Or a generator's.
-            if is_own and isinstance(content, bytes) and (self._project.root / path).is_file():
-                is_renumbered = any(change.is_renumbered for change in own)
-                (late if is_renumbered else early).append(Rewrite(path, content, relinked(content, own)))
+        for path, group in groupby((link for link in incoming if link.new), lambda link: link.path):
+            links = list(group)
+            content, document = view.tree.read([path])[path], view.texts.get([path]).get(path)
+            is_editable = document and not self._arranger.origins.of(document, links[0].line)
+            if is_editable and isinstance(content, bytes) and (view.tree.root / path).is_file():
+                rewrites = late if any(link.is_renumbered for link in links) else early
+                rewrites.append(Rewrite(path, content, relinked(content, links)))
         return early, late
+
+    def _part(self, drafts: dict[str, Draft], target: Target | None, preview: SplitPreview) -> ProposedPart:
+        path = target.move.path if target else self.original.path
+        document = preview.after.texts.get([path]).get(path)
+        result, earlier = preview.results.get(path), preview.earlier_results.get(path)
+        status = self._gate.verdict(document, LOCAL, result).status if document and result else None
+        is_divisible = is_worse = False
+        if document and result and status and status.flagged:
+            # Another reader may not divide the part as the local one does.
+            is_divisible = self._gate.readers[0] == LOCAL and bool(leaving(document, LOCAL, result))
+            is_worse = not (earlier and self._gate.verdict(document, LOCAL, earlier).status.flagged)
+        part = ProposedPart(drafts[path], target, result, status, is_divisible, is_worse)
+        if target is None:
+            return part
+        move, existing, arranger = target.move, target.existing, self._arranger
+        return replace(
+            part,
+            left_behind=parents_left(self.original.document, move.lines),
+            lost_by=preview.lost_by(self.original.path, path) if path in arranger.needs_pointer else [],
+            is_loaded_otherwise=bool(existing and not arranger.loads_alike(existing, move)),
+            suggestion=None if existing else self._suggestion(move),
+            fits=arranger.similar_files.get(move.lines),
+        )
+
+    def _suggestion(self, move: Move) -> SuggestedScope | None:
+        scoping = scoping_of(move.path)
+        can_be_scoped = (scoping and scoping.globs) or self.locations.route(move.path, ()) == "import"
+        if move.scope or self._arranger.front_matter.original_scope.when != "always" or not can_be_scoped:
+            return None
+        text = self.original.layout.text(move.lines)
+        patterns = self.scopes.suggest(move.title, text)
+        if not patterns:
+            return None
+        return SuggestedScope(scoping.globs if scoping else "scope", patterns, estimate(text))
+
+
+def _relink_target(target: Target, draft: Draft, incoming: Sequence[LinkChange]) -> list[LinkChange]:
+    """Mend the links in a file that gains a part, since it is rewritten anyway. Return the links left."""
+    length = len(target.existing.lines) if target.existing else 0
+    own = [link for link in incoming if link.path == draft.path and link.line <= length]
+    draft.content = relinked(draft.content, [link for link in own if link.new and not link.is_renumbered])
+    return [link for link in incoming if link.path != draft.path or (link in own and link.is_renumbered)]

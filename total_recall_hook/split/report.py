@@ -1,65 +1,58 @@
-"""A proposal for its author to read."""
+"""Show a proposal as text, as a diff, or as JSON, which is also the form of a plan."""
 
 import json
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable
 from difflib import unified_diff
-from pathlib import Path
+from io import BytesIO
 
 from total_recall_hook.agents.known import AGENTS
 from total_recall_hook.agents.parts import scope_lines, scoping_of
 from total_recall_hook.checks.finding import line_ranges
+from total_recall_hook.checks.gate.parts import parts
 from total_recall_hook.checks.gate.verdict import Verdict
 from total_recall_hook.config.settings import LOCAL
-from total_recall_hook.pipeline.rewriting import Rewrite
+from total_recall_hook.reports.json_report import finding_json, verdict_json
 from total_recall_hook.reports.text import show_findings
 from total_recall_hook.sections.cuts import ranges
-from total_recall_hook.split.proposal import Held, Part, Proposal, Suggestion
-from total_recall_hook.split.rehearsal import Weight
+from total_recall_hook.split.moves import Original
+from total_recall_hook.split.proposal import Proposal, ProposedPart, SuggestedScope
 from total_recall_hook.split.wording import listing
+from total_recall_hook.store.encoding import Json
 from total_recall_hook.terminal import Styled, count, say, say_source, say_table, shell_paths
 from total_recall_hook.text.subjects import Subject
 
-_NOTABLE = 20
+_MIN_SAVING = 20
+"""A smaller saving of tokens is only a few marks, and is not mentioned."""
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
-def show(root: Path, path: str, verdict: Verdict | None, proposal: Proposal, *, applied: bool) -> None:
-    name, parts = Styled(path, bold=True), proposal.parts
-    if not parts:
+def show(original: Original, verdict: Verdict | None, proposal: Proposal, *, applied: bool) -> None:
+    name, files = Styled(original.path, bold=True), len(proposal.parts)
+    if not files:
         say(name, f": nothing to split. {proposal.reason}")
     elif applied:
-        say("Split ", name, f" into {len(parts)} files.")
+        say("Split ", name, f" into {files} files.")
     else:
-        say(name, f"{_score(verdict)} would split into {len(parts)} files.")
-    for part in parts:
+        say(name, f"{_score(verdict)} would split into {files} files.")
+    for part in proposal.parts:
         _show_part(part)
     if proposal.held:
         say()
-    for held in proposal.held:
-        _show_held(held, root, path, can_steer=not applied)
-    _show_weights(proposal.weights, {agent for part in parts for agent in part.lost_by})
+    for move, reason, fits in proposal.held:
+        say(f'"{move.title}" ({_lines(move.lines)}) stays, since {reason}.')
+        if fits and not applied:
+            source, to = (
+                shell_paths(os.path.relpath(original.project.root / p)) for p in (original.path, fits)
+            )
+            spans = ",".join(f"{start}-{end}" for start, end in ranges(move.lines))
+            say(f"  To move it there: total-recall split {source} --move {spans} --to {to}")
+    _show_tokens(proposal)
     _show_links(proposal, applied=applied)
     if proposal.findings:
         say()
         say(f"It {'adds' if applied else 'would add'} {count(len(proposal.findings), 'finding')}:")
         show_findings(proposal.findings)
-
-
-def show_diff(original: str, rewrites: Sequence[Rewrite]) -> None:
-    """As `git apply` takes it, the original first."""
-    for path, before, content, *_ in sorted(rewrites, key=lambda rewrite: rewrite.path != original):
-        old, new = ([f"{line}\n" for line in text.decode().split("\n")] for text in (before or b"", content))
-        old, new = ([*lines[:-1], *filter(None, [lines[-1][:-1]])] for lines in (old, new))
-        names = "/dev/null" if before is None else _in_diff(f"a/{path}"), _in_diff(f"b/{path}")
-        for line in unified_diff(old, new, *names):
-            say_source(line.removesuffix("\n"), _DIFF_COLOURS.get(line[0]))
-            if not line.endswith("\n"):
-                say("\\ No newline at end of file")
-
-
-def _in_diff(path: str) -> str:
-    return f"{path}\t" if " " in path else path
 
 
 def _score(verdict: Verdict | None) -> str:
@@ -69,52 +62,54 @@ def _score(verdict: Verdict | None) -> str:
     return f" (confidence {verdict.result.confidence:.2f}{reader})"
 
 
-def _lines(numbers: Sequence[int] | frozenset[int]) -> str:
+def _lines(numbers: Iterable[int]) -> str:
     return line_ranges(Subject("", ranges(numbers)))
 
 
-def _show_part(part: Part) -> None:
-    draft, target = part.draft, part.target
-    verb = "keeps" if target is None else "gets" if target.base is None else "exists, and gets"
-    say()
-    say("  ", Styled(draft.path, bold=True), f" {verb} {_lines(draft.lines)}")
-    rows = [("title", target.move.title)] if target and target.base is None else []
-    if target and target.front_matter:
-        rows += [("front matter" * (not n), line) for n, line in enumerate(target.front_matter[1:-2])]
-    rows += [("pointer", draft.pointer)] if draft.pointer else []
-    rows += [("trigger", part.result.phrase)] if part.result and part.result.phrase else []
+def _agent_names(agents: Iterable[str]) -> str:
+    return listing([AGENTS[agent].title for agent in agents], "and")
+
+
+def _show_part(part: ProposedPart) -> None:
+    draft, target, rows = part.draft, part.target, []
+    if target is None:
+        verb = "keeps"
+    elif target.existing:
+        verb = "exists, and gets"
+    else:
+        verb = "gets"
+        rows.append(("title", target.move.title))
+        rows += [("" if n else "front matter", line) for n, line in enumerate(target.front_matter[1:-2])]
+    if draft.pointer:
+        rows.append(("pointer", draft.pointer))
+    if part.result and part.result.phrase:
+        rows.append(("trigger", part.result.phrase))
     rows.append(("confidence", _confidence(part)))
     for heading in part.left_behind:
         rows.append(("check", f'the text under "{heading.text}" (line {heading.start}) no longer covers it'))
     if part.lost_by:
-        rows.append(("check", f"{_titles(part.lost_by)} would get this text only by the pointer"))
+        rows.append(("check", f"{_agent_names(part.lost_by)} would get this text only by the pointer"))
     if part.fits:
         rows.append(("fits", f"{part.fits}, where `--move` and `--to` can put it"))
     if part.is_loaded_otherwise:
         rows.append(("check", "this file is loaded at other times than the original"))
     if part.suggestion:
         rows.append(("could add", _suggestion(part.suggestion, draft.path)))
+    say()
+    say("  ", Styled(draft.path, bold=True), f" {verb} {_lines(draft.lines)}")
     say_table([(Styled(label, dim=True), text) for label, text in rows], indent=4)
 
 
-def _show_held(held: Held, root: Path, path: str, *, can_steer: bool) -> None:
-    say(f'"{held.move.title}" ({_lines(held.move.lines)}) stays, since {held.reason}.')
-    if held.fits and can_steer:
-        source, to = (shell_paths(os.path.relpath(root / file)) for file in (path, held.fits))
-        spans = ",".join(f"{start}-{end}" for start, end in ranges(held.move.lines))
-        say(f"  To move it there: total-recall split {source} --move {spans} --to {to}")
-
-
-def _confidence(part: Part) -> str:
+def _confidence(part: ProposedPart) -> str:
     if part.result is None:
         return "unknown, since the local reader could not run"
     if part.result.confidence is None:
         return f"none, {part.status} ({part.result.skipped})"
-    further = "; it may need a further split" if part.divisible else ""
+    further = "; it may need a further split" if part.is_divisible else ""
     return f"{part.result.confidence:.2f}, {part.status}{further}"
 
 
-def _suggestion(suggestion: Suggestion, path: str) -> str:
+def _suggestion(suggestion: SuggestedScope, path: str) -> str:
     scoping = scoping_of(path)
     lines = scope_lines(scoping, "glob", suggestion.patterns) if scoping else None
     listed = f"{suggestion.key}: {json.dumps(suggestion.patterns, ensure_ascii=False)}"
@@ -122,35 +117,95 @@ def _suggestion(suggestion: Suggestion, path: str) -> str:
     return f"{setting} to save about {count(suggestion.tokens, 'always-loaded token')}"
 
 
-def _show_weights(weights: Sequence[Weight], losers: Collection[str]) -> None:
-    """Text that an agent loses is no saving, and nor are a few marks."""
-    alike: dict[tuple[str, str], list[str]] = {}
-    for agent, before, after in weights:
-        saving = f"saves {before - after:,}" if before - after >= _NOTABLE and agent not in losers else ""
-        alike.setdefault((f"{before:,} before, {after:,} after", saving), []).append(agent)
-    if alike:
-        say()
-        say("Always-loaded tokens:")
-    say_table([(_titles(agents), *cells) for cells, agents in alike.items()], indent=2)
-
-
-def _titles(agents: Sequence[str]) -> str:
-    return listing([AGENTS[agent].title for agent in agents], "and")
+def _show_tokens(proposal: Proposal) -> None:
+    losing_text = {agent for part in proposal.parts for agent in part.lost_by}
+    agents_by_row: dict[tuple[str, str], list[str]] = {}
+    for agent, before, after in proposal.tokens:
+        is_saving = before - after >= _MIN_SAVING and agent not in losing_text
+        row = f"{before:,} before, {after:,} after", f"saves {before - after:,}" if is_saving else ""
+        agents_by_row.setdefault(row, []).append(agent)
+    _show_table("Always-loaded tokens:", [(_agent_names(a), *row) for row, a in agents_by_row.items()])
 
 
 def _show_links(proposal: Proposal, *, applied: bool) -> None:
-    own = sorted((c for part in proposal.parts for c in part.draft.changes), key=lambda c: (c.line, c.column))
-    rows = [(f"line {c.line}", f"{c.old} -> {c.new}") for c in own]
-    left: list[tuple[str, str]] = []
-    is_lost = any(part.lost_by for part in proposal.parts)  # Or an import of the original needs no change.
-    for c in (change for change in proposal.incoming if change.new or is_lost):
-        row = f"{c.path}:{c.line}", f"{c.old} -> {c.new}" if c.new else f"{c.old} brings in only what stays"
-        (rows if c.new and c.path in proposal.relinked else left).append(row)
-    if rows and not proposal.reason:
+    own = [link for part in proposal.parts for link in part.draft.changed_links]
+    own.sort(key=lambda link: (link.line, link.column))
+    rewritten: list[tuple[str, ...]] = [(f"line {link.line}", f"{link.old} -> {link.new}") for link in own]
+    left: list[tuple[str, ...]] = []
+    for link in proposal.incoming:
+        if link.new:
+            rows = rewritten if link.path in proposal.relinked else left
+            rows.append((f"{link.path}:{link.line}", f"{link.old} -> {link.new}"))
+        elif any(part.lost_by for part in proposal.parts):  # Otherwise an import needs no change.
+            left.append((f"{link.path}:{link.line}", f"{link.old} brings in only what stays"))
+    if not proposal.reason:
+        verb = "were" if applied else "would be"
+        _show_table(f"Links that {verb} rewritten, so that they still resolve:", rewritten)
+    _show_table(f"In other files, for you to update{'' if applied else ' afterwards'}:", left)
+
+
+def _show_table(title: str, rows: list[tuple[str, ...]]) -> None:
+    if rows:
         say()
-        say(f"Links that {'were' if applied else 'would be'} rewritten, so that they still resolve:")
+        say(title)
         say_table(rows, indent=2)
-    if left:
-        say()
-        say(f"In other files, for you to update{'' if applied else ' afterwards'}:")
-        say_table(left, indent=2)
+
+
+def show_diff(original: Original, proposal: Proposal) -> None:
+    """Print a diff that `git apply` accepts, with the original first."""
+    for rewrite in sorted(proposal.rewrites, key=lambda rewrite: rewrite.path != original.path):
+        old = [line.decode() for line in BytesIO(rewrite.before or b"")]
+        new = [line.decode() for line in BytesIO(rewrite.content)]
+        name = f"{rewrite.path}\t" if " " in rewrite.path else rewrite.path
+        old_name = "/dev/null" if rewrite.before is None else f"a/{name}"
+        for line in unified_diff(old, new, old_name, f"b/{name}"):
+            say_source(line.removesuffix("\n"), _DIFF_COLOURS.get(line[0]))
+            if not line.endswith("\n"):
+                say("\\ No newline at end of file")
+
+
+def proposal_json(original: Original, verdict: Verdict | None, proposal: Proposal, *, applied: bool) -> Json:
+    document = original.document
+    subjects = parts(document, verdict.result) if verdict else []
+    return {
+        "file": verdict_json(verdict) if verdict else {"path": document.path, "kind": document.kind},
+        "digest": document.digest,
+        "parts": [_part_json(part, subjects[0].phrase if subjects else None) for part in proposal.parts],
+        "held": [
+            {"title": move.title, "lines": ranges(move.lines), "reason": reason, "fits": fits}
+            for move, reason, fits in proposal.held
+        ],
+        "tokens": [change._asdict() for change in proposal.tokens],
+        "findings": list(map(finding_json, proposal.findings)),
+        "can_apply": proposal.can_apply,
+        "reason": proposal.reason,
+        "applied": applied,
+        "written": sorted(rewrite.path for rewrite in proposal.rewrites) if applied else [],
+        "incoming_links": [
+            {"path": c.path, "line": c.line, "old": c.old, "new": c.new} for c in proposal.incoming
+        ],
+    }
+
+
+def _part_json(part: ProposedPart, main_subject: str | None) -> Json:
+    draft, move, phrase = part.draft, part.target and part.target.move, part.result and part.result.phrase
+    return {
+        "path": draft.path,
+        "stays": move is None,
+        "subject": move.name.lower() if move else main_subject or phrase or "",
+        "title": move and move.title,
+        "lines": ranges(draft.lines),
+        "scope": move.scope if move else (),
+        "when": (move and move.when) or None,
+        "exists": part.target is None or part.target.before is not None,
+        "pointer": draft.pointer,
+        "phrase": phrase,
+        "confidence": part.result and part.result.confidence,
+        "status": part.status,
+        "rewritten_links": [{"line": c.line, "old": c.old, "new": c.new} for c in draft.changed_links],
+        "copied_lines": draft.copied,
+        "left_behind": [heading.start for heading in part.left_behind],
+        "lost_by": part.lost_by,
+        "fits": part.fits,
+        "suggested_scope": part.suggestion and part.suggestion._asdict(),
+    }

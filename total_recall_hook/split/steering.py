@@ -1,102 +1,196 @@
-"""Moves from `--move` and from `--plan`."""
+"""Read the moves that a user chose with `--move` or `--plan`, and refuse any that would break the file."""
 
+import os
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from pathlib import Path
 
-from total_recall_hook.agents.globs import split
+from total_recall_hook.agents import globs
+from total_recall_hook.agents.kinds import may_have_kind
 from total_recall_hook.errors import RecallError
+from total_recall_hook.files import relative_to
 from total_recall_hook.json_input import JsonInput
 from total_recall_hook.markdown.links import slugs
 from total_recall_hook.sections.headings import name_of
 from total_recall_hook.sections.layout import Layout, Section
-from total_recall_hook.split.moves import Move
+from total_recall_hook.split.moves import Move, Original
 from total_recall_hook.store.encoding import Json
 from total_recall_hook.text.words import words
 
-_RANGES = re.compile(r"\d{1,9}(?:\s*[-\u2013]\s*\d{1,9})?(?:\s*,\s*\d{1,9}(?:\s*[-\u2013]\s*\d{1,9})?)*")
-_SHAPE = "the output of `split --format json`, with its `parts` edited"
-_MOST_PARTS = 100
-_LONGEST_TEXT = 300
+_RANGE = r"\d{1,9}(?:\s*[-\u2013]\s*\d{1,9})?"
+_RANGES = re.compile(rf"{_RANGE}(?:\s*,\s*{_RANGE})*")
+_UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_PLAN_SHAPE = "the output of `split --format json`, with its `parts` edited"
+_MAX_PARTS = 100
+_MAX_TEXT = 300
 
 
-def from_options(
-    layout: Layout, steps: Sequence[tuple[str, str]], resolve: Callable[[str], str]
-) -> list[Move]:
-    """`steps` are the values of `--move`, `--to` and `--scope`, in the order in which they were typed."""
-    is_single = sum(option == "to" for option, _ in steps) == 1 and steps[-1][0] == "move"
-    groups: list[dict[str, list[str]]] = []
-    for option, value in steps:
-        last = groups[-1] if groups else None
-        is_closed = last and last["move"] and (last["to"] or (last["scope"] and option == "move"))
-        if not last or (is_closed and option != "scope" and not is_single):
-            groups.append({"move": [], "to": [], "scope": []})
-        groups[-1][option].append(value)
-    if any(not group["move"] or len(group["to"]) > 1 for group in groups):
-        raise RecallError("Each --to and --scope goes with a --move, as in `--move Testing --to testing.md`.")
+def steered_moves(original: Original, steps: Sequence[tuple[str, str]], plan: str | None) -> list[Move]:
+    """Return the user's moves, if any. `steps` has each `--move`, `--to` and `--scope` in the order typed."""
+    if steps:
+        moves = _from_options(original, steps)
+    elif plan is not None:
+        moves = _from_plan(original, plan)
+    else:
+        return []
+    _validate(original, moves)
+    return moves
+
+
+def _validate(original: Original, moves: Sequence[Move]) -> None:
+    path, layout = original.path, original.layout
+    taken: set[int] = set()
+    for move in moves:
+        if own := [line for line in move.lines if line <= original.document.outline.front_matter.end]:
+            raise RecallError(f"Line {min(own)} of {path} is front matter, which has to stay. Leave it out.")
+        if layout.title and layout.title.start in move.lines:
+            raise RecallError(
+                f"Line {layout.title.start} is the title of {path}, which has to stay. Leave it out."
+            )
+        if twice := original.non_blank(taken & move.lines):
+            raise RecallError(f"Line {twice[0]} of {path} would go to two files. Give it to one.")
+        if not original.non_blank(move.lines - layout.fixed):
+            raise RecallError(
+                f"There is no text of {path} to move to {move.path or 'a part'}. Check the lines."
+            )
+        if bond := layout.torn(move.lines):
+            raise RecallError(
+                f"That would cut through the {bond.name} on lines {bond.start}-{bond.end} of {path}. "
+                "Move all of it, or none."
+            )
+        taken |= move.lines
+    if not original.non_blank(set(layout.lines) - taken - layout.fixed):
+        raise RecallError(f"Nothing would be left of {path}. Move less, or rename the file.")
+
+
+def _from_options(original: Original, steps: Sequence[tuple[str, str]]) -> list[Move]:
     moves = []
-    for group in groups:
-        pieces, scope = (
-            [lines for wanted in group["move"] for lines in _lines(layout, wanted)],
-            _patterns(group["scope"]),
-        )
+    for group in _grouped(steps):
+        pieces = [lines for wanted in group["move"] for lines in _named_lines(original.layout, wanted)]
+        scope = _patterns(group["scope"])
         if group["to"]:
-            path = resolve(group["to"][0])
+            path = _target_path(original, group["to"][0], Path.cwd())
             moves.append(Move(frozenset().union(*pieces), path=path, scope=scope, is_named_by_user=True))
-        else:  # No name has been given that covers them all.
+        else:  # No name has been given that covers them all, so each gets a file of its own.
             moves += [Move(lines, scope=scope) for lines in pieces]
     return moves
 
 
-def _lines(layout: Layout, wanted: str) -> list[frozenset[int]]:
-    """A heading stands for its section. Several headings or ranges may have commas between them."""
+def _grouped(steps: Sequence[tuple[str, str]]) -> list[dict[str, list[str]]]:
+    """Return the values of `--move`, `--to` and `--scope` that belong together."""
+    # If there is only one `--to`, the moves after it go there too.
+    is_one_group = sum(option == "to" for option, _ in steps) == 1 and steps[-1][0] == "move"
+    groups: list[dict[str, list[str]]] = [{"move": [], "to": [], "scope": []}]
+    for option, value in steps:
+        last = groups[-1]
+        is_complete = last["move"] and (last["to"] or (last["scope"] and option == "move"))
+        if is_complete and option != "scope" and not is_one_group:
+            groups.append({"move": [], "to": [], "scope": []})
+        groups[-1][option].append(value)
+    if any(not group["move"] or len(group["to"]) > 1 for group in groups):
+        raise RecallError("Each --to and --scope goes with a --move, as in `--move Testing --to testing.md`.")
+    return groups
+
+
+def _named_lines(layout: Layout, wanted: str) -> list[frozenset[int]]:
+    """Return the lines that one `--move` names. Several headings or ranges may have commas between them."""
     wanted = wanted.strip()
     if _RANGES.fullmatch(wanted):
-        ends = ([int(number) for number in re.findall(r"\d+", span)] for span in wanted.split(","))
-        return [frozenset(_numbers(layout, ((span[0], span[-1]) for span in ends)))]
-    names = [wanted] if _sections(layout, wanted) else wanted.split(",")
-    return [frozenset(_section(layout, name.strip(), wanted).lines) for name in names]
+        spans = [re.findall(r"\d+", span) for span in wanted.split(",")]
+        return [_line_numbers(layout, [(int(ends[0]), int(ends[-1])) for ends in spans])]
+    names = [wanted] if _matching_sections(layout, wanted) else wanted.split(",")
+    return [frozenset(_only_section(layout, name.strip(), wanted).lines) for name in names]
 
 
-def _patterns(given: Sequence[str]) -> tuple[str, ...]:
+def _matching_sections(layout: Layout, wanted: str) -> list[Section]:
+    """Match a heading as written, or else as an anchor, or else without its number and remarks."""
+    name, level = wanted.lstrip("#").strip(), len(wanted) - len(wanted.lstrip("#"))
+    sections = layout.sections
+    anchors = slugs(section.heading.text for section in sections)
+    matches = [
+        [s for s in sections if s.heading.text == name and s.heading.level == level],
+        [s for s in sections if s.heading.text.lower() == name.lower()],
+        [s for s, anchor in zip(sections, anchors, strict=True) if anchor == name],
+        [s for s in sections if words(name) and words(s.heading.text) == words(name)],
+        [s for s in sections if words(name) and words(name_of(s.heading.text)) == words(name)],
+    ]
+    return next(filter(None, matches), [])
+
+
+def _only_section(layout: Layout, name: str, wanted: str) -> Section:
+    found, path = _matching_sections(layout, name), layout.document.path
+    if len(found) == 1:
+        return found[0]
+    if found:
+        spans = " or ".join(f"{section.start}-{section.end}" for section in found[:5])
+        raise RecallError(f'{path} has {len(found)} headings "{name}". Give the lines: {spans}.')
+    if near := get_close_matches(name[:100], [section.heading.text[:100] for section in layout.sections]):
+        raise RecallError(f'{path} has no section "{name[:100]}". Did you mean "{near[0]}"?')
+    raise RecallError(
+        f'{path} has no section "{wanted[:100]}". Give a heading below its title, or lines as in 12-40.'
+    )
+
+
+def _line_numbers(layout: Layout, spans: Iterable[tuple[int, int]]) -> frozenset[int]:
+    numbers: list[int] = []
+    path, last = layout.document.path, len(layout.lines)
+    for start, end in sorted(spans):
+        if not 1 <= start <= end <= last:
+            raise RecallError(f"{path} has no lines {start}-{end}. Give a range within 1-{last}.")
+        numbers += range(max(start, numbers[-1] + 1) if numbers else start, end + 1)
+    return frozenset(numbers)
+
+
+def _patterns(given: list[str]) -> tuple[str, ...]:
     for pattern in given:
-        if not (split(pattern) and _is_one_line(pattern) and len(pattern) <= _LONGEST_TEXT):
+        if not (globs.split(pattern) and _is_short_line(pattern)):
             raise RecallError(f"'{pattern[:60]}' is no scope. Give a pattern such as 'src/api/**'.")
-    return tuple(dict.fromkeys(pattern.removeprefix("./") for pattern in split(list(given))))
+    return tuple(dict.fromkeys(pattern.removeprefix("./") for pattern in globs.split(given)))
 
 
-def read_plan(layout: Layout, file: str, resolve: Callable[[str], str]) -> list[Move]:
-    """Every line of text has to be in exactly one part."""
-    source, path = JsonInput(file, "--plan"), layout.document.path
-    plan = source.read(_SHAPE)
-    if plan.get("digest") != layout.document.digest:
+def _target_path(original: Original, typed: str, folder: Path) -> str:
+    """Resolve a path from `folder`, or from the root if only that leads to a file of the project."""
+    tree = original.project.tree
+    path = relative_to(tree.root, folder / typed)
+    is_from_root = path is None or (not (folder / typed).exists() and os.path.lexists(tree.root / typed))
+    if is_from_root and not typed.startswith(".."):
+        path = relative_to(tree.root, typed)
+    if path is None:
+        raise RecallError(f"{typed} leads outside {tree.root}. Name a file of the same project.")
+    path = tree.real(path)
+    if path == original.path:
+        raise RecallError(f"{typed} is the file that is being split. Name another.")
+    if not may_have_kind(path) or (tree.root / path).is_dir():
         raise RecallError(
-            f"The plan's `digest` is not that of {path} as it is now. "
-            "Make a new plan with `split --format json`."
+            f"{typed} is not the name of a Markdown file. End it in .md, or as its agent expects."
         )
-    parts = plan.get("parts")
-    if not (isinstance(parts, list) and all(isinstance(part, dict) for part in parts)):
-        raise source.bad("has no list of `parts`", _SHAPE)
-    if len(parts) > _MOST_PARTS:
-        raise RecallError(f"The plan has more than the limit of {_MOST_PARTS} parts. Join some.")
-    moves, uses, takes_rest = [], Counter[int](), False
-    for number, part in enumerate(parts, 1):
-        target = _text(part, "path", number)
+    if path.lower() == original.path.lower():
+        return path
+    return next((other for other in tree.paths if other.lower() == path.lower()), path)
+
+
+def _from_plan(original: Original, file: str) -> list[Move]:
+    """Return a plan's moves. Every line of text has to be in exactly one of its parts."""
+    path, moves = original.path, []
+    uses: Counter[int] = Counter()
+    keeps_rest = False
+    for number, part in enumerate(_plan_parts(original, file), 1):
+        target = _text_field(part, "path", number)
         stays = posixpath.normpath(target) == path or (not target and part.get("stays") is True)
         if stays and part.get("lines") == "rest":
-            takes_rest = True
+            keeps_rest = True
             continue
-        lines = set(_numbers(layout, _spans(part, number)))
+        lines = _line_numbers(original.layout, _lines_field(part, number))
         uses.update(lines)
         if not stays:
-            title, when = _text(part, "title", number), _text(part, "when", number)
-            moves.append(
-                Move(frozenset(lines), "", title, target and resolve(target), _scope(part, number), when)
-            )
-    for line in (line for line in layout.lines if layout.document.lines[line - 1].strip()):
-        if uses[line] > 1 or not (uses[line] or takes_rest):
+            title, when = _text_field(part, "title", number), _text_field(part, "when", number)
+            target = target and _target_path(original, target, original.project.root)
+            moves.append(Move(lines, title=title, path=target, scope=_scope_field(part, number), when=when))
+    for line in original.non_blank(original.layout.lines):
+        if uses[line] > 1 or not (uses[line] or keeps_rest):
             fault = "double" if uses[line] else "lose"
             raise RecallError(f"The plan would {fault} line {line} of {path}. Put it in exactly one part.")
     if not moves:
@@ -104,72 +198,49 @@ def read_plan(layout: Layout, file: str, resolve: Callable[[str], str]) -> list[
     return moves
 
 
-def _sections(layout: Layout, wanted: str) -> list[Section]:
-    """By the closest spelling that any has: as written, as an anchor, or without numbers and remarks."""
-    name, level = wanted.lstrip("#").strip(), len(wanted) - len(wanted.lstrip("#"))
-    anchors = slugs(section.heading.text for section in layout.sections)
-    spellings: list[Callable[[Section, str], bool]] = [
-        lambda section, _: section.heading.text == name and section.heading.level == level,
-        lambda section, _: section.heading.text.lower() == name.lower(),
-        lambda _, anchor: anchor == name,
-        lambda section, _: words(section.heading.text) == words(name) != [],
-        lambda section, _: words(name_of(section.heading.text)) == words(name) != [],
-    ]
-    found = ([s for s, a in zip(layout.sections, anchors, strict=True) if fits(s, a)] for fits in spellings)
-    return next(filter(None, found), [])
-
-
-def _section(layout: Layout, name: str, wanted: str) -> Section:
-    found, path = _sections(layout, name), layout.document.path
-    if len(found) > 1:
-        spans = " or ".join(f"{section.start}-{section.end}" for section in found[:5])
-        raise RecallError(f'{path} has {len(found)} headings "{name}". Give the lines: {spans}.')
-    if not found:
-        near = get_close_matches(name[:100], [section.heading.text[:100] for section in layout.sections], n=1)
-        advice = (
-            f'Did you mean "{near[0]}"?' if near else "Give a heading below its title, or lines as in 12-40."
+def _plan_parts(original: Original, file: str) -> list[Json]:
+    source = JsonInput(file, "--plan")
+    plan = source.read(_PLAN_SHAPE)
+    if plan.get("digest") != original.document.digest:
+        raise RecallError(
+            f"The plan's `digest` is not that of {original.path} as it is now. "
+            "Make a new plan with `split --format json`."
         )
-        raise RecallError(f'{path} has no section "{(name if near else wanted)[:100]}". {advice}')
-    return found[0]
+    parts = plan.get("parts")
+    if not (isinstance(parts, list) and all(isinstance(part, dict) for part in parts)):
+        raise source.bad("has no list of `parts`", _PLAN_SHAPE)
+    if len(parts) > _MAX_PARTS:
+        raise RecallError(f"The plan has more than the limit of {_MAX_PARTS} parts. Join some.")
+    return parts
 
 
-def _numbers(layout: Layout, spans: Iterable[tuple[int, int]]) -> Iterator[int]:
-    reached, last = 0, len(layout.lines)
-    for start, end in sorted(spans):
-        if not 1 <= start <= end <= last:
-            path = layout.document.path
-            raise RecallError(f"{path} has no lines {start}-{end}. Give a range within 1-{last}.")
-        yield from range(max(start, reached + 1), end + 1)
-        reached = max(reached, end)
-
-
-def _spans(part: Json, number: int) -> list[tuple[int, int]]:
+def _lines_field(part: Json, number: int) -> list[tuple[int, int]]:
     spans = part.get("lines")
     if isinstance(spans, list) and all(
         isinstance(span, list) and [type(end) for end in span] == [int, int] for span in spans
     ):
         return [(start, end) for start, end in spans]
-    raise _bad(number, "lines", "pairs such as [[12, 40]]")
+    raise _bad_field(number, "lines", "pairs such as [[12, 40]]")
 
 
-def _text(part: Json, key: str, number: int) -> str:
+def _text_field(part: Json, key: str, number: int) -> str:
     value = part.get(key) or ""
-    if not (isinstance(value, str) and len(value) <= _LONGEST_TEXT and _is_one_line(value)):
-        raise _bad(number, key, f"one line of at most {_LONGEST_TEXT} characters")
+    if not (isinstance(value, str) and _is_short_line(value)):
+        raise _bad_field(number, key, f"one line of at most {_MAX_TEXT} characters")
     return value.strip()
 
 
-def _scope(part: Json, number: int) -> tuple[str, ...]:
+def _scope_field(part: Json, number: int) -> tuple[str, ...]:
     value = part.get("scope") or []
     given = [value] if isinstance(value, str) else value
     if not (isinstance(given, list) and all(isinstance(pattern, str) for pattern in given)):
-        raise _bad(number, "scope", 'patterns such as ["src/api/**"]')
+        raise _bad_field(number, "scope", 'patterns such as ["src/api/**"]')
     return _patterns(given)
 
 
-def _is_one_line(text: str) -> bool:
-    return not re.search("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]", text)
+def _is_short_line(text: str) -> bool:
+    return len(text) <= _MAX_TEXT and not _UNPRINTABLE.search(text)
 
 
-def _bad(number: int, key: str, shape: str) -> RecallError:
+def _bad_field(number: int, key: str, shape: str) -> RecallError:
     return RecallError(f"Part {number} of the plan has no usable `{key}`. Give {shape}.")

@@ -1,11 +1,16 @@
-"""The few words that a split writes itself: titles and pointers."""
+"""The few words that a split writes itself: titles, and the pointers that the original keeps to its parts."""
 
 import posixpath
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
+from typing import NamedTuple
 
+from total_recall_hook.markdown.blocks import Block
+from total_recall_hook.markdown.pointers import is_pointer
+from total_recall_hook.sections.departures import refers_to
 from total_recall_hook.sections.headings import (
     is_how_to,
     is_numbered,
@@ -16,11 +21,12 @@ from total_recall_hook.sections.headings import (
     unnumbered,
 )
 from total_recall_hook.sections.layout import Layout, Section
-from total_recall_hook.split.moves import Move
+from total_recall_hook.split.moves import Move, Route, opening_section, outermost_sections
+from total_recall_hook.split.relink import escape_url, path_between
 from total_recall_hook.text.vocabulary import TECHNOLOGIES
 
 _WORD = re.compile(r"[^\W\d_][\w+#]*")
-_MID_SENTENCE = re.compile(r"(?<=[a-z,] )[^\W\d_][\w+#]*")
+_WORD_IN_MID_SENTENCE = re.compile(rf"(?<=[a-z,] ){_WORD.pattern}")
 _MARKUP = re.compile(r"[\\`*\[\]<]|(?<![^\W_])_|_(?![^\W_])")
 _OCCASIONS = {
     "Before you write, change or run tests": "writing running tests",
@@ -31,44 +37,31 @@ _OCCASIONS = {
     "When you work on the frontend": "frontend",
     "When you work on the backend": "backend",
 }
-"""For a heading that has no other topic than these words."""
-_SHORT, _MOST_LISTED = 5, 6
+"""How a pointer opens, if its heading has no other topic than these words."""
+_MAX_LISTED_HEADINGS = 6
+_MAX_LISTED_WORDS = 5
 
 
-def outermost(layout: Layout, lines: frozenset[int]) -> list[Section]:
-    """The sections whose headings are among the lines, less those within another of them."""
-    found: list[Section] = []
-    for section in layout.sections:
-        if section.heading.start in lines and not (found and section.start <= found[-1].end):
-            found.append(section)
-    return found
-
-
-def opening(layout: Layout, lines: frozenset[int]) -> Section | None:
-    """The section that they begin with, if they do not begin with loose text."""
-    first = next(iter(outermost(layout, lines)), None)
-    above = layout.within(range(min(lines), first.heading.start)) if first else ()
-    return None if any(block.start in lines and block.kind != "html" for block in above) else first
+class PointerLine(NamedTuple):
+    text: str
+    line: int
+    """The line of the original that it goes before."""
+    heading: Block | None = None
+    """A heading that stays above the pointer, so that numbering and references to it still hold."""
+    rules: range = range(0)
+    """The lines of the horizontal rules that end the section, which stay below the pointer."""
 
 
 def titled(layout: Layout, move: Move) -> Move:
-    """The title is the one that was given, or else its only heading, its name, or its first heading."""
-    first, name = opening(layout, move.lines), move.name or _name_in(move.path)
-    is_alone = first and all(line in first.lines for line in move.lines if layout.size([line]))
-    is_named = first and (not name or (is_alone and subject_of(first.heading.text)))
-    if first and (is_heading_of(first, move.title or name) or (is_named and not move.title)):
-        title = name_of(first.heading.text)
-    else:
-        title = move.title or _capitalized(name, layout.text(move.lines)) or "Notes"
+    """Give a move a title, if it has none: its only heading, or else its name, or else its first heading."""
+    first, name = opening_section(layout, move.lines), move.name or _name_from_path(move.path)
+    title = move.title or _capitalized(name, layout.text(move.lines)) or "Notes"
+    if first:
+        is_alone = all(line in first.lines for line in move.lines if layout.size([line]))
+        heading_will_do = not move.title and (not name or (is_alone and subject_of(first.heading.text)))
+        if heading_will_do or is_heading_of(first, move.title or name):
+            title = name_of(first.heading.text)
     return replace(move, name=move.name or title, title=title)
-
-
-def _name_in(path: str) -> str:
-    """A file such as AGENTS.md or SKILL.md goes by its folder."""
-    stem = posixpath.basename(path).partition(".")[0]
-    return re.sub(
-        r"[-_\s]+", " ", posixpath.basename(posixpath.dirname(path)) if stem.isupper() else stem
-    ).strip()
 
 
 def is_heading_of(section: Section, title: str) -> bool:
@@ -76,44 +69,108 @@ def is_heading_of(section: Section, title: str) -> bool:
     return title.lower() in (heading.lower(), name_of(heading).lower(), unnumbered(heading).lower())
 
 
-def heading_text(title: str) -> str:
-    """So that it reads as it is. An `@` would be taken for an import."""
-    return re.sub(r"(?<!\w)@\S+", r"`\g<0>`", _MARKUP.sub(r"\\\g<0>", title))
+def escape_markup(text: str) -> str:
+    """Return Markdown that shows the text as it is. An `@` goes in a code span, or it would be an import."""
+    return re.sub(r"(?<!\w)@\S+", r"`\g<0>`", _MARKUP.sub(r"\\\g<0>", text))
 
 
-def when_to_read(move: Move, topic: str, text: str) -> str:
+def listing(choices: Sequence[str], conjunction: str) -> str:
+    """Join the choices as in "a, b and c"."""
+    return f" {conjunction} ".join(filter(None, (", ".join(choices[:-1]), choices[-1])))
+
+
+def pointers(layout: Layout, move: Move, route: Route) -> list[PointerLine]:
+    """Return the lines that the original gets in place of a part."""
+    block = layout.block_at(min(move.lines))
+    line = block.end + 1 if block and block.kind in ("list", "table") else min(move.lines)
+    path = path_between(layout.document.path, move.path)
+    if route == "import":
+        prefix = "@" if path.startswith("../") else "@./"
+        return [PointerLine(prefix + path.replace(" ", "\\ "), line)]
+    # The link shows the path, which is what an agent needs to open the file.
+    link = f"[{escape_markup(move.path if path.startswith('../') else path)}]({escape_url(path)})"
+    text, first = layout.text(move.lines), opening_section(layout, move.lines)
+    found: list[PointerLine] = []
+    if route == "pointer" and not first:
+        found.append(PointerLine(f"{_when_to_read(move, move.title, text)}, read {link}.", line))
+    for section in outermost_sections(layout, move.lines):
+        heading, rules = section.heading, _closing_rules(layout, section)
+        subject = subject_of(heading.text)
+        has_own_subject = subject and not subject_of(move.title) <= subject
+        if route == "pointer" and (section is first or has_own_subject):
+            topic = name_of(heading.text) if has_own_subject else move.title
+            sentences = f"{_when_to_read(move, topic, text)}, read {link}.{_contents(layout, section, topic)}"
+            found.append(PointerLine(sentences, heading.start, heading, rules))
+        elif _would_be_missed(layout, section):
+            found.append(PointerLine(f"See {link}.", heading.start, heading, rules))
+        elif found and found[-1].rules.stop == section.start:  # One pointer stands for both neighbours.
+            found[-1] = found[-1]._replace(rules=rules)
+        elif rules or _follows_last_rule(layout, section):
+            found.append(PointerLine(f"See {link}.", heading.start, heading, rules))
+    return found
+
+
+def has_only_pointers(layout: Layout, move: Move) -> bool:
+    """Return whether a move has nothing but pointers under its headings."""
+    blocks = layout.within(range(min(move.lines), max(move.lines) + 1))
+    texts = [b for b in blocks if b.start in move.lines and not b.level and b.kind != "hr"]
+    return bool(texts) and all(is_pointer(layout.document, block) for block in texts)
+
+
+def _closing_rules(layout: Layout, section: Section) -> range:
+    rules = list(takewhile(lambda block: block.kind == "hr", reversed(layout.within(section.lines))))
+    return range(rules[-1].start if rules else section.end + 1, section.end + 1)
+
+
+def _follows_last_rule(layout: Layout, section: Section) -> bool:
+    above = layout.within(range(1, section.start))
+    return section.end == len(layout.lines) and bool(above) and above[-1].kind == "hr"
+
+
+def _would_be_missed(layout: Layout, section: Section) -> bool:
+    """Return whether removing a section would leave a gap in the numbers, or prose that refers to nothing."""
+    staying = (line for n, line in enumerate(layout.document.lines, 1) if n not in section.lines)
+    return is_numbered(section.heading.text) or refers_to(staying, [section])
+
+
+def _when_to_read(move: Move, topic: str, text: str) -> str:
     if move.when:
         return move.when.rstrip(".,:; ")
     if move.scope:
         return f"When you work on {listing([f'`{pattern}`' for pattern in move.scope], 'or')}"
     if is_how_to(topic):
-        return f"Before {heading_text(_in_sentence(topic, text))}"
+        return f"Before {escape_markup(_cased_as_in(text, topic))}"
     wanted = topic_of(topic)
-    if usual := next((when for when, names in _OCCASIONS.items() if wanted and wanted <= roots(names)), None):
-        return usual
-    words = re.sub(r"-specific\b", "", topic, flags=re.IGNORECASE).split()
-    while len(words) > 1 and not (topic_of if wanted else roots)(words[-1]):
+    for occasion, names in _OCCASIONS.items():
+        if wanted and wanted <= roots(names):
+            return occasion
+    words = re.sub(r"(?i)-specific\b", "", topic).split()
+    meaning_of = topic_of if wanted else roots
+    while len(words) > 1 and not meaning_of(words[-1]):
         words.pop()  # "Testing guidelines" is for testing, and "Options module pattern" for options.
-    return f"When a task involves {heading_text(_in_sentence(' '.join(words), text))}"
+    return f"When a task involves {escape_markup(_cased_as_in(text, ' '.join(words)))}"
 
 
-def contents(layout: Layout, section: Section, topic: str) -> str:
-    """What else lies behind a pointer, so that a task which needs only that still leads there."""
+def _contents(layout: Layout, section: Section, topic: str) -> str:
+    """Return a sentence on what else lies behind a pointer, for a task that needs only that."""
     text = layout.text(section.lines)
     names = (name_of(child.heading.text) for child in section.children if not is_numbered(child.heading.text))
-    telling = [name for name in names if len(name.split()) <= _SHORT and topic_of(name) - subject_of(topic)]
-    listed = list(dict.fromkeys(heading_text(_in_sentence(name, text)) for name in telling))[:_MOST_LISTED]
-    return f" It includes {listing(listed, 'and')}." if listed else ""
+    others = [n for n in names if len(n.split()) <= _MAX_LISTED_WORDS and topic_of(n) - subject_of(topic)]
+    listed = list(dict.fromkeys(escape_markup(_cased_as_in(text, name)) for name in others))
+    return f" It includes {listing(listed[:_MAX_LISTED_HEADINGS], 'and')}." if listed else ""
 
 
-def listing(choices: Sequence[str], last: str) -> str:
-    return f" {last} ".join(filter(None, (", ".join(choices[:-1]), choices[-1])))
+def _name_from_path(path: str) -> str:
+    name = posixpath.basename(path).partition(".")[0]
+    if name.isupper():  # A file such as AGENTS.md or SKILL.md goes by its folder.
+        name = posixpath.basename(posixpath.dirname(path))
+    return re.sub(r"[-_\s]+", " ", name).strip()
 
 
-def _in_sentence(phrase: str, text: str) -> str:
-    """Each word in the letter case that the text gives it, where that is not a sentence's or a heading's."""
+def _cased_as_in(text: str, phrase: str) -> str:
+    """Give each word of the phrase the letter case that the text gives it in the middle of a sentence."""
     prose = re.sub(r"(?m)^\s*#.*|`[^`\n]*`", "", text)
-    seen = Counter(_MID_SENTENCE.findall(prose))
+    seen = Counter(_WORD_IN_MID_SENTENCE.findall(prose))
 
     def spelled(found: re.Match[str]) -> str:
         word = found[0]
@@ -126,6 +183,5 @@ def _in_sentence(phrase: str, text: str) -> str:
 
 
 def _capitalized(phrase: str, text: str) -> str:
-    cased = _in_sentence(phrase, text)
-    first = cased.partition(" ")[0]
-    return cased[:1].upper() + cased[1:] if first.islower() else cased
+    cased = _cased_as_in(text, phrase)
+    return cased[:1].upper() + cased[1:] if cased.partition(" ")[0].islower() else cased

@@ -1,0 +1,180 @@
+"""The project as it would be after a split: what each agent would load, and what the checks would find."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from total_recall_hook.agents.discovery import Discovery
+from total_recall_hook.checks import engine
+from total_recall_hook.checks.accepted import publishable
+from total_recall_hook.checks.finding import Finding
+from total_recall_hook.checks.gate.gate import Gate
+from total_recall_hook.checks.gate.scores import Scores
+from total_recall_hook.checks.registry import CHECKS, codes_for
+from total_recall_hook.checks.view import View
+from total_recall_hook.config.settings import LOCAL
+from total_recall_hook.errors import RecallError
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.pipeline.rewriting import Rewrite
+from total_recall_hook.pipeline.scoring import ScoringRun
+from total_recall_hook.resonance import Result
+from total_recall_hook.snapshots.forms import Content, Forms
+from total_recall_hook.snapshots.tree import Tree
+from total_recall_hook.split.compose import Draft
+from total_recall_hook.split.moves import Original
+from total_recall_hook.store.baseline import BASELINE_PATH, Baseline
+from total_recall_hook.store.encoding import encode
+from total_recall_hook.store.triggers import STORE_PATH, Store
+from total_recall_hook.text.words import terms
+
+_CODES = [code for code in codes_for("lint") if CHECKS[code].can_be_baselined and code != "over-budget"]
+"""The budget is left to `token_changes`."""
+_OPENING_CHARACTERS = 400
+_MAX_UNSTORED_RIVALS = 5
+
+
+class TokenChange(NamedTuple):
+    """How many tokens an agent always loads."""
+
+    agent: str
+    before: int
+    after: int
+
+
+class _TreeWithDrafts(Tree):
+    def __init__(self, tree: Tree, drafts: Mapping[str, Draft]) -> None:
+        super().__init__(tree.root, tree.repo, {*tree.paths, *drafts})
+        self._drafts, self.links = drafts, tree.links
+
+    def read(self, paths: Iterable[str]) -> dict[str, Content]:
+        paths = list(paths)
+        found = super().read([path for path in paths if path not in self._drafts])
+        return {path: found[path] if path in found else self._drafts[path].content for path in paths}
+
+    def read_forms(self, paths: Iterable[str]) -> dict[str, Forms]:
+        paths = list(paths)
+        found = super().read_forms([path for path in paths if path not in self._drafts])
+        return {path: found[path] if path in found else Forms(self._drafts[path].content) for path in paths}
+
+
+class SplitPreview:
+    def __init__(self, original: Original, drafts: Mapping[str, Draft], scoring: ScoringRun) -> None:
+        self._original_path, self._paths, self._scoring = original.path, list(drafts), scoring
+        self._before = original.view
+        self.after = View.of(Discovery(_TreeWithDrafts(self._before.tree, drafts), self._before.config))
+
+    @cached_property
+    def results(self) -> dict[str, Result]:
+        """The local reader's results for the files that would be written. Empty if it cannot run."""
+        return self._score(self.after.texts.get(self._paths).values())
+
+    @cached_property
+    def earlier_results(self) -> dict[str, Result]:
+        return self._score(self._before.texts.get(self._paths).values())
+
+    def token_changes(self) -> list[TokenChange]:
+        """Return a change for each agent that always loads one of the files, before or after the split."""
+        changes = []
+        for agent in self.after.loading.agents:
+            old, new = self._before.loading.context(agent), self.after.loading.context(agent)
+            if any(file.path in self._paths for file in (*old, *new)):
+                changes.append(TokenChange(agent, sum(f.tokens for f in old), sum(f.tokens for f in new)))
+        return changes
+
+    def lost_by(self, old: str, new: str) -> list[str]:
+        """Return the agents that can load the file `old` now, and could not load `new` after the split."""
+        before, after = self._loadable
+        return [agent for agent, paths in before.items() if old in paths and new not in after.get(agent, ())]
+
+    def added_findings(self) -> list[Finding]:
+        """Return the new findings. One that moves with its text is not new, even if its link is respelled."""
+        before, after = self._findings
+        unmatched = Counter((finding.code, finding.key) for finding in before)
+        grown = Counter(finding.code for finding in after) - Counter(finding.code for finding in before)
+        added = []
+        for finding in after:
+            if unmatched[finding.code, finding.key]:
+                unmatched[finding.code, finding.key] -= 1
+            elif grown[finding.code]:
+                added.append(finding)
+        return added
+
+    def baseline_rewrites(self) -> list[Rewrite]:
+        """Return the change, if one is needed, that keeps baselined findings accepted when their text moves.
+
+        It only adds entries, so that the original stays covered even if the split is killed.
+        """
+        tree, original, (before, after) = self._before.tree, self._original_path, self._findings
+        try:
+            content = tree.read_own(BASELINE_PATH)
+            baseline = Baseline.parse(content)
+        except RecallError:  # The commands that need the baseline say what is wrong with it.
+            return []
+        table = {path: dict(entries) for path, entries in baseline.findings.items()}
+        accepted = [f for f in before if f.path == original and f.fingerprint in table.get(original, ())]
+        keys = {finding.key for finding in accepted}
+        staying = [f for f in after if f.path == original and f.key in keys]
+        moved = Counter(f.code for f in accepted) - Counter(f.code for f in staying)
+        old = {(finding.path, finding.fingerprint) for finding in before}
+        for finding in sorted(publishable(tree, after), key=lambda finding: finding.key not in keys):
+            if (finding.path, finding.fingerprint) not in old and moved[finding.code] > 0:
+                moved[finding.code] -= 1
+                table.setdefault(finding.path, {})[finding.fingerprint] = finding.code
+        if table == baseline.findings:
+            return []
+        baseline.accept(table)
+        return [Rewrite(tree.real(BASELINE_PATH), content, encode(baseline.data))]
+
+    @cached_property
+    def _loadable(self) -> tuple[dict[str, set[str]], dict[str, set[str]]]:
+        return _loadable_files(self._before), _loadable_files(self.after)
+
+    @cached_property
+    def _findings(self) -> tuple[list[Finding], list[Finding]]:
+        """The findings in the files that would be written, before and after the split."""
+        return self._lint(self._before, self.earlier_results), self._lint(self.after, self.results)
+
+    def _lint(self, view: View, results: Mapping[str, Result]) -> list[Finding]:
+        store, counted = Store(), {path: r for path, r in results.items() if view.discovery.kind(path)}
+        for path, result in (self._rivals | counted).items():
+            store.put(path, LOCAL, result)
+        scores = Scores(Gate(view.config, Baseline(), [LOCAL]), store, view.texts.get(self._paths), {})
+        return engine.run(replace(view, paths=self._paths, scores=scores), _CODES)
+
+    @cached_property
+    def _rivals(self) -> dict[str, Result]:
+        """The results of the other files that may have the same trigger as a part."""
+        triggers = {_trigger(result) for result in self.results.values()}
+        triggers -= {frozenset(), *map(_trigger, self.earlier_results.values())}
+        others = self._before.texts.get(self._before.discovery.find().keys() - set(self._paths))
+        try:
+            store = Store.parse(self._before.tree.read_own(STORE_PATH))
+        except RecallError:  # This was reported when the original was scored.
+            store = Store()
+        stored, unstored = [], []
+        for path, document in sorted(others.items()):
+            if result := store.get(path, LOCAL):
+                if _trigger(result) in triggers:
+                    stored.append(document)
+            else:  # A file is unlikely to get a trigger unless it opens with the trigger's words.
+                opening = set(terms(document.text[:_OPENING_CHARACTERS]))
+                if any(trigger <= opening for trigger in triggers):
+                    unstored.append(document)
+        return self._score(stored + unstored[:_MAX_UNSTORED_RIVALS])
+
+    def _score(self, documents: Iterable[Document]) -> dict[str, Result]:
+        if any(reader == LOCAL for reader, _ in self._scoring.failures):
+            return {}
+        return {scored.document.path: scored.result for scored in self._scoring.read(LOCAL, list(documents))}
+
+
+def _trigger(result: Result) -> frozenset[str]:
+    return frozenset(terms(result.phrase))
+
+
+def _loadable_files(view: View) -> dict[str, set[str]]:
+    """Return for each agent the prose that it can load at some time, and any code that it always imports."""
+    groups = view.co_loaded.groups().items()
+    return {agent: {*paths, *(file.path for file in view.loading.context(agent))} for agent, paths in groups}
