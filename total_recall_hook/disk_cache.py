@@ -1,4 +1,4 @@
-"""What was worked out from each file's text, kept under the git directory."""
+"""A cache, under the git directory, of values that are worked out from a file's text."""
 
 import hashlib
 import os
@@ -13,17 +13,17 @@ from total_recall_hook.markdown.document import Document
 from total_recall_hook.terminal import progress
 
 _SPARE_ENTRIES = 200
-"""For other branches and worktrees."""
-_QUICK_CHARACTERS = 50_000
+"""This leaves room for other branches and worktrees."""
+_MAX_CHARACTERS_IN_BUDGET = 50_000
 
 
 @dataclass(frozen=True)
 class DiskCache:
-    """One file an entry, led by a checksum: a torn or damaged one is a miss, so writers need no lock."""
+    """Each entry is a file that starts with a checksum. A torn one is a miss, so writers need no lock."""
 
     folder: Path
-    recipe: str
-    """Names all that a value depends on besides the text."""
+    version_key: str
+    """It names everything that a value depends on besides the text."""
 
     def read(self, document: Document) -> bytes | None:
         try:
@@ -37,13 +37,32 @@ class DiskCache:
             self.folder.mkdir(parents=True, exist_ok=True)
             self._path(document).write_bytes(_checksum(value) + value)
 
+    def get_all(
+        self, documents: Sequence[Document], make: Callable[[Document], bytes], time_budget_s: float | None
+    ) -> dict[str, bytes]:
+        """Return `make` of each document, by path, and cache what is missing.
+
+        With a time budget, long files and those for which no time is left are omitted unless they are cached.
+        """
+        found = {d.path: value for d in documents if (value := self.read(d)) is not None}
+        missing = [document for document in documents if document.path not in found]
+        start = time.monotonic()
+        for document in progress(missing, len(missing), self.folder.name, in_logs=False):
+            is_short = len(document.text) <= _MAX_CHARACTERS_IN_BUDGET
+            if time_budget_s is None or (is_short and time.monotonic() - start < time_budget_s):
+                found[document.path] = make(document)
+                self.write(document, found[document.path])
+        if missing:
+            self.prune(len(documents), documents)
+        return found
+
     def renew(self, document: Document) -> None:
         """Put the entry last in line for pruning."""
         with suppress(OSError):
             os.utime(self._path(document))
 
     def prune(self, files: int, used: Sequence[Document] = ()) -> None:
-        """Drop the oldest entries, leaving those `used` and room for two texts of each of so many `files`."""
+        """Delete the oldest entries, but keep those `used`, and room for two versions of so many `files`."""
         kept = set(map(self._path, used))
         room = 2 * files + _SPARE_ENTRIES - len(kept)
         with suppress(OSError):
@@ -53,36 +72,8 @@ class DiskCache:
                     path.unlink()
 
     def _path(self, document: Document) -> Path:
-        return self.folder / hashlib.sha256(f"{document.digest} {self.recipe!a}".encode()).hexdigest()
-
-
-@dataclass(frozen=True)
-class Cache:
-    """Shelves for values that are wanted for all the files at once."""
-
-    folder: Path
-    patience: float | None = None
-    """Seconds that one `get` may spend on misses. With a limit, long files and the rest are left out."""
-
-    def get(
-        self, kind: str, recipe: str, documents: Sequence[Document], make: Callable[[Document], bytes]
-    ) -> dict[str, bytes]:
-        """`make` of each document, by path."""
-        shelf = DiskCache(self.folder / kind, recipe)
-        found = {d.path: value for d in documents if (value := shelf.read(d)) is not None}
-        missing = [document for document in documents if document.path not in found]
-        start = time.monotonic()
-        for document in progress(missing, len(missing), kind, in_logs=False):
-            if self._has_time_for(document, time.monotonic() - start):
-                found[document.path] = make(document)
-                shelf.write(document, found[document.path])
-        if missing:
-            shelf.prune(len(documents), documents)
-        return found
-
-    def _has_time_for(self, document: Document, spent: float) -> bool:
-        return self.patience is None or (spent < self.patience and len(document.text) <= _QUICK_CHARACTERS)
+        return self.folder / hashlib.sha256(f"{document.digest} {self.version_key!a}".encode()).hexdigest()
 
 
 def _checksum(value: bytes) -> bytes:
-    return zlib.crc32(value, 1).to_bytes(4)  # From 1, or a file of zeros could pass.
+    return zlib.crc32(value, 1).to_bytes(4)  # It starts from 1, or a file of zeros would pass.

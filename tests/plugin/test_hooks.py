@@ -192,7 +192,7 @@ def test_it_keeps_to_the_budget_in_whole_lines_and_gives_the_rest_later(repo):
 
 
 def test_out_of_time_a_cold_cache_stays_cold_and_the_triggers_answer(project, monkeypatch):
-    monkeypatch.setattr("total_recall_hook.recall.automatic._PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("total_recall_hook.recall.automatic._TIME_BUDGET_S", 0)
     phrase = project.json()["triggers"][MIGRATIONS_PATH]["models"]["local"]["phrase"]
     done = project.run("claude-hook", stdin=event(project, "UserPromptSubmit", prompt=phrase))
     assert MIGRATIONS_PATH in done.stdout
@@ -200,7 +200,7 @@ def test_out_of_time_a_cold_cache_stays_cold_and_the_triggers_answer(project, mo
 
 
 def test_a_long_file_is_left_for_recall_to_cache(project, monkeypatch):
-    monkeypatch.setattr("total_recall_hook.recall.automatic._PATIENCE_SECONDS", 300)
+    monkeypatch.setattr("total_recall_hook.recall.automatic._TIME_BUDGET_S", 300)
     project.write({LOGGING_PATH: scoped(MIGRATIONS * 100)})
     done = project.run("claude-hook", stdin=event(project, "UserPromptSubmit", prompt=PROMPT))
     assert MIGRATIONS_PATH in done.stdout

@@ -24,7 +24,7 @@ from tests.plugin.support import (
 )
 from tests.recall.support import ACCESSIBILITY_PATH, LOGGING_PATH, MIGRATIONS_PATH, PROMPT, seed
 from tests.support import Sandbox
-from total_recall_hook.recall import session
+from total_recall_hook.recall import log
 
 SECRET = "hunter2"
 DOCUMENTED = [
@@ -164,17 +164,17 @@ def test_a_log_that_cannot_be_written_blocks_nothing(project):
 
 @pytest.mark.parametrize(("limit", "value"), [("_MAX_CONVERSATIONS", 3), ("_MAX_BYTES", 2500), ("_DAY", 0.3)])
 def test_the_oldest_conversations_make_room(repo, monkeypatch, limit, value):
-    monkeypatch.setattr(session, limit, value)
+    monkeypatch.setattr(log, limit, value)
     repo.write({CONFIG: "recall: {log: true}"})
     for age in (10, 20, 60, 70):
         repo.write({f"{LOG}/{age}": "x" * 1000})
         os.utime(repo.root / LOG / str(age), (time.time() - age,) * 2)
     repo.run("claude-hook", stdin=event(repo, "UserPromptSubmit", prompt="hello"))
-    assert {file.name for file in (repo.root / LOG).iterdir()} == {"10", "20", session.fingerprint("one")}
+    assert {file.name for file in (repo.root / LOG).iterdir()} == {"10", "20", log.short_hash("one")}
 
 
 def test_one_conversation_cannot_grow_without_end(repo, monkeypatch):
-    monkeypatch.setattr(session, "_MAX_BYTES_EACH", 200)
+    monkeypatch.setattr(log, "_MAX_BYTES_EACH", 200)
     repo.write({CONFIG: "recall: {log: true}"})
     for _ in range(20):
         repo.run("claude-hook", stdin=event(repo, "UserPromptSubmit", prompt="hello"))

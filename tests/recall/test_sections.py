@@ -9,10 +9,9 @@ import pytest
 from tests.recall.support import ACCESSIBILITY_PATH, MIGRATIONS_PATH, PROMPT, recalled, seed
 from tests.support import ACCESSIBILITY, GRAB_BAG, LOGGING, MIGRATIONS, PROJECT
 from total_recall_hook.config.settings import Kind
-from total_recall_hook.disk_cache import Cache
 from total_recall_hook.markdown.document import Document
-from total_recall_hook.recall.prompts import queries
-from total_recall_hook.recall.sections import sections
+from total_recall_hook.recall.search import queries
+from total_recall_hook.recall.sections import search_sections
 from total_recall_hook.setup.templates import RULE, RULE_PATH
 
 BRANCHES = "## Branches\n\nNever push to main. Open a pull request from a branch.\n"
@@ -20,8 +19,9 @@ HANDBOOK = "\n".join(("# Handbook\n", *(f"#{text}" for text in (LOGGING, ACCESSI
 START = HANDBOOK.split("\n").index("## Branches") + 1
 
 
-def sections_of(text, folder):
-    return sections([Document("a.md", Kind.RULE, text)], Cache(folder))["a.md"]
+def sections_of(text):
+    document = Document("a.md", Kind.RULE, text)
+    return search_sections([document], lambda name, version_key, make: {"a.md": make(document)})["a.md"]
 
 
 @pytest.mark.parametrize("saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")])
@@ -69,8 +69,8 @@ def test_the_first_releases_recall_rule_is_updated_or_removed_unless_edited(repo
     assert left == (first if edit else expected)
 
 
-def test_a_section_knows_the_headings_above_it_and_an_empty_one_is_none(tmp_path):
-    found = sections_of("Intro.\n\n# A\n\n## B\n\nb\n\n### C\n\nc\n\n## D\n\nd\n", tmp_path)
+def test_a_section_knows_the_headings_above_it_and_an_empty_one_is_none():
+    found = sections_of("Intro.\n\n# A\n\n## B\n\nb\n\n### C\n\nc\n\n## D\n\nd\n")
     assert [s[1:] for s in found] == [
         (1, 1, ()),
         (5, 7, ("A", "B")),
@@ -79,7 +79,7 @@ def test_a_section_knows_the_headings_above_it_and_an_empty_one_is_none(tmp_path
     ]
 
 
-def test_every_line_of_text_is_in_one_short_section(tmp_path):
+def test_every_line_of_text_is_in_one_short_section():
     blocks = [
         "# H",
         "### h",
@@ -93,7 +93,7 @@ def test_every_line_of_text_is_in_one_short_section(tmp_path):
     for number in range(100):
         rng = random.Random(number)
         text = "\n\n".join(["text", *rng.choices(blocks, k=rng.randrange(40))])
-        found = sections_of(text, tmp_path)
+        found = sections_of(text)
         covered = [n for section in found for n in range(section.first, section.last + 1)]
         assert covered == sorted(set(covered)), number
         assert {n for n, line in enumerate(text.split("\n"), 1) if "text" in line} <= set(covered), number

@@ -8,8 +8,7 @@ import time
 import pytest
 
 from tests.plugin.support import CONFIG, LOG, scoped
-from total_recall_hook.recall.session import Kind, Record
-from total_recall_hook.stats import intervals
+from total_recall_hook.recall.log import EntryKind, LogEntry
 from total_recall_hook.stats.offers import compare, outcomes
 
 RULE, OTHER = ".claude/rules/a.md", ".claude/rules/b.md"
@@ -119,9 +118,11 @@ def test_a_path_from_the_log_stays_text(project):
     assert "\\x1b[2J" in project.run("stats").stdout
 
 
-def test_an_interval_has_width_where_no_case_or_every_case_is_a_hit():
-    assert intervals.share(0, 10) == pytest.approx((0, 0.2775), abs=1e-4)
-    assert intervals.difference(10, 10, 0, 10) == pytest.approx((0.6075, 1), abs=1e-4)
+@pytest.mark.parametrize(("read", "interval"), [([], [-0.2775, 0.2775]), ([f"read {RULE}"], [0.6075, 1])])
+def test_an_interval_has_width_where_no_case_or_every_case_is_a_hit(project, read, interval):
+    converse(project, f"offer {RULE}", *read, times=10, holdout=0.5)
+    converse(project, f"withheld {RULE}", times=10, holdout=0.5)
+    assert project.report("stats")["holdout"]["interval"] == pytest.approx(interval, abs=1e-4)
 
 
 @pytest.mark.parametrize("effect", [0, 0.3])
@@ -132,23 +133,26 @@ def test_the_interval_holds_although_conversations_differ_widely(effect):
         keenness = chance.choice((0.02, 0.65))
         for path in map(str, range(chance.randint(1, 6))):
             withheld = chance.random() < 0.2
-            yield Record(Kind.WITHHELD if withheld else Kind.OFFER, path, holdout=0.2)
+            yield LogEntry(EntryKind.WITHHELD if withheld else EntryKind.OFFER, path, holdout=0.2)
             if chance.random() < keenness + effect * (not withheld):
-                yield Record(Kind.READ, path)
+                yield LogEntry(EntryKind.READ, path)
 
     def trial():
-        kinds = (Kind.OFFER, Kind.WITHHELD)
+        kinds = (EntryKind.OFFER, EntryKind.WITHHELD)
         return compare([one for _ in range(40) for one in outcomes(list(conversation()), kinds)]).interval
 
     covered = sum(low <= effect <= high for low, high in (trial() for _ in range(1000)))
     assert 930 <= covered <= 980
 
 
-@pytest.mark.parametrize("kind", [Kind.OFFER, Kind.WITHHELD])
+@pytest.mark.parametrize("kind", ["offer", "withheld"])
 @pytest.mark.parametrize(
     ("lines", "read"),
     [(None, True), ((9, 12), True), ((15, 20), True), ((1, 6), False), ((10, 19), False)],
 )
-def test_only_a_read_of_an_offered_section_follows_the_offer(kind, lines, read):
-    records = [Record(kind, RULE, (7, 9)), Record(kind, RULE, (20, 25)), Record(Kind.READ, RULE, lines)]
-    assert [outcome.read for outcome in outcomes(records, [kind])] == [read]
+def test_only_a_read_of_an_offered_section_follows_the_offer(project, kind, lines, read):
+    steps = [("prompt", None), (kind, (7, 9)), (kind, (20, 25)), ("read", lines)]
+    entries = [{"kind": k, "path": RULE, "lines": span, "holdout": 0.5, "time": NOW} for k, span in steps]
+    project.write({f"{LOG}/one": "\n".join(map(json.dumps, entries))})
+    group = project.report("stats")["holdout"]["offered" if kind == "offer" else "withheld"]
+    assert (group["files"], group["read"]) == (1, read)

@@ -13,8 +13,8 @@ from total_recall_hook.config.settings import CONFIG_PATH
 from total_recall_hook.errors import RecallError
 from total_recall_hook.files import read_optional
 from total_recall_hook.git.repo import STATE_FOLDER, Repo
-from total_recall_hook.recall.events import Event
-from total_recall_hook.recall.session import Journal
+from total_recall_hook.recall.events import HookEvent
+from total_recall_hook.recall.log import ConversationLog
 from total_recall_hook.terminal import say_json, tell
 
 EXAMPLES = """
@@ -23,33 +23,35 @@ total-recall claude-hook < event.json
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    """It takes none."""
+    """The command takes no arguments."""
 
 
 def run(args: Namespace) -> int:
     try:
-        event = Event.parse(sys.stdin.buffer.read())
+        event = HookEvent.parse(sys.stdin.buffer.read())
         if context := _respond(event):
             say_json({"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": context}})
-    except (RecallError, OSError) as error:  # `cli.main` exits 0 for any other, too.
+    except (RecallError, OSError) as error:  # `cli.main` exits 0 for any other error, too.
         tell(f"No automatic recall or log: {error}")
     return 0
 
 
-def _respond(event: Event) -> str:
-    """Most events are only written down, which takes neither the project's files nor the checks."""
-    if not (repo := Repo.find(event.cwd)):
+def _respond(event: HookEvent) -> str:
+    """Log an event, and return any context to add for it."""
+    repo = Repo.find(event.cwd)
+    if not repo:
         return ""
     settings = parse_config(read_optional(repo.root, CONFIG_PATH), only="recall").recall
     if not (settings.auto or settings.log):
         return ""
-    journal = Journal(repo.common_dir / STATE_FOLDER, log=settings.log)
-    journal.add(event.session, event.records(repo.root))
+    log = ConversationLog(repo.common_dir / STATE_FOLDER, for_stats=settings.log)
+    log.add(event.session, event.log_entries(repo.root))
     if not (settings.auto and (event.question or event.follows_compaction)):
         return ""
+    # Most events are only logged, which needs none of these.
     from total_recall_hook.pipeline.project import Project
-    from total_recall_hook.recall.automatic import Conversation
+    from total_recall_hook.recall.automatic import AutomaticRecall
 
     with contextlib.chdir(repo.root):
-        conversation = Conversation(Project.with_untracked(), journal, event)
-        return conversation.offer(event.question) if event.question else conversation.remind()
+        recall = AutomaticRecall(Project.with_untracked(), log, event)
+        return recall.offer(event.question) if event.question else recall.remind()

@@ -8,10 +8,8 @@ from argparse import ArgumentParser, Namespace
 from total_recall_hook.commands import options
 from total_recall_hook.config.parsing import parse_reader
 from total_recall_hook.errors import RecallError
-from total_recall_hook.pipeline.generated_files import GeneratedFiles
 from total_recall_hook.pipeline.project import Project
-from total_recall_hook.recall.search import Library, Match
-from total_recall_hook.recall.triggers import DEFAULT_MODEL
+from total_recall_hook.recall.search import DEFAULT_MODEL, FileMatch, SearchableFiles
 from total_recall_hook.terminal import Styled, count, say, say_json, say_table, tell
 
 EXAMPLES = """
@@ -41,10 +39,10 @@ def run(args: Namespace) -> int:
         raise RecallError(
             "recall needs the store. Remove `store: false` from the config, then run `total-recall seed`."
         )
-    library = Library(project, GeneratedFiles(project).store, model)
-    if not library.triggers:
+    files = SearchableFiles(project, model)
+    if not files.triggers:
         tell("No entries. Run `total-recall seed`, after `git add` for any new rule.")
-    matches = library.search(" ".join(args.text))
+    matches = files.search(" ".join(args.text))
     if args.format == "json":
         say_json({"matches": list(map(_as_json, matches))})
     elif args.inject:
@@ -52,16 +50,16 @@ def run(args: Namespace) -> int:
             say(f"Don't forget: {'; '.join(dict.fromkeys(match.phrase for match in matches))}.")
     elif matches:
         say_table(list(map(_as_row, matches)))
-    elif library.triggers:
-        tell(f"Nothing matches in {count(len(library.triggers), 'file')}.")
+    elif files.triggers:
+        tell(f"Nothing matches in {count(len(files.triggers), 'file')}.")
     return 0
 
 
-def _as_json(match: Match) -> dict[str, object]:
-    best, *others = (place._asdict() for place in match.places)
+def _as_json(match: FileMatch) -> dict[str, object]:
+    best, *others = (section._asdict() for section in match.sections)
     return {"path": match.path, "phrase": match.phrase, **best, "also": others}
 
 
-def _as_row(match: Match) -> tuple[str, Styled, str, str]:
-    score = Styled(f"{match.places[0].score:.2f}", dim=True)
-    return match.path, score, match.phrase, ", ".join(map(str, match.places))
+def _as_row(match: FileMatch) -> tuple[str, Styled, str, str]:
+    score = Styled(f"{match.sections[0].score:.2f}", dim=True)
+    return match.path, score, match.phrase, ", ".join(map(str, match.sections))

@@ -9,9 +9,7 @@ from dataclasses import asdict
 
 from total_recall_hook.commands import options
 from total_recall_hook.config.settings import CONFIG_PATH
-from total_recall_hook.git.repo import STATE_FOLDER
 from total_recall_hook.pipeline.project import Project
-from total_recall_hook.recall.session import Journal
 from total_recall_hook.stats.summary import summarise
 from total_recall_hook.stats.text import show
 from total_recall_hook.terminal import say_json, tell
@@ -29,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     project = Project.with_untracked()
     settings = project.config.recall
-    summary = summarise(project, Journal(project.repo.common_dir / STATE_FOLDER, log=True).conversations())
+    summary = summarise(project)
     if not settings.log:
         tell(f"The log is off. To turn it on, set `log: true` under `recall` in {CONFIG_PATH}.")
     elif not summary.conversations:

@@ -1,1 +1,1 @@
-"""From a prompt to the files that bear on it: on request (`search`) and inside Claude Code (`automatic`)."""
+"""Find the files that bear on a prompt, on request (`search`) or inside Claude Code (`automatic`)."""

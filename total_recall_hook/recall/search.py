@@ -1,27 +1,37 @@
-"""The few files that bear on a prompt, and where in them."""
+"""Find the few stored files that bear on a prompt, and the sections of them that do."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
-from total_recall_hook.disk_cache import Cache
+from total_recall_hook.config.settings import LOCAL, tier
+from total_recall_hook.markdown.document import Document
+from total_recall_hook.pipeline.generated_files import GeneratedFiles
 from total_recall_hook.pipeline.project import Project
-from total_recall_hook.recall.prompts import queries
-from total_recall_hook.recall.scores import CUT_OFF, Scorer
-from total_recall_hook.recall.sections import Section
-from total_recall_hook.recall.triggers import nearest_trigger
+from total_recall_hook.recall.scores import CUT_OFF, SectionScorer
+from total_recall_hook.recall.sections import SearchSection
 from total_recall_hook.resonance import Result
 from total_recall_hook.store.triggers import Store
 
-MAX_MATCHES = 3
-_SHORTLIST, _SHORTLIST_OF_A_PART = 10, 4
+DEFAULT_MODEL = "sonnet"
+
+_MAX_MATCHES = 3
+_SHORTLIST, _SHORTLIST_OF_A_CLAUSE = 10, 4
 _RUNNER_UP = CUT_OFF - 0.06
-"""Enough, once another section has shown that the prompt needs a rule."""
+"""This score is enough once another section has shown that the prompt needs a rule."""
 _SHARE_OF_BEST = 0.75
-_SHOWN_HEADING = 80
+_MAX_HEADING_SHOWN = 80
+
+_MAX_PROMPT = 1000
+_CLAUSES_AT_EACH_END = 3
+_MIN_CLAUSE_WORDS = 3
+_SENTENCE_END = re.compile(r"\n|(?<=[.?!;])\s")
+_CONJUNCTION = re.compile(r"(?i),? (?:and (?:also |then )?|then |also )")
+
+_Scored = tuple[SearchSection, float]
 
 
-class Place(NamedTuple):
+class SectionMatch(NamedTuple):
     lines: tuple[int, int]
     heading: str
     score: float
@@ -29,75 +39,108 @@ class Place(NamedTuple):
     def __str__(self) -> str:
         first, last = self.lines
         span = f"line {first}" if first == last else f"lines {first}-{last}"
-        return f"{span} ({self.heading[:_SHOWN_HEADING]})" if self.heading else span
+        return f"{span} ({self.heading[:_MAX_HEADING_SHOWN]})" if self.heading else span
 
 
-class Match(NamedTuple):
+class FileMatch(NamedTuple):
     path: str
     phrase: str
-    places: list[Place]
-    """At least one, best first."""
+    sections: list[SectionMatch]
+    """There is at least one, and the best comes first."""
 
 
-class Library:
+class SearchableFiles:
     """The stored files that exist and have a trigger: all of them, or those `among` some paths."""
 
     def __init__(
-        self, project: Project, store: Store, model: str, among: Iterable[str] | None = None
+        self, project: Project, model: str = DEFAULT_MODEL, among: Iterable[str] | None = None
     ) -> None:
-        self._project = project
+        store = GeneratedFiles(project).store
         paths = store.entries if among is None else among
+        self._project = project
         self._documents = project.load_stored(path for path in paths if not project.discovery.is_orphan(path))
-        self.triggers: dict[str, Result] = {
-            path: trigger
-            for path, document in self._documents.items()
-            if (trigger := nearest_trigger(store, document, model))
-        }
+        self.triggers: dict[str, Result] = {}
+        for path, document in self._documents.items():
+            if trigger := _nearest_trigger(store, document, model):
+                self.triggers[path] = trigger
 
-    def search(self, prompt: str, patience: float | None = None) -> list[Match]:
-        """Best first. A file that the cache has no `patience` for is judged on its words or its trigger."""
-        asked = queries(prompt)
-        if not (self.triggers and asked):
+    def search(self, prompt: str, time_budget_s: float | None = None) -> list[FileMatch]:
+        """Return the matches, best first. A file not cached in time is judged on its words or its trigger."""
+        prompt = prompt.strip().encode(errors="replace").decode()
+        if not (self.triggers and any(map(str.isalpha, prompt))):
             return []
         documents = [self._documents[path] for path in self.triggers]
-        cache = Cache(recall_folder(self._project), patience)
-        scorer = Scorer(self._project, documents, self.triggers, cache)
-        whole, *parts = asked
-        answers = [scorer.scores(whole, _SHORTLIST), *(scorer.scores(p, _SHORTLIST_OF_A_PART) for p in parts)]
-        matches: dict[str, Match] = {}
-        for (path, first, last, trail), score in _chosen(list(map(_best, answers))):
-            place = Place((first, last), "".join(trail[-1:]), round(min(score, 1.0), 3))
-            matches.setdefault(path, Match(path, self.triggers[path].phrase, [])).places.append(place)
+        scorer = SectionScorer(self._project, documents, self.triggers, time_budget_s)
+        whole, *clauses = queries(prompt)
+        answers = [_best(scorer.scores(whole, _SHORTLIST))]
+        answers += [_best(scorer.scores(clause, _SHORTLIST_OF_A_CLAUSE)) for clause in clauses]
+        matches: dict[str, FileMatch] = {}
+        for (path, first, last, headings), score in _merged(answers):
+            match = matches.setdefault(path, FileMatch(path, self.triggers[path].phrase, []))
+            heading = headings[-1] if headings else ""
+            match.sections.append(SectionMatch((first, last), heading, round(min(score, 1.0), 3)))
         return list(matches.values())
 
 
-def recall_folder(project: Project) -> Path:
-    assert project.state_dir is not None
-    return project.state_dir / "recall"
+def _nearest_trigger(store: Store, document: Document, model: str) -> Result | None:
+    """Return the model's own trigger, or the nearest Claude model's, or `local`'s. Stale ones come last."""
+    results = {reader: store.get(document.path, reader) for reader in store.readers(document.path)}
+    usable = {reader: result for reader, result in results.items() if result and result.phrase.strip()}
+
+    def distance(reader: str) -> tuple[bool, bool, bool, int]:
+        is_stale = usable[reader].digest not in (None, *document.digests)
+        return is_stale, reader != model, reader == LOCAL, abs(tier(reader) - tier(model))
+
+    return usable[min(usable, key=distance)] if usable else None
 
 
-def _best(scores: Mapping[Section, float]) -> list[tuple[Section, float]]:
-    """Those near the best, if that is good enough."""
+def queries(prompt: str) -> list[str]:
+    """Return the prompt and its first and last clauses, since a request comes before or after a paste."""
+    head, tail = prompt[:_MAX_PROMPT], prompt[-_MAX_PROMPT:]
+    clauses = _clauses(head)[:_CLAUSES_AT_EACH_END] + _clauses(tail)[-_CLAUSES_AT_EACH_END:]
+    return list(dict.fromkeys([head, *clauses]))
+
+
+def _clauses(text: str) -> list[str]:
+    """Cut a text into sentences, and those at a conjunction if both sides are long enough for a request."""
+    clauses = []
+    for sentence in filter(_is_long_enough, _SENTENCE_END.split(text)):
+        start = 0
+        for joint in _CONJUNCTION.finditer(sentence):
+            if _is_long_enough(sentence[start : joint.start()]) and _is_long_enough(sentence[joint.end() :]):
+                clauses.append(sentence[start : joint.start()])
+                start = joint.end()
+        clauses.append(sentence[start:])
+    return clauses
+
+
+def _is_long_enough(text: str) -> bool:
+    return len(text.split()) >= _MIN_CLAUSE_WORDS
+
+
+def _best(scores: Mapping[SearchSection, float]) -> list[_Scored]:
+    """Return the sections that score near the best one, if that is good enough."""
     top = max(scores.values())
-    least = max(_RUNNER_UP, _SHARE_OF_BEST * top) if top >= CUT_OFF else CUT_OFF
-    return sorted((pair for pair in scores.items() if pair[1] >= least), key=_by_score)
+    if top < CUT_OFF:
+        return []
+    return _ranked(pair for pair in scores.items() if pair[1] >= max(_RUNNER_UP, _SHARE_OF_BEST * top))
 
 
-def _chosen(answers: Sequence[Sequence[tuple[Section, float]]]) -> list[tuple[Section, float]]:
-    """The first sections, and the best of each of the first files.
+def _merged(answers: Sequence[Sequence[_Scored]]) -> list[_Scored]:
+    """Return the top sections of all the queries, and the best section of each of the top files.
 
-    Each request's best comes before any second best, so that a strong topic does not crowd out a weak one.
+    Each query's best comes before any second best, so that a strong topic does not crowd out a weak one.
     """
-    firsts = sorted((answer[0] for answer in answers if answer), key=_by_score)
-    ranked = sorted((pair for answer in answers for pair in answer), key=_by_score)
-    scores = dict(reversed(ranked))
-    chosen: list[Section] = []
-    for section in dict.fromkeys(section for section, _ in (*firsts, *ranked)):
+    firsts = _ranked(answer[0] for answer in answers if answer)
+    ranked = _ranked(pair for answer in answers for pair in answer)
+    highest_scores = dict(reversed(ranked))
+    chosen: list[SearchSection] = []
+    for section in dict(firsts + ranked):
         paths = {other.path for other in chosen}
-        if len(chosen) < MAX_MATCHES or (section.path not in paths and len(paths) < MAX_MATCHES):
+        if len(chosen) < _MAX_MATCHES or (section.path not in paths and len(paths) < _MAX_MATCHES):
             chosen.append(section)
-    return sorted(((section, scores[section]) for section in chosen), key=_by_score)
+    return _ranked((section, highest_scores[section]) for section in chosen)
 
 
-def _by_score(pair: tuple[Section, float]) -> tuple[float, Section]:
-    return -pair[1], pair[0]
+def _ranked(scored: Iterable[_Scored]) -> list[_Scored]:
+    return sorted(scored, key=lambda pair: (-pair[1], pair[0]))
