@@ -13,9 +13,9 @@ from statistics import mean
 
 OVERVIEWS = ("CLAUDE.md", "AGENTS.md", "GEMINI.md", "copilot-instructions.md")
 MOST_OVERVIEWS = 5
-"""Of one repository, the largest first."""
+"""Only so many of a repository's overviews are split, the largest first."""
 HEAVY = 8000
-"""Bytes. An overview this large with no other proposal is split by scope."""
+"""An overview of so many bytes is split by scope if it has no other proposal."""
 
 
 def run(root: Path, name: str, *arguments: str) -> dict:
@@ -30,7 +30,7 @@ def lines_in(part: dict, filled: set[int]) -> set[int]:
 
 
 def agreement(parts: list[dict], labelled: list[dict], filled: set[int]) -> float:
-    """The share of lines that are in the same part, with each part paired with at most one labelled part."""
+    """Return the share of lines in the same part, pairing each part with at most one labelled part."""
     ours, theirs = ([lines_in(part, filled) for part in side] for side in (parts, labelled))
     overlaps = [(len(a & b), n, m) for n, a in enumerate(ours) for m, b in enumerate(theirs)]
     paired: dict[int, int] = {}

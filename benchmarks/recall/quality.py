@@ -33,7 +33,7 @@ def total_recall(*arguments):
 
 
 def seed(corpus, ids):
-    """Files are named by id, so that a name gives nothing away."""
+    """Seed a repository with the rules, named by id so that a name gives nothing away."""
     rules = Path(".claude/rules")
     rules.mkdir(parents=True)
     for name in ids:
@@ -57,7 +57,7 @@ def recalled(prompt):
 
 
 def padded(prompts):
-    """Each prompt between two sentences that need no rule."""
+    """Put each prompt between two sentences that need no rule."""
     fillers = [prompt["prompt"] for prompt in prompts if prompt["kind"] == "turn"]
     draw = random.Random(0)
     for prompt in prompts:
@@ -67,7 +67,7 @@ def padded(prompts):
 
 
 def paired(tasks, answer):
-    """Each task with another that has another answer, as one prompt."""
+    """Join each task into one prompt with a task that has another answer."""
     draw = random.Random(0)
     for first in tasks:
         second = draw.choice([task for task in tasks if task[answer] != first[answer]])
@@ -76,7 +76,7 @@ def paired(tasks, answer):
 
 
 def show(label, outcomes):
-    """A share, with its 95% Wilson interval."""
+    """Print a share, with its 95% Wilson interval."""
     hits, total, z = sum(outcomes), len(outcomes), 1.96
     middle = (hits + z * z / 2) / (total + z * z)
     reach = z * math.sqrt(hits * (total - hits) / total + z * z / 4) / (total + z * z)

@@ -24,7 +24,7 @@ from total_recall_hook.embedding.model import FOLDER_VARIABLE
 
 
 def seed(clone, commit):
-    """The repository's rules and overviews, in the current folder."""
+    """Seed a repository in the current folder with the clone's rules and overviews."""
 
     def git(*arguments):
         return subprocess.run(["git", "-C", clone, *arguments], check=True, capture_output=True).stdout
@@ -42,7 +42,7 @@ def seed(clone, commit):
 
 
 def sections(found):
-    """Every section of the matches, best first."""
+    """Return every section of the matches, best first."""
     every = [match | section for match in found for section in (match, *match["also"])]
     return sorted(every, key=lambda section: -section["score"])
 
