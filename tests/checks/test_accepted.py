@@ -53,6 +53,13 @@ def test_a_fixed_finding_cannot_slip_back(repo):
     assert "[dead-reference]" in said(repo.commit({RULE: BROKEN}))
 
 
+def test_since_keeps_a_finding_known_that_a_branch_brings_back_from_outside_its_file(repo):
+    adopt(repo, {RULE: BROKEN})
+    repo.commit({"docs/retention.md": MIGRATIONS})
+    repo.git("rm", "-q", "docs/retention.md")
+    assert codes(repo, "lint", "--since", "HEAD") == [(RULE, "known", "note")]
+
+
 def test_a_shallow_clone_drops_nothing_that_it_cannot_prove(repo):
     repo.commit({RULE: LOGGING + "\nThe logger is in `src/log/writer.py`.\n", "src/log/writer.py": "x\n"})
     repo.git("rm", "-q", "src/log/writer.py")

@@ -31,9 +31,9 @@ def test_a_new_subject_in_a_forgiven_advisory_rule_only_warns(hooked):
     hooked.run("baseline", "--reset")
     hooked.git("add", ".")
     hooked.commit()
-    figures = hooked.read(".total-recall-baseline.json")
+    scores = hooked.read(".total-recall-baseline.json")
     stage_advisory(hooked, guilty(GRAB_BAG))
-    assert "a new subject" in hooked.commit({".total-recall-baseline.json": figures}).stderr
+    assert "a new subject" in hooked.commit({".total-recall-baseline.json": scores}).stderr
     assert hooked.run(*["check", "--since", "HEAD~"]).returncode == 0
 
 

@@ -58,6 +58,12 @@ def test_a_fix_made_without_the_hook_is_noticed(adopted):
     assert adopted.json(BASELINE)["files"] == {}
 
 
+def test_accept_only_adds_to_the_listed_scores(adopted):
+    adopted.git("rm", "-q", OLD)
+    assert adopted.report("baseline", "--accept")["known"] == [OLD]
+    assert adopted.report("baseline")["known"] == []
+
+
 def test_a_known_file_stays_known_when_renamed(adopted):
     adopted.git("mv", OLD, "rules/new.md")
     assert adopted.run("lint", "--since", "HEAD").returncode == 0

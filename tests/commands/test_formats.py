@@ -2,16 +2,14 @@
 
 import json
 from importlib.resources import files
-from types import SimpleNamespace
 from urllib.parse import unquote
 
 import jsonschema
 import pytest
 
-from tests.support import GRAB_BAG, STORE
-from total_recall_hook.checks.finding import Finding, Severity
-from total_recall_hook.reports.report import Report
-from total_recall_hook.reports.sarif import report_sarif
+from tests.hook.support import rescore
+from tests.support import GRAB_BAG, LOGGING, STORE
+from total_recall_hook.reports.formats import FORMATS
 
 NAME = "rules/-a 100%,b::c\n::error::d \x1b[31m<b>[e](f)|.md"
 
@@ -56,20 +54,30 @@ def test_sarif(awkward):
     assert "[e](f)" not in result["message"]["text"]
 
 
-@pytest.mark.parametrize(
-    ("path", "line", "passage", "end"),
-    [
-        ("a.md", 1, (), (1, 4)),
-        ("a.md", 2, (2, 3), (3, 6)),
-        ("a.md", 2, (2, 9), (3, 6)),
-        ("gone.md", 1, (), (1, 1)),
-    ],
-)
-def test_a_sarif_region_ends_after_the_last_character(repo, path, line, passage, end):
-    repo.write({"a.md": "\ufeffa\U0001f600\r\nb\r\nthree\r\n"})
-    subjects = (SimpleNamespace(phrase="p", lines=[passage]),) if passage else ()
-    finding = Finding("unfocused", Severity.ERROR, path, "P.", line=line, subjects=subjects)
-    report = Report(findings=[finding], root=repo.root)
-    [location] = report_sarif(report)["runs"][0]["results"][0]["locations"]
-    expected = {"startLine": line, "startColumn": 1, "endLine": end[0], "endColumn": end[1]}
-    assert location["physicalLocation"]["region"] == expected
+def sarif_region(repo):
+    [result] = json.loads(repo.run("check", "--format", "sarif").stdout)["runs"][0]["results"]
+    region = result["locations"][0]["physicalLocation"]["region"]
+    return [region[name] for name in ("startLine", "startColumn", "endLine", "endColumn")]
+
+
+def test_a_sarif_region_ends_after_the_last_character(repo):
+    path = "rules/a.md"
+    repo.stage({path: "\ufeffa\U0001f600\r\nb\r\nthree\r\n"})
+    assert sarif_region(repo) == [1, 1, 1, 4]  # Its entry is missing.
+    repo.run("seed")
+    for last_line in (3, 9):
+        subjects = [{"phrase": "p", "lines": [[1, 1]]}, {"phrase": "q", "lines": [[2, last_line]]}]
+        rescore(repo, path, confidence=0.1, skipped=None, subjects=subjects)
+        assert sarif_region(repo) == [2, 1, 3, 6]
+    repo.git("rm", "-qf", path)
+    assert sarif_region(repo) == [1, 1, 1, 1]
+
+
+@pytest.mark.parametrize("command", ["lint", "lint --fix", "check"])
+def test_a_new_format_needs_only_an_entry_in_the_table(repo, monkeypatch, command):
+    monkeypatch.setitem(FORMATS, "codes", lambda report: print(*(f.code for f in report.findings)))
+    repo.stage({"rules/a.md": GRAB_BAG, ".claude/rules/b.md": f"---\nglobs: rules/**\n---\n{LOGGING}"})
+    repo.run("seed")
+    done = repo.run(*command.split(), "--format", "codes")
+    expected = "unfocused\n" if "--fix" in command else "misloaded unfocused\n"
+    assert (done.returncode, done.stdout) == (1, expected)

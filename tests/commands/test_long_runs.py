@@ -10,7 +10,7 @@ import pytest
 from tests.support import ACCESSIBILITY, GRAB_BAG, LOGGING, MIGRATIONS
 from total_recall_hook import terminal
 from total_recall_hook.embedding.model import DEFAULT_FILE, FOLDER_VARIABLE, TOKENIZER_FILE
-from total_recall_hook.pipeline import score_cache as remembered
+from total_recall_hook.pipeline import score_cache
 from total_recall_hook.readers.local.reader import LocalReader
 
 RESULTS = ".git/total-recall/results"
@@ -121,10 +121,10 @@ def test_a_model_that_is_replaced_in_its_folder_reads_again(
 
 @pytest.mark.parametrize("changed", ["readers/local/fit.json", "text/plurals.txt", "resonance.py", ""])
 def test_another_fit_scorer_or_release_reads_again(repo, reads, monkeypatch, tmp_path, changed):
-    copy = shutil.copytree(remembered._PACKAGE, tmp_path / "package")
+    copy = shutil.copytree(score_cache._PACKAGE, tmp_path / "package")
     repo.write({"rules/b.md": LOGGING})
     repo.run("lint")
-    monkeypatch.setattr(remembered, "_PACKAGE", copy)
+    monkeypatch.setattr(score_cache, "_PACKAGE", copy)
     repo.run("lint")
     assert len(reads) == 1
     if changed:

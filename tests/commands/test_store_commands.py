@@ -30,7 +30,7 @@ def findings(repo):
 def test_a_second_seed_reads_nothing_and_writes_nothing(no_model):
     before = [(no_model.root / path).stat().st_ino for path in (STORE, INDEX)]
     done = no_model.run("seed")
-    assert (done.returncode, done.stdout, done.stderr) == (0, "Studied 0 of 2 files.\n", "")
+    assert (done.returncode, done.stdout, done.stderr) == (0, "Scored 0 of 2 files.\n", "")
     assert [(no_model.root / path).stat().st_ino for path in (STORE, INDEX)] == before
 
 
@@ -151,3 +151,8 @@ def test_a_usage_error_is_one_line(folder):
 def test_check_names_the_limit_that_keeps_a_file_out_of_the_store(repo):
     repo.stage({"rules/deep.md": ">" * 5000})
     assert [finding["code"] for finding in repo.report("check")["findings"]] == ["unreadable"]
+
+
+def test_check_counts_a_file_that_may_be_encrypted_and_has_no_entry(repo):
+    repo.stage({"rules/a.md": LOGGING, ".gitattributes": "*.md filter=unknown\n"})
+    assert repo.run("check").stdout == "1 file: no problems.\n"

@@ -63,8 +63,8 @@ def rescore(repo, path, **fields):
     repo.write({STORE: json.dumps(store)})
 
 
-def set_figures(repo, figures):
-    files = {path: {"local": figure} for path, figure in figures.items()}
+def set_baseline(repo, scores):
+    files = {path: {"local": score} for path, score in scores.items()}
     repo.write({BASELINE: json.dumps(repo.json(BASELINE) | {"files": files})})
 
 

@@ -18,7 +18,7 @@ from tests.hook.support import (
     assert_stopped_for_the_garden,
     committed,
     rescore,
-    set_figures,
+    set_baseline,
 )
 from tests.support import GRAB_BAG, LOGGING, MIGRATIONS
 
@@ -47,7 +47,7 @@ def test_an_innocent_edit_of_a_forgiven_rule_prints_nothing(adopted, edit):
 
 @pytest.mark.parametrize("edit", GUILTY)
 def test_a_new_subject_stops_it_every_time_though_the_score_rose(adopted, edit):
-    set_figures(adopted, {OLD: 0})
+    set_baseline(adopted, {OLD: 0})
     bypass(adopted)
     for _ in range(2):
         done = adopted.commit({OLD: GUILTY[edit](GRAB_BAG)}, check=False)
@@ -69,8 +69,8 @@ def test_each_way_out_that_the_message_gives_works(adopted, way):
     assert adopted.run("check").returncode == 0
 
 
-def test_a_figure_that_is_lowered_on_purpose_accepts_the_subject(adopted):
-    set_figures(adopted, {OLD: 0.79})
+def test_a_score_that_is_lowered_on_purpose_accepts_the_subject(adopted):
+    set_baseline(adopted, {OLD: 0.79})
     bypass(adopted)
     assert adopted.commit({OLD: guilty(GRAB_BAG)}, check=False).returncode == 1
     adopted.run("baseline", "--reset")
@@ -120,12 +120,12 @@ def test_a_subject_that_lifts_the_score_past_the_threshold_is_stopped_too(repo):
     repo.stage({CONFIG: "readers: [sonnet]\n"})
     record(GRAB_BAG, *halves)
     repo.run("baseline", "--reset")
-    figures = repo.read(BASELINE)
-    repo.commit({BASELINE: figures})
+    scores = repo.read(BASELINE)
+    repo.commit({BASELINE: scores})
     repo.install_hook()
     record(GRAB_BAG + GARDEN * 20, *halves, ("greenhouse", [26, 25 + 20 * GARDEN.count("\n")]))
     assert repo.report("check")["files"][0]["status"] == "pass"
-    done = repo.commit({BASELINE: figures}, check=False)
+    done = repo.commit({BASELINE: scores}, check=False)
     assert_stopped_for_the_garden(done)
     assert "split" not in done.stderr
 
@@ -148,8 +148,8 @@ def test_a_merge_answers_only_for_a_subject_that_neither_parent_has(adopted, fro
 
 
 @with_and_without_a_store
-def test_the_figure_follows_an_innocent_fall_in_the_same_commit(repo, config):
-    set_figures(adopt(repo, config=config), {OLD: 0.79})
+def test_the_score_follows_an_innocent_fall_in_the_same_commit(repo, config):
+    set_baseline(adopt(repo, config=config), {OLD: 0.79})
     bypass(repo)
     assert repo.run("lint").returncode == 1
     assert repo.commit({OLD: innocent(GRAB_BAG)}).stderr == ""
@@ -161,7 +161,7 @@ def test_the_figure_follows_an_innocent_fall_in_the_same_commit(repo, config):
 
 
 def test_an_innocent_edit_does_not_forgive_a_subject_that_missed_the_hook(adopted):
-    set_figures(adopted, {OLD: 0.79})
+    set_baseline(adopted, {OLD: 0.79})
     bypass(adopted)
     adopted.commit({OLD: guilty(GRAB_BAG)}, "--no-verify")
     assert adopted.commit({OLD: innocent(guilty(GRAB_BAG))}).stderr == ""
@@ -169,8 +169,8 @@ def test_an_innocent_edit_does_not_forgive_a_subject_that_missed_the_hook(adopte
 
 
 @with_and_without_a_store
-def test_a_figure_that_an_aborted_commit_lowered_accepts_nothing(repo, config):
-    set_figures(adopt(repo, config=config), {OLD: 0.79})
+def test_a_score_that_an_aborted_commit_lowered_accepts_nothing(repo, config):
+    set_baseline(adopt(repo, config=config), {OLD: 0.79})
     bypass(repo)
     abort(repo, {OLD: innocent(GRAB_BAG)})
     assert repo.json(BASELINE)["files"][OLD]["local"] < 0.79
@@ -182,9 +182,9 @@ def test_a_figure_that_an_aborted_commit_lowered_accepts_nothing(repo, config):
 
 @pytest.mark.parametrize("command", ["lint", "check"])
 def test_since_goes_by_subjects_and_not_by_the_score(adopted, command):
-    for figure, edit, status in ((0.79, innocent, 0), (0, guilty, 1)):
+    for score, edit, status in ((0.79, innocent, 0), (0, guilty, 1)):
         adopted.write({OLD: GRAB_BAG})
-        set_figures(adopted, {OLD: figure})
+        set_baseline(adopted, {OLD: score})
         bypass(adopted)
         adopted.write({OLD: edit(GRAB_BAG)})
         adopted.run("seed")

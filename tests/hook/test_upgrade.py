@@ -15,7 +15,7 @@ from tests.hook.support import (
     assert_stopped_for_the_garden,
     committed,
     rescore,
-    set_figures,
+    set_baseline,
 )
 from tests.support import INDEX, PROJECT, STORE
 
@@ -31,17 +31,17 @@ CONFIG = ".total-recall.yaml"
 
 def scored_higher(repo):
     rescore(repo, MISC, confidence=0.79)
-    set_figures(repo, {MISC: 0.79})
+    set_baseline(repo, {MISC: 0.79})
 
 
 def passed(repo):
     rescore(repo, MISC, confidence=0.95)
-    set_figures(repo, {})
+    set_baseline(repo, {})
 
 
 def flagged_a_good_rule(repo):
     rescore(repo, LOG, confidence=0.3)
-    set_figures(repo, {LOG: 0.3, MISC: repo.json(BASELINE)["files"][MISC]["local"]})
+    set_baseline(repo, {LOG: 0.3, MISC: repo.json(BASELINE)["files"][MISC]["local"]})
 
 
 def as_released(repo):
@@ -107,16 +107,16 @@ def test_forcing_a_seed_levels_every_file(repo, then):
     assert_green(repo)
 
 
-@pytest.mark.parametrize("figures", [{}, {MISC: 0.55}], ids=["not listed", "fallen"])
-def test_what_was_red_stays_red(repo, figures):
+@pytest.mark.parametrize("scores", [{}, {MISC: 0.55}], ids=["not listed", "fallen"])
+def test_what_was_red_stays_red(repo, scores):
     rescore(upgraded(repo, as_released), MISC, confidence=0.2)
-    set_figures(repo, figures)
+    set_baseline(repo, scores)
     assert repo.run("lint").returncode == 1
     repo.run("seed", "--force")
     assert repo.run("check").returncode == 1
 
 
-def test_an_aborted_commit_leaves_the_entry_and_the_figure_on_one_scale(repo):
+def test_an_aborted_commit_leaves_the_entry_and_the_score_on_one_scale(repo):
     upgraded(repo, passed).stage({MISC: innocent(RULES[MISC])})
     repo.git("commit", env={"GIT_EDITOR": "false"}, check=False)
     assert MISC in repo.json(BASELINE)["files"]

@@ -1,1 +1,1 @@
-"""Conflicts by convergence: five readings of each context, whose quotes are verified and then counted."""
+"""Find conflicts by asking Claude five times, verifying each quote, and counting votes. Start at `run`."""

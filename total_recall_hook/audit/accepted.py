@@ -1,13 +1,12 @@
-"""The conflicts that a baseline holds. Only an audit can see them, so they go by its cached readings."""
+"""Keep an audit's conflicts in the baseline. `baseline` calls no model, so it uses the cached readings."""
 
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
 
-from total_recall_hook.audit.cache import Cache
 from total_recall_hook.audit.questions import Question, questions
-from total_recall_hook.audit.readings import Reading
-from total_recall_hook.audit.votes import tally
+from total_recall_hook.audit.readings import Reading, ReadingCache
+from total_recall_hook.audit.votes import count_votes
 from total_recall_hook.checks import engine
 from total_recall_hook.checks.accepted import SIDE, accepted, by_file, publishable
 from total_recall_hook.checks.finding import Finding
@@ -15,39 +14,41 @@ from total_recall_hook.checks.view import View
 from total_recall_hook.git.history import read_files
 from total_recall_hook.store.baseline import BASELINE_PATH, Baseline
 
-LABEL = "audit"
-"""It stands in place of the code, so that a clone with no readings can tell these entries and keep them."""
-_LABELS = (LABEL, "conflict")
+_LABEL = "audit"
+"""The baseline has this in place of the code, so that a clone with no readings knows to keep the entry."""
+_LABELS = (_LABEL, "conflict")
 """Release 0.2 used the second for a conflict that it also found with no audit."""
 _VERSION_KEY, _VERSION = "auditFingerprints", 2
 
 
 def with_conflicts(view: View, answers: Mapping[Question, Sequence[Reading]]) -> tuple[View, int]:
-    """Return the view with what the readings agree on, and how many claims had a quote that is not there."""
-    tallies = [tally(view, question, readings) for question, readings in answers.items()]
-    view = replace(view, conflicts=[conflict for one in tallies for conflict in one.conflicts])
-    return replace(view, baseline=_migrated(view)), sum(one.unverified for one in tallies)
+    """Return the view with the agreed conflicts, and how many claims had a quote that is not in its file."""
+    counts = [count_votes(view, question, readings) for question, readings in answers.items()]
+    view = replace(view, conflicts=[conflict for count in counts for conflict in count.conflicts])
+    return replace(view, baseline=_migrated(view)), sum(count.unverified for count in counts)
 
 
-def keep_conflicts(view: View, cache: Cache, table: dict[str, dict[str, str]], *, adding: bool) -> None:
-    """Put in `table` the conflicts that the view's baseline holds and that still stand, or all if `adding`.
+def conflicts_to_keep(view: View, cache: ReadingCache, *, adding: bool) -> dict[str, dict[str, str]]:
+    """Return the baseline's entries for the accepted conflicts that remain, or for all if `adding`.
 
-    Where some question has no cached readings, nothing that the baseline holds is given up.
+    If some question has no cached readings, no entry is dropped. Otherwise the view's baseline is marked
+    as having today's fingerprints.
     """
     baseline, old = view.baseline, _entries(view.baseline)
     asked = questions(view) if old or adding else []
-    answers = {question: readings for question in asked if (readings := cache.known(question))}
+    answers = {question: readings for question in asked if (readings := cache.latest(question))}
+    is_complete = len(answers) == len(asked)
     view, _ = with_conflicts(view, answers)
     found = publishable(view.tree, _findings(view))
-    kept = by_file(found if adding else accepted(found, view.baseline, view.tree.paths), LABEL)
-    for path, fingerprint, label in old if len(answers) < len(asked) else ():
-        kept.setdefault(path, {})[fingerprint] = label
-    for path, held in kept.items():
-        table.setdefault(path, {}).update(held)
+    kept = by_file(found if adding else accepted(found, view.baseline, view.tree.paths), _LABEL)
+    if not is_complete:
+        for path, fingerprint, label in old:
+            kept.setdefault(path, {})[fingerprint] = label
     if not kept:
         baseline.data.pop(_VERSION_KEY, None)
-    elif not old or len(answers) == len(asked):
+    elif is_complete or not old:
         baseline.data[_VERSION_KEY] = _VERSION
+    return kept
 
 
 def _migrated(view: View) -> Baseline:
@@ -65,9 +66,9 @@ def _migrated(view: View) -> Baseline:
     for path, fingerprint, label in entries:
         if label in _LABELS and fingerprint not in present:
             in_file = (f for f in unmatched if any(place.path == path for place in f.places))
-            if heir := next((f for f in in_file if _predates(view, f, fingerprint)), None):
-                unmatched.remove(heir)
-                baseline.data["findings"][path][heir.fingerprint] = LABEL
+            if successor := next((f for f in in_file if _predates(view, f, fingerprint)), None):
+                unmatched.remove(successor)
+                baseline.data["findings"][path][successor.fingerprint] = _LABEL
     return baseline
 
 
@@ -87,6 +88,7 @@ def _predates(view: View, finding: Finding, fingerprint: str) -> bool:
 
 
 def _findings(view: View) -> list[Finding]:
+    """Return the view's conflicts as findings, whether or not the baseline holds them."""
     return engine.run(replace(view, baseline=Baseline()), ["conflict"])
 
 

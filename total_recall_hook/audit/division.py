@@ -12,37 +12,40 @@ from total_recall_hook.markdown.document import Document
 from total_recall_hook.text.words import split_words
 
 MAX_BYTES = 100_000
-"""Of numbered lines in one question. Far more would fit, but a reader has to compare it all."""
+"""The most text in one question. Far more would fit, but a reader has to compare all of it."""
 
-_CORE = 0.8
-"""The share of a question that is dealt out. The rest is for copies of related sections of other parts."""
-_SECTIONS_IN_PART = 20
-"""At the least, since a longer section is cut."""
+_FILL = 0.8
+"""How full a part is packed at first. The rest is for copies of related sections from other parts."""
+_MIN_SECTIONS_IN_PART = 20
+"""A section is cut if it is too long for this many to fit in a part."""
 _TERMS = 40
-_COMMON = 40
-"""A term in more sections than this links each only to the next, so that the work grows in step."""
-_NEIGHBOURS = 0.15
-"""What following one another in a file is worth, as a cosine."""
+"""How many of its rarest terms link a section to others."""
+_COMMON_TERM = 40
+"""A term in more sections than this links each only to the next, so that the work stays linear."""
+_ADJACENT = 0.15
+"""What two sections' cosine similarity gains if one follows the other."""
 
-Part = dict[str, list[int]]
-"""Line numbers by path."""
+LinesByPath = dict[str, list[int]]
 
 
-class _Section(NamedTuple):
+class _Chunk(NamedTuple):
+    """A section, or a piece of a long one."""
+
     document: Document
     lines: tuple[int, ...]
-    """With the headings that it stands under."""
+    """They include the headings above it."""
     size: int
 
 
-def divide(documents: Sequence[Document]) -> list[Part]:
+def divide(documents: Sequence[Document]) -> list[LinesByPath]:
+    """Return the lines that each question is to show."""
     whole = {document.path: list(range(1, len(document.lines) + 1)) for document in documents}
     if sum(_size(document, whole[document.path]) for document in documents) <= MAX_BYTES:
         return [whole]
     sections = [section for document in documents for section in _sections(document)]
     links = _links(sections)
     parts = _packed(_clusters(sections, links), sections)
-    _overlap(parts, sections, links)
+    _add_related(parts, sections, links)
     return [_lines(sections[number] for number in sorted(part)) for part in sorted(parts, key=min)]
 
 
@@ -50,7 +53,7 @@ def _size(document: Document, lines: Iterable[int]) -> int:
     return sum(len(f"{line}| {document.lines[line - 1]}\n".encode()) for line in lines)
 
 
-def _sections(document: Document) -> Iterator[_Section]:
+def _sections(document: Document) -> Iterator[_Chunk]:
     try:
         levels = {heading.start: heading.level for heading in document.outline.headings}
     except BadFileError:
@@ -59,19 +62,19 @@ def _sections(document: Document) -> Iterator[_Section]:
     lines: list[int] = []
     size = 0
     for line in range(1, len(document.lines) + 1):
-        if lines and (line in levels or size > MAX_BYTES / _SECTIONS_IN_PART):
-            yield _Section(document, tuple(lines), _size(document, lines))
+        if lines and (line in levels or size > MAX_BYTES / _MIN_SECTIONS_IN_PART):
+            yield _Chunk(document, tuple(lines), _size(document, lines))
             trail = [above for above in trail if levels[above] < levels.get(line, math.inf)]
             lines, size = list(trail), 0
         if line in levels:
             trail.append(line)
         lines.append(line)
         size += _size(document, [line])
-    yield _Section(document, tuple(lines), _size(document, lines))
+    yield _Chunk(document, tuple(lines), _size(document, lines))
 
 
-def _links(sections: Sequence[_Section]) -> list[tuple[int, int]]:
-    """Pairs that share rare words, the closest first."""
+def _links(sections: Sequence[_Chunk]) -> list[tuple[int, int]]:
+    """Return the pairs of sections that share rare words, by TF-IDF, the most similar first."""
     bags = [
         Counter(split_words(" ".join(document.lines[line - 1] for line in lines)))
         for document, lines, _ in sections
@@ -85,21 +88,23 @@ def _links(sections: Sequence[_Section]) -> list[tuple[int, int]]:
             holders[term].append((number, weights[term] / length))
     closeness = defaultdict[tuple[int, int], float](float)
     for held in holders.values():
-        for (one, a), (other, b) in combinations(held, 2) if len(held) <= _COMMON else pairwise(held):
+        pairs = combinations(held, 2) if len(held) <= _COMMON_TERM else pairwise(held)
+        for (one, a), (other, b) in pairs:
             closeness[one, other] += a * b
     for one, other in pairwise(range(len(sections))):
         if sections[one].document is sections[other].document:
-            closeness[one, other] += _NEIGHBOURS
+            closeness[one, other] += _ADJACENT
     return sorted(closeness, key=lambda pair: (-round(closeness[pair], 6), pair))
 
 
-def _clusters(sections: Sequence[_Section], links: Iterable[tuple[int, int]]) -> list[set[int]]:
+def _clusters(sections: Sequence[_Chunk], links: Iterable[tuple[int, int]]) -> list[set[int]]:
+    """Join linked sections while they fit in one part. Return the clusters, the largest first."""
     home = list(range(len(sections)))
     members = {number: {number} for number in home}
     sizes = [section.size for section in sections]
     for one, other in links:
         small, large = sorted((home[one], home[other]), key=sizes.__getitem__)
-        if small != large and sizes[small] + sizes[large] <= _CORE * MAX_BYTES:
+        if small != large and sizes[small] + sizes[large] <= _FILL * MAX_BYTES:
             sizes[large] += sizes[small]
             for number in members.pop(small):
                 home[number] = large
@@ -107,12 +112,13 @@ def _clusters(sections: Sequence[_Section], links: Iterable[tuple[int, int]]) ->
     return [members[number] for number in sorted(members, key=lambda number: -sizes[number])]
 
 
-def _packed(clusters: Iterable[set[int]], sections: Sequence[_Section]) -> list[set[int]]:
+def _packed(clusters: Iterable[set[int]], sections: Sequence[_Chunk]) -> list[set[int]]:
+    """Put each cluster in the first part that has room for it."""
     parts: list[set[int]] = []
     sizes: list[int] = []
     for cluster in clusters:
         size = sum(sections[number].size for number in cluster)
-        place = next((place for place, used in enumerate(sizes) if used + size <= _CORE * MAX_BYTES), None)
+        place = next((place for place, used in enumerate(sizes) if used + size <= _FILL * MAX_BYTES), None)
         if place is None:
             parts.append(cluster)
             sizes.append(size)
@@ -122,8 +128,8 @@ def _packed(clusters: Iterable[set[int]], sections: Sequence[_Section]) -> list[
     return parts
 
 
-def _overlap(parts: list[set[int]], sections: Sequence[_Section], links: Iterable[tuple[int, int]]) -> None:
-    """Mend the closest of the links that were cut, while there is room."""
+def _add_related(parts: list[set[int]], sections: Sequence[_Chunk], links: Iterable[tuple[int, int]]) -> None:
+    """Where linked sections are in different parts, copy one to the other's part while there is room."""
     home = {number: place for place, part in enumerate(parts) for number in part}
     room = [MAX_BYTES - sum(sections[number].size for number in part) for part in parts]
     for one, other in links:
@@ -135,7 +141,7 @@ def _overlap(parts: list[set[int]], sections: Sequence[_Section], links: Iterabl
             room[place] -= sections[guest].size
 
 
-def _lines(sections: Iterable[_Section]) -> Part:
+def _lines(sections: Iterable[_Chunk]) -> LinesByPath:
     lines = defaultdict[str, set[int]](set)
     for section in sections:
         lines[section.document.path].update(section.lines)

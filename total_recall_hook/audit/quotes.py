@@ -1,4 +1,7 @@
-"""Find a quote in its file. Case, wrapping, punctuation and markup may differ, but no word may."""
+"""Find a quote in its file, and widen it to the statements that it is part of.
+
+Case, wrapping, punctuation and markup may differ from the file, but no word may.
+"""
 
 import re
 from bisect import bisect_right
@@ -6,14 +9,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
-from total_recall_hook.audit.prompt import visible
+from total_recall_hook.audit.questions import visible
 from total_recall_hook.audit.readings import Quote
-from total_recall_hook.checks.audit_evidence import Passage
+from total_recall_hook.checks.audit_evidence import ConflictSide, QuotedPassage, letters
 from total_recall_hook.markdown.document import Document
+from total_recall_hook.markdown.statement import Statement
 
 _NEAR = 3
-"""How many lines off a short quote may be. One of `_TELLING` words is taken from anywhere in the file."""
-_TELLING = 4
+"""How many lines a short quote may be from the line that the reader gave."""
+_DISTINCTIVE = 4
+"""A quote of this many words is accepted anywhere in the file."""
 _ELIDED = 40
 """The most words that an ellipsis may stand for."""
 
@@ -23,9 +28,10 @@ _MARKUP = re.compile(r"(?<=\])\([^()\s]*\)|</?[a-z]+ ?/?>|^ *(?:\d+[.)] |```.*|[
 _LINE_NUMBER = re.compile(r"^ *\d+\| ", re.MULTILINE)
 _BOLD = re.compile(r"(?<!/)\*\*(?!/)")
 _ELLIPSIS = re.compile(r"\.\.\.|\u2026")
+_BAN = re.compile(r"(?i)\b(?:never|not|don.ts?|avoid|forbidden|prohibited|banned)\b")
 
 
-class _Words:
+class _WordIndex:
     def __init__(self, text: str) -> None:
         self._found = list(_WORD.finditer(text))
         self._words = [match[0].casefold() for match in self._found]
@@ -34,35 +40,38 @@ class _Words:
             self._places[word].append(place)
 
     def spans(self, pieces: Sequence[list[str]]) -> Iterator[tuple[int, int]]:
+        """Yield the offsets of each match of a quote, whose `pieces` are its words between ellipses."""
         for first in self._places.get(pieces[0][0], ()):
             end, slack = first, 0
             for piece in pieces:
                 starts = (n for n in range(end, end + slack + 1) if self._words[n : n + len(piece)] == piece)
-                if (start := next(starts, None)) is None:
+                start = next(starts, None)
+                if start is None:
                     break
                 end, slack = start + len(piece), _ELIDED
             else:
                 yield self._found[first].start(), self._found[end - 1].end()
 
 
-class Finder:
+class QuoteFinder:
     def __init__(self, document: Document) -> None:
         lines = list(map(visible, document.lines))
         self._path, self._text = document.path, "\n".join(lines)
         self._starts = [0, *accumulate(len(line) + 1 for line in lines)]
-        self._forms = _Words(self._text), _Words(_MARKUP.sub(lambda found: " " * len(found[0]), self._text))
+        without_markup = _MARKUP.sub(lambda found: " " * len(found[0]), self._text)
+        self._forms = _WordIndex(self._text), _WordIndex(without_markup)
 
-    def find(self, quote: Quote) -> Passage | None:
-        """The match that is nearest to the line given."""
+    def find(self, quote: Quote) -> QuotedPassage | None:
+        """Return the match that is nearest to the line given, or None if the quote is not in the file."""
         text = "\n".join(map(visible, _LINE_NUMBER.sub("", quote.text).split("\n")))
-        pieces = [words for piece in _ELLIPSIS.split(text) if (words := _WORD.findall(piece))]
-        pieces = [[word.casefold() for word in piece] for piece in pieces]
+        pieces = [[word.casefold() for word in _WORD.findall(piece)] for piece in _ELLIPSIS.split(text)]
+        pieces = [piece for piece in pieces if piece]
         spans = {span for form in self._forms for span in form.spans(pieces)} if pieces else ()
         if not spans:
             return None
         distance, span = min((self._distance(quote.line, *span), span) for span in spans)
-        is_telling = sum(map(len, pieces)) >= _TELLING or (not quote.line and len(spans) == 1)
-        return self._passage(*span) if distance <= _NEAR or is_telling else None
+        is_distinctive = sum(map(len, pieces)) >= _DISTINCTIVE or (not quote.line and len(spans) == 1)
+        return self._passage(*span) if distance <= _NEAR or is_distinctive else None
 
     def _distance(self, line: int, start: int, end: int) -> int:
         return max(self._line(start) - line, line - self._line(end), 0)
@@ -70,9 +79,33 @@ class Finder:
     def _line(self, offset: int) -> int:
         return bisect_right(self._starts, offset)
 
-    def _passage(self, start: int, end: int) -> Passage:
-        """Its text has the marks that cling to the first and last word, such as a backtick or `%`."""
+    def _passage(self, start: int, end: int) -> QuotedPassage:
+        """Return the passage, with any marks attached to its ends, such as a backtick or `%`."""
         before = re.split(r"[\s\w]", self._text[max(0, start - 8) : start])[-1]
         after = re.split(r"[\s\w]", self._text[end : end + 8])[0]
         text = " ".join(_BOLD.sub("", f"{before}{self._text[start:end]}{after}").split())
-        return Passage(self._path, start, end, self._line(start), self._line(end), text)
+        return QuotedPassage(self._path, start, end, self._line(start), self._line(end), text)
+
+
+def side_of(passage: QuotedPassage, document: Document, statements: Sequence[Statement]) -> ConflictSide:
+    """Widen a quote to whole statements, since readers quote different parts of the same one."""
+    near = [s for s in statements if s.line <= passage.last_line and passage.line <= s.last_line]
+    quoted = _overlapping(near, letters(passage.text))
+    first = min([passage.line, *(s.line for s in quoted)])
+    last = max([passage.last_line, *(s.last_line for s in quoted)])
+    text = " ".join(map(visible, [s.text for s in quoted] or document.lines[first - 1 : last]))
+    above = ""
+    if quoted and quoted[0].kind == "item":
+        above = quoted[0].lead or "".join(quoted[0].headings[-1:])
+    ban = visible(above) if _BAN.search(above) else ""
+    return ConflictSide(passage, first, last, " ".join(text.split()), ban)
+
+
+def _overlapping(near: list[Statement], quote: str) -> list[Statement]:
+    """Return the statements that a quote overlaps, or all if it has markup that they lack, such as a URL."""
+    texts = [letters(statement.text) for statement in near]
+    start = "".join(texts).find(quote)
+    if start < 0:
+        return near
+    spans = zip(near, texts, accumulate(map(len, texts)), strict=True)
+    return [s for s, text, end in spans if start < end and end - len(text) < start + len(quote)]

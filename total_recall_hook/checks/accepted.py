@@ -1,4 +1,4 @@
-"""Which findings a baseline holds."""
+"""Match findings to the fingerprints in a baseline, and turn findings into a baseline's entries."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -11,21 +11,23 @@ from total_recall_hook.snapshots.tree import Tree
 from total_recall_hook.store.baseline import BASELINE_PATH, Baseline
 
 SIDE = " side"
-"""After the code, it marks an entry for one side of a finding."""
+"""In a baseline, this follows the code of an entry for one side of a finding."""
+_BETWEEN = "\x1f"
 
 
 def accepted(findings: Iterable[Finding], baseline: Baseline, files: Collection[str]) -> set[Finding]:
-    """The fingerprints of a file that is gone pass to files that have none, once each.
+    """Return the findings that the baseline holds. `files` are the paths that exist.
 
-    So a rename needs no hook, no history and no change to the baseline.
+    The fingerprints of a file that is gone pass, once each, to files that have none. So a rename needs no
+    hook, no history and no change to the baseline.
     """
-    held = baseline.findings
+    eligible = [finding for finding in findings if CHECKS[finding.code].can_be_baselined]
+    held = baseline.findings if eligible else {}  # `lint` asks once for each file, mostly with none.
     spare = Counter(fingerprint for path in held if path not in files for fingerprint in held[path])
     anywhere = {fingerprint for own in held.values() for fingerprint in own}
     found = set()
-    eligible = (finding for finding in findings if CHECKS[finding.code].can_be_baselined)
     for finding in sorted(eligible, key=lambda finding: finding.path):
-        if CHECKS[finding.code].project_wide and _is_among(finding, anywhere):
+        if CHECKS[finding.code].project_wide and _is_held_anywhere(finding, anywhere):
             found.add(finding)
         elif finding.path not in held and spare[finding.fingerprint]:
             spare[finding.fingerprint] -= 1
@@ -35,8 +37,8 @@ def accepted(findings: Iterable[Finding], baseline: Baseline, files: Collection[
     return found
 
 
-def _is_among(finding: Finding, fingerprints: set[str]) -> bool:
-    sides = side_prints(finding)
+def _is_held_anywhere(finding: Finding, fingerprints: set[str]) -> bool:
+    sides = _side_fingerprints(finding)
     return finding.fingerprint in fingerprints or (bool(sides) and fingerprints.issuperset(sides))
 
 
@@ -47,40 +49,44 @@ def publishable(tree: Tree, findings: Collection[Finding]) -> list[Finding]:
 
 
 def by_file(findings: Iterable[Finding], label: str = "") -> dict[str, dict[str, str]]:
-    """As a baseline holds them. Of over two sides each is held too, so that one can be mended alone."""
+    """Return the findings as a baseline's entries.
+
+    A finding with over two sides also gets an entry for each side, so that one can be fixed alone.
+    """
     table: dict[str, dict[str, str]] = {}
     for finding in findings:
         own, code = table.setdefault(finding.path, {}), label or finding.code
         own[finding.fingerprint] = code
-        if len(sides := side_prints(finding)) > 2:
+        sides = _side_fingerprints(finding)
+        if len(sides) > 2:
             own.update(dict.fromkeys(sides, code + SIDE))
     return table
 
 
 def is_accepted(finding: Finding) -> bool:
-    """Whether it is the `known` note of a finding that is held by its fingerprint."""
+    """Return whether this is the `known` note of a finding that the baseline holds by fingerprint."""
     return bool(finding.known_as) and CHECKS[finding.known_as].can_be_baselined
 
 
 def tally(baseline: Baseline) -> dict[str, int]:
-    """How many findings of each code it holds, the most common first."""
+    """Return how many findings of each code the baseline holds, the most common first."""
     codes = sorted(str(code) for held in baseline.findings.values() for code in held.values())
     return dict(Counter(code for code in codes if not code.endswith(SIDE)).most_common())
 
 
-def as_known(finding: Finding) -> Finding:
-    problem = f"Known {finding.code}: {finding.problem}"
+def as_known(finding: Finding, prefix: str = "") -> Finding:
+    """Return the `known` note that stands in for a baselined finding."""
+    prefix = prefix or f"Known {finding.code}"
+    problem = f"{prefix}: {finding.problem}"
     return replace(finding, code="known", known_as=finding.code, severity=Severity.NOTE, problem=problem)
 
 
-_BETWEEN = "\x1f"
-
-
 def joint_key(sides: Iterable[str]) -> str:
+    """Return the key of a finding with several sides, from each side's own key."""
     return _BETWEEN.join(sorted(set(sides)))
 
 
-def side_prints(finding: Finding) -> list[str]:
-    """A fingerprint for each side, if it has a `joint_key`."""
+def _side_fingerprints(finding: Finding) -> list[str]:
+    """Return a fingerprint for each side of a finding with a `joint_key`."""
     sides = finding.key.split(_BETWEEN) if _BETWEEN in finding.key else ()
     return [replace(finding, key=side, occurrence=0).fingerprint for side in sides]

@@ -1,43 +1,50 @@
-"""What the readings of an audit agree on: pairs of verified quotes."""
+"""The conflicts that an audit hands to the `conflict` check, as pairs of verified quotes."""
 
 from typing import NamedTuple
 
 
-class Passage(NamedTuple):
+class QuotedPassage(NamedTuple):
     path: str
     start: int
     end: int
-    """Offsets into the visible text."""
+    """`start` and `end` are offsets into the file's visible text."""
     line: int
     last_line: int
     text: str
-    """As the file has it, on one line."""
+    """The quote as the file spells it, on one line."""
 
-    def overlaps(self, other: "Passage") -> bool:
+    def overlaps(self, other: "QuotedPassage") -> bool:
         return self.path == other.path and self.start < other.end and other.start < self.end
 
 
-class Side(NamedTuple):
-    passage: Passage
+class ConflictSide(NamedTuple):
+    """A quote, with the whole statements that it is part of."""
+
+    passage: QuotedPassage
     first: int
     last: int
-    """The lines of the statements."""
+    """`first` and `last` are the statements' lines."""
     text: str
-    """All of them, which does not depend on the reader."""
+    """The statements' text, which is the same whichever part a reader quoted."""
     ban: str
-    """The heading or opening of their list, if it forbids."""
+    """The heading or lead-in of their list, if that forbids what it lists."""
 
-    def meets(self, other: "Side") -> bool:
+    def meets(self, other: "ConflictSide") -> bool:
         is_near = self.first <= other.last and other.first <= self.last
         return is_near and self.passage.path == other.passage.path
 
 
 class Vote(NamedTuple):
-    a: Side
-    b: Side
-    """Never before `a`."""
+    """One reading's claim that two sides conflict. `a` comes before `b`."""
+
+    a: ConflictSide
+    b: ConflictSide
     reason: str
     reading: int
+
+    @property
+    def sides(self) -> tuple[ConflictSide, ConflictSide]:
+        return self.a, self.b
 
     def agrees(self, other: "Vote") -> bool:
         return self.a.meets(other.a) and self.b.meets(other.b)
@@ -45,10 +52,11 @@ class Vote(NamedTuple):
 
 class Conflict(NamedTuple):
     vote: Vote
-    """The one that speaks for the rest."""
+    """The vote whose quotes and reason are shown."""
     votes: int
     readings: int
 
 
 def letters(text: str) -> str:
+    """Return only a text's letters and digits, in lower case."""
     return "".join(filter(str.isalnum, text.casefold()))

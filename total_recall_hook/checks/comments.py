@@ -15,7 +15,7 @@ class Comments:
     def __init__(self, texts: Texts) -> None:
         self._texts = texts
         self._read: dict[str, list[Directive]] = {}
-        self._proofread: set[str] = set()
+        self._warned: set[str] = set()
 
     def silence(self, code: str, path: str, line: int) -> bool:
         """Return whether a comment silences a code at a place."""
@@ -23,11 +23,15 @@ class Comments:
 
     def warn_of_unknown_codes(self, path: str) -> None:
         """Say, once for each file, where a comment names a check that does not exist."""
-        for comment in self._of(path) if path not in self._proofread else ():
-            for code in (code for code in comment.codes or () if code not in CHECKS):
-                advice = f"Did you mean {nearest}?" if (nearest := _nearest_code(code)) else "Remove it."
-                tell(f"{path}:{comment.line}: no check is called {code[:60]}. {advice}")
-        self._proofread.add(path)
+        if path in self._warned:
+            return
+        self._warned.add(path)
+        for comment in self._of(path):
+            for code in comment.codes or ():
+                if code not in CHECKS:
+                    nearest = _nearest_code(code)
+                    advice = f"Did you mean {nearest}?" if nearest else "Remove it."
+                    tell(f"{path}:{comment.line}: no check is called {code[:60]}. {advice}")
 
     def _of(self, path: str) -> list[Directive]:
         if path not in self._read:

@@ -3,38 +3,40 @@
 from collections.abc import Iterator
 
 from total_recall_hook.checks.accepted import joint_key
-from total_recall_hook.checks.audit_evidence import Conflict, Side, letters
+from total_recall_hook.checks.audit_evidence import Conflict, ConflictSide, letters
 from total_recall_hook.checks.finding import Finding, Place, Severity
 from total_recall_hook.checks.view import View
 
-_QUOTE, _REASON = 200, 240
+_MAX_QUOTE, _MAX_REASON = 200, 240
 
 
 def find(view: View) -> Iterator[Finding]:
-    conflicts = sorted(view.conflicts, key=lambda conflict: (conflict.vote.a, conflict.vote.b))
-    faults: list[list[Conflict]] = []
+    conflicts = sorted(view.conflicts, key=lambda conflict: conflict.vote.sides)
+    groups: list[list[Conflict]] = []
     for conflict in conflicts:
-        if any(conflict.vote.agrees(other.vote) for fault in faults for other in fault):
-            continue
-        if fault := next((fault for fault in faults if _shares_a_side(fault[0], conflict)), None):
-            fault.append(conflict)
+        if any(conflict.vote.agrees(other.vote) for group in groups for other in group):
+            continue  # Another agent's context showed the same conflict.
+        for group in groups:
+            if _shares_a_side(group[0], conflict):
+                group.append(conflict)
+                break
         else:
-            faults.append([conflict])
-    for fault in faults:
-        yield _finding(joint_key(letters(side.text) for c in fault for side in c.vote[:2]), *fault)
+            groups.append([conflict])
+    return map(_finding, groups)
 
 
 def _shares_a_side(one: Conflict, other: Conflict) -> bool:
-    return any(a.passage.overlaps(b.passage) for a in one.vote[:2] for b in other.vote[:2])
+    return any(a.passage.overlaps(b.passage) for a in one.vote.sides for b in other.vote.sides)
 
 
-def _finding(key: str, conflict: Conflict, *others: Conflict) -> Finding:
+def _finding(group: list[Conflict]) -> Finding:
+    conflict, *others = group
     a, b, reason, _ = conflict.vote
     sides = [a, b]
-    for side in (side for other in others for side in other.vote[:2]):
+    for side in (side for other in others for side in other.vote.sides):
         if not any(side.passage.overlaps(known.passage) for known in sides):
             sides.append(side)
-    why = excerpt(" ".join(reason.split()).rstrip("."), "", _REASON)
+    why = _excerpt(" ".join(reason.split()).rstrip("."), "", _MAX_REASON)
     return Finding(
         "conflict",
         Severity.WARNING,
@@ -48,18 +50,18 @@ def _finding(key: str, conflict: Conflict, *others: Conflict) -> Finding:
             Place(side.passage.path, f"says {_quoted(side)}", side.passage.line, side.passage.last_line)
             for side in sides[1:]
         ),
-        key=key,
+        key=joint_key(letters(side.text) for member in group for side in member.vote.sides),
     )
 
 
-def _quoted(side: Side) -> str:
-    """The whole statement, since a part of one can say the opposite."""
+def _quoted(side: ConflictSide) -> str:
+    """Quote the whole statement, since a part of one can say the opposite."""
     text = f"{side.ban.rstrip(':')}: {side.text}" if side.ban else side.text
-    return f'"{excerpt(text.rstrip(".,;:"), side.passage.text.rstrip(".,;:"), _QUOTE)}"'
+    return f'"{_excerpt(text.rstrip(".,;:"), side.passage.text.rstrip(".,;:"), _MAX_QUOTE)}"'
 
 
-def excerpt(text: str, focus: str, most: int) -> str:
-    """Its opening stays, since that may forbid or narrow the rest, and so do the words around `focus`."""
+def _excerpt(text: str, focus: str, most: int) -> str:
+    """Shorten a text. Keep the words around `focus`, and the opening, which may forbid or narrow the rest."""
     if len(text) <= most:
         return text
     start, margin = text.lower().find(focus.lower()), most // 3
@@ -69,6 +71,7 @@ def excerpt(text: str, focus: str, most: int) -> str:
 
 
 def _opening(text: str, most: int) -> str:
+    """Cut a text to `most` characters, between words if that keeps at least half."""
     if len(text) <= most:
         return text
     whole = text[: most + 1].rpartition(" ")[0]

@@ -1,4 +1,4 @@
-"""Files whose triggers cannot be told apart."""
+"""The `duplicate-trigger` check: two files have triggers that cannot be told apart."""
 
 from collections.abc import Iterator, Mapping
 
@@ -11,39 +11,45 @@ from total_recall_hook.resonance import Result
 from total_recall_hook.text.words import terms
 
 _CODE = "duplicate-trigger"
-_NAMED_TWINS = 3
+_MOST_NAMED = 3
 _MOST_RELATED = 20
-"""Each file of a group has a finding, so all its twins in each would grow with the square."""
+"""Every file of a group has a finding, so without a limit the report would grow quadratically."""
 
 
 def find(view: View) -> Iterator[Finding]:
-    """Yield a finding for each file whose trigger has the same terms as another's."""
     assert view.scores
-    results, pairs = view.once(_triggers), twins(view.once(_triggers))
+    results, duplicates = view.once(_triggers), view.once(_duplicates)
     for document in view.scores.among(view.paths):
-        path = document.path
-        if not pairs.get(path) or results[path].skipped or results[path].digest not in document.digests:
+        path, others = document.path, duplicates.get(document.path)
+        if not others or results[path].skipped or results[path].digest not in document.digests:
             continue
-        if view.config.gates(path) and not ignore_reason(document, _CODE):
-            result, others = results[path], pairs[path]
-            more = f" and {len(others) - _NAMED_TWINS} more" if len(others) > _NAMED_TWINS else ""
-            yield Finding(
-                _CODE,
-                Severity.WARNING,
-                path,
-                f'Its trigger "{result.phrase}" is also that of {", ".join(others[:_NAMED_TWINS])}{more}.',
-                CHECKS[_CODE].help,
-                related=tuple(Place(other, "has the same trigger") for other in others[:_MOST_RELATED]),
-                key=" ".join(sorted(set(terms(result.phrase)))),
-            )
+        if not view.config.gates(path) or ignore_reason(document, _CODE):
+            continue
+        phrase = results[path].phrase
+        more = f" and {len(others) - _MOST_NAMED} more" if len(others) > _MOST_NAMED else ""
+        yield Finding(
+            _CODE,
+            Severity.WARNING,
+            path,
+            f'Its trigger "{phrase}" is also that of {", ".join(others[:_MOST_NAMED])}{more}.',
+            CHECKS[_CODE].help,
+            related=tuple(Place(other, "has the same trigger") for other in others[:_MOST_RELATED]),
+            key=" ".join(sorted(set(terms(phrase)))),
+        )
 
 
 def is_new(finding: Finding, view: View) -> bool:
     """Return whether the file shares its trigger with some file that it did not share one with before."""
     own = _earlier_trigger(view, finding.path)
-    others = twins(view.once(_triggers))[finding.path]
-    earlier_pairs = (twins(_earlier_trigger(view, other) | own) for other in others)
-    return not all(any(map(pairs.get, own)) for pairs in earlier_pairs)
+    for other in view.once(_duplicates)[finding.path]:
+        before = twins(_earlier_trigger(view, other) | own)
+        if not any(before.get(path) for path in own):
+            return True
+    return False
+
+
+def _duplicates(view: View) -> dict[str, list[str]]:
+    return twins(view.once(_triggers))
 
 
 def _triggers(view: View) -> dict[str, Result]:
@@ -60,15 +66,16 @@ def _earlier_trigger(view: View, path: str) -> dict[str, Result]:
     now, gate = view.once(_triggers)[path], view.scores.gate
     if path not in view.scores.documents:
         return {path: now}
-    for text in gate.history.earlier(view.scores.documents[path])[:1]:
-        reader = gate.readers[0]
-        if result := gate.history.stored_result(text, reader) or gate.history.result(text, reader, now):
-            return {text.path: result}
-    return {}
+    history, reader = gate.history, gate.readers[0]
+    texts = history.earlier(view.scores.documents[path])
+    if not texts:
+        return {}
+    result = history.stored_result(texts[0], reader) or history.result(texts[0], reader, now)
+    return {texts[0].path: result} if result else {}
 
 
 def twins(results: Mapping[str, Result]) -> dict[str, list[str]]:
-    """For each file that shares its trigger's terms, the other files that one agent may load with it."""
+    """Return, for each file, the others with the same trigger terms that one agent may load with it."""
     groups: dict[frozenset[str], list[str]] = {}
     for path, result in sorted(results.items()):
         if key := frozenset(terms(result.phrase)):

@@ -1,8 +1,7 @@
 """Run checks on a view, and apply the change, the comments, the config and the baseline to their findings."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from importlib import import_module
 from typing import Any
@@ -25,29 +24,31 @@ def run(view: View, codes: Collection[str]) -> list[Finding]:
     that the branch changed. What the baseline holds becomes a `known` note, which a commit leaves out.
     """
     findings = _find(view, codes)
-    new = _caused_by_change(view, findings) if view.change else set()
+    new: set[Finding] = set()
     if view.change:
+        new = _caused_by_change(view, findings)
         findings = [finding for finding in findings if finding in new or _is_in_branch(view, finding)]
-    findings = _unsuppressed(view, traced_to_sources(view, _unsuppressed(view, findings)))
-    known = accepted(findings, view.baseline, view.tree.paths)
-    known -= _accepted_before(view, known if view.committing else known & new)
+
+    # A finding in generated text moves to its source, and either file may silence it.
+    findings = traced_to_sources(view, _unsuppressed(view, findings))
+    findings = _unsuppressed(view, findings)
+
+    known = _baselined(view, findings, new)
     findings = [as_known(f) if f in known else _with_severity(view, f) for f in findings]
-    hidden = (f for f in findings if f.known_as and (view.committing or _level(view, "known", f) == OFF))
-    return _without(findings, set(hidden))
+    return [finding for finding in findings if not _is_hidden_note(view, finding)]
 
 
 def _find(view: View, codes: Collection[str]) -> list[Finding]:
-    """Call each of the checks' functions once."""
+    """Call the checks' `find` functions. One that several codes share is called once, and yields them all."""
     checks = (CHECKS[code] for code in codes if view.config.ever_runs(code))
     functions = dict.fromkeys(check.find for check in checks if view.scores or not check.needs_scores)
-    findings = [finding for name in functions for finding in _load(name)(view)]
+    findings = [finding for name in functions for finding in _import(name)(view)]
     return [finding for finding in _numbered(findings) if view.wants(finding.path)]
 
 
-def _load(name: str) -> Callable[..., Any]:
+def _import(name: str) -> Any:
     module, _, function = name.partition(":")
-    loaded: Callable[..., Any] = getattr(import_module(f"{__package__}.{module}"), function)
-    return loaded
+    return getattr(import_module(f"{__package__}.{module}"), function)
 
 
 def _numbered(findings: Iterable[Finding]) -> Iterator[Finding]:
@@ -59,7 +60,7 @@ def _numbered(findings: Iterable[Finding]) -> Iterator[Finding]:
 
 
 def _is_in_branch(view: View, finding: Finding) -> bool:
-    """Return whether a branch answers for a finding whatever its age, because it changed the file."""
+    """Return whether `--since` reports a finding however old it is, because the branch changed its file."""
     if view.committing or view.change is None:
         return False
     check = _check(finding)
@@ -67,62 +68,84 @@ def _is_in_branch(view: View, finding: Finding) -> bool:
 
 
 def _caused_by_change(view: View, findings: Sequence[Finding]) -> set[Finding]:
-    """Return the findings that were not there before the change, of those for which that matters."""
-    asked = [f for f in findings if _check(f).project_wide or not _is_in_branch(view, f)]
-    compared = [finding for finding in asked if not _check(finding).is_new]
-    new = set(compared) - _preexisting(view, compared)
-    for finding in asked:
-        is_new = _check(finding).is_new
-        if is_new == ALWAYS or (is_new and _load(is_new)(finding, view)):
+    """Return the findings that were not there before the change."""
+    new, to_compare = set(), []
+    for finding in findings:
+        check = _check(finding)
+        if _is_in_branch(view, finding) and not check.project_wide:
+            continue  # It is reported either way, and `_baselined` does not ask.
+        if not check.is_new:
+            to_compare.append(finding)
+        elif check.is_new == ALWAYS or _import(check.is_new)(finding, view):
             new.add(finding)
+    new.update(to_compare)
+    if to_compare:
+        for parent in view.parents:
+            new -= _preexisting(view, parent, to_compare)
     return new
 
 
-def _preexisting(view: View, findings: Sequence[Finding]) -> set[Finding]:
-    """Return the findings that a parent commit has too, in the same file or on a line that has moved.
+def _preexisting(view: View, parent: View, findings: Sequence[Finding]) -> set[Finding]:
+    """Return the findings that a parent commit has too, in the same file or on a line that has moved."""
+    assert view.change
+    old_path = {finding.path: view.name_in(parent, finding.path) for finding in findings}
+    sources = set(filter(is_prose, view.change.paths))  # The files that a line can have moved from.
+    if sources.isdisjoint(old_path):
+        sources = set()
+    narrowed = replace(parent, paths={*old_path.values(), *sources}, keys={f.key for f in findings})
+    old = _find(narrowed, {finding.code for finding in findings})
 
-    Of several with the same key, those on unchanged lines are taken for the old ones.
+    # Match by key within each file. Of several with one key, those on unchanged lines are the old ones.
+    matched = set()
+    unmatched = Counter((finding.path, finding.code, finding.key) for finding in old)
+    old_lines = {(finding.path, _line(parent, finding)) for finding in old}
+    for finding in sorted(findings, key=lambda f: (old_path[f.path], _line(view, f)) not in old_lines):
+        fault = old_path[finding.path], finding.code, finding.key
+        if unmatched[fault]:
+            unmatched[fault] -= 1
+            matched.add(finding)
+
+    # Match the rest to old findings whose line has left its file.
+    gone = (f for f in old if f.path in sources and unmatched[f.path, f.code, f.key])
+    moved = Counter(
+        (f.code, f.key, _line(parent, f)) for f in gone if _line(parent, f) not in _lines(view, f)
+    )
+    for finding in findings:
+        fault = finding.code, finding.key, _line(view, finding)
+        if finding not in matched and moved[fault]:
+            moved[fault] -= 1
+            matched.add(finding)
+    return matched
+
+
+def _baselined(view: View, findings: Sequence[Finding], new: set[Finding]) -> set[Finding]:
+    """Return the findings that the baseline holds, except those that the change brought back or made worse.
+
+    A new finding that a parent's baseline did not hold is one that this very change accepts.
     """
-    touched = set(filter(is_prose, view.change.paths)) if view.change else set()
-    sources = touched if any(finding.path in touched for finding in findings) else set()
-    preexisting: set[Finding] = set()
-    for parent in view.parents if findings else ():
-        was = {finding.path: view.name_in(parent, finding.path) for finding in findings}
-        narrowed = replace(parent, paths={*was.values(), *sources}, keys={f.key for f in findings})
-        old = _find(narrowed, {finding.code for finding in findings})
-        unmatched = Counter((finding.path, finding.code, finding.key) for finding in old)
-        old_lines = {(finding.path, _line(parent, finding)) for finding in old}
-        for finding in sorted(findings, key=lambda f: (was[f.path], _line(view, f)) not in old_lines):
-            if unmatched[fault := (was[finding.path], finding.code, finding.key)]:
-                unmatched[fault] -= 1
-                preexisting.add(finding)
-        gone = (f for f in old if f.path in sources and unmatched[f.path, f.code, f.key])
-        moved = Counter(
-            (f.code, f.key, _line(parent, f)) for f in gone if _line(parent, f) not in _lines(view, f)
-        )
-        for finding in _without(findings, preexisting):
-            if moved[fault := (finding.code, finding.key, _line(view, finding))]:
-                moved[fault] -= 1
-                preexisting.add(finding)
-    return preexisting
+    known = accepted(findings, view.baseline, view.tree.paths)
+    if view.committing:
+        known_and_new = set(known)
+    else:  # A branch answers only for a project-wide fault that it made worse.
+        worse = {(finding.path, finding.fingerprint) for finding in new if _check(finding).project_wide}
+        known_and_new = {finding for finding in known if (finding.path, finding.fingerprint) in worse}
+    if known_and_new:
+        for parent in view.parents:
+            known -= accepted(known_and_new, _committed_baseline(parent), view.tree.paths)
+    return known
 
 
-def _accepted_before(view: View, findings: set[Finding]) -> set[Finding]:
-    """Return those of the new findings that an earlier baseline held: they came back, or got worse.
-
-    The others were accepted by this very change.
-    """
-    held: set[Finding] = set()
-    for parent in view.parents if findings else ():
-        with suppress(RecallError):
-            if document := parent.texts.get([BASELINE_PATH]).get(BASELINE_PATH):
-                held |= accepted(findings, Baseline.parse(document.text.encode()), view.tree.paths)
-    return held
+def _committed_baseline(parent: View) -> Baseline:
+    document = parent.texts.get([BASELINE_PATH]).get(BASELINE_PATH)
+    try:
+        return Baseline.parse(document.text.encode() if document else None)
+    except RecallError:
+        return Baseline()
 
 
 def _unsuppressed(view: View, findings: Iterable[Finding]) -> list[Finding]:
     """Return the findings that neither the config nor a comment silences."""
-    live = [finding for finding in findings if _level(view, _check(finding).code, finding) != OFF]
+    live = [finding for finding in findings if view.config.level(_check(finding).code, finding.path) != OFF]
     for path in view.texts.get(sorted({place.path for finding in live for place in _places(finding)})):
         view.comments.warn_of_unknown_codes(path)
     return [
@@ -133,25 +156,21 @@ def _unsuppressed(view: View, findings: Iterable[Finding]) -> list[Finding]:
 
 
 def _with_severity(view: View, finding: Finding) -> Finding:
-    level = _level(view, finding.code, finding)
+    level = view.config.level(finding.code, finding.path)
     return replace(finding, severity=Severity(level)) if level and level != OFF else finding
+
+
+def _is_hidden_note(view: View, finding: Finding) -> bool:
+    return bool(finding.known_as) and (view.committing or view.config.level("known", finding.path) == OFF)
 
 
 def _check(finding: Finding) -> Check:
     return CHECKS[finding.known_as or finding.code]
 
 
-def _level(view: View, code: str, finding: Finding) -> str | None:
-    return view.config.level(code, finding.path)
-
-
 def _places(finding: Finding) -> Sequence[Finding | Place]:
     """Return the places at which a comment can silence a finding."""
     return finding.places if _check(finding).project_wide else (finding,)
-
-
-def _without(findings: Iterable[Finding], others: Collection[Finding]) -> list[Finding]:
-    return [finding for finding in findings if finding not in others]
 
 
 def _line(view: View, finding: Finding) -> str:

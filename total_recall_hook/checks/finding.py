@@ -1,4 +1,4 @@
-"""One fault at one place. Lines count from 1, columns from 0, and ranges include both ends."""
+"""A finding is one fault at one place. Lines count from 1, columns from 0, and ranges include both ends."""
 
 import hashlib
 from dataclasses import dataclass, replace
@@ -50,11 +50,11 @@ class Finding:
     last_line: int = 0
     related: tuple[Place, ...] = ()
     key: str = ""
-    """Tells the fault from others of its code in the file, by nothing that a rename or another edit moves."""
+    """What tells it from others of its code in the file. A rename or an edit elsewhere must not change it."""
     edits: tuple[Edit, ...] = ()
-    """What `lint --fix` does. Only for a repair that is certain."""
+    """The edits that `lint --fix` makes. Give them only if the repair is certain."""
     new_path: str | None = None
-    """Or the name that it gives the file."""
+    """The name that `lint --fix` gives the file."""
     occurrence: int = 0
     """How many findings above it in the file have its code and key. The engine counts them."""
     known_as: str = ""
@@ -62,13 +62,13 @@ class Finding:
 
     @property
     def message(self) -> str:
-        """All of it on one line."""
+        """The problem, the subjects and the fix, on one line."""
         subjects = "; ".join(f"{subject.phrase} ({line_ranges(subject)})" for subject in self.subjects)
         return " ".join(filter(None, (self.problem, subjects and f"Subjects: {subjects}.", self.fix)))
 
     @property
     def end_line(self) -> int:
-        """With subjects, it is the end of the passage that starts at `line`."""
+        """The last line. With subjects, it is the end of the passage that starts at `line`."""
         ends = (last for subject in self.subjects for first, last in subject.lines if first == self.line)
         return max(self.line, self.last_line, *ends)
 
@@ -85,7 +85,7 @@ class Finding:
 
     @property
     def fingerprint(self) -> str:
-        """Unique within its file. Baselines hold it, so how it is made must not change."""
+        """An id that is unique within the file. Baselines hold it, so how it is made must not change."""
         identity = f"{self.known_as or self.code}\0{self.key}\0{self.occurrence}"
         return hashlib.sha256(identity.encode(errors="backslashreplace")).hexdigest()[:8]
 

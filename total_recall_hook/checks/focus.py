@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from total_recall_hook.checks.accepted import as_known
 from total_recall_hook.checks.finding import Finding, Severity
 from total_recall_hook.checks.gate.gate import Gate
 from total_recall_hook.checks.gate.novelty import new_subjects
@@ -19,10 +20,12 @@ def find(view: View) -> Iterator[Finding]:
     assert view.scores
     gate, is_quick = view.scores.gate, view.committing or view.scores.is_committed_store
     for document in view.scores.among(view.paths):
-        if verdict := gate.ruling(document, view.scores.store):
-            if view.committing:
-                verdict = _with_added_subjects(gate, document, verdict)
-            yield from _findings(gate, document, verdict, brief=is_quick and verdict.known)
+        verdict = gate.ruling(document, view.scores.store)
+        if verdict is None:
+            continue
+        if view.committing:
+            verdict = _with_added_subjects(gate, document, verdict)
+        yield from _findings(gate, document, verdict, brief=is_quick and verdict.known)
 
 
 def is_new(finding: Finding, view: View) -> bool:
@@ -32,7 +35,7 @@ def is_new(finding: Finding, view: View) -> bool:
     verdict = gate.ruling(document, view.scores.store)
     if verdict is None or verdict.known:
         return False
-    if verdict.added or _must_stop(gate, document, verdict):
+    if verdict.added or _stops_commit(gate, document, verdict):
         return True
     if verdict.status.flagged and new_subjects(document, verdict.result, gate.history.earlier(document)):
         return True
@@ -52,10 +55,10 @@ def arguments(gate: Gate, verdict: Verdict) -> str:
 
 
 def _findings(gate: Gate, document: Document, verdict: Verdict, *, brief: bool) -> Iterator[Finding]:
+    """Yield a verdict's findings. `brief` skips the parsing that tells whether the file can be split."""
     path = verdict.path
     if verdict.status.flagged:
-        known_at = gate.baseline.entries.get(path, {}).get(verdict.reader)
-        yield low_confidence(document, verdict, gate.config, known_at, arguments(gate, verdict), brief=brief)
+        yield _low_confidence(gate, document, verdict, brief=brief)
     elif path in gate.baseline.entries and gate.is_fixed(verdict):
         problem = f"Passes now, but is still in {BASELINE_PATH}, so it could slip back."
         yield Finding("outdated-baseline", Severity.WARNING, path, problem, "Run `total-recall baseline`.")
@@ -66,14 +69,14 @@ def _findings(gate: Gate, document: Document, verdict: Verdict, *, brief: bool) 
 
 def _with_added_subjects(gate: Gate, document: Document, verdict: Verdict) -> Verdict:
     """Name only the new subjects of a file that was flagged before the commit too."""
-    if not verdict.status.flagged or verdict.known or verdict.added or _must_stop(gate, document, verdict):
+    if not verdict.status.flagged or verdict.known or verdict.added or _stops_commit(gate, document, verdict):
         return verdict
     added = new_subjects(document, verdict.result, gate.history.earlier(document))
     was_flagged = added and any(old.status.flagged for _, old in gate.earlier_verdicts(document, verdict))
     return replace(verdict, added=added) if was_flagged else verdict
 
 
-def _must_stop(gate: Gate, document: Document, verdict: Verdict) -> bool:
+def _stops_commit(gate: Gate, document: Document, verdict: Verdict) -> bool:
     """Return whether the file fails. The baseline cannot list an encrypted one, so its parent stands in."""
     if verdict.status is not Status.FAIL:
         return False
@@ -89,44 +92,32 @@ def _has_only_drifted(old: Verdict, new: Verdict) -> bool:
 
 
 def _fault(finding: Finding) -> str:
+    """Return the finding's code, counting the two codes for low confidence as one."""
     return "unfocused" if finding.code == "weak-convergence" else finding.code
 
 
-def low_confidence(
-    document: Document, verdict: Verdict, config: Config, known_at: float | None, typed: str, *, brief: bool
-) -> Finding:
-    """`known_at` is the file's figure in the baseline, and `typed` is what a command needs to see it.
-
-    A `brief` one does not say whether the file can be parted, which it takes parsing to tell.
-    """
-    result, thresholds = verdict.result, config.thresholds_for(verdict.path)
-    confidence = result.confidence or 0
+def _low_confidence(gate: Gate, document: Document, verdict: Verdict, *, brief: bool) -> Finding:
+    result, thresholds = verdict.result, gate.config.thresholds_for(verdict.path)
+    confidence, typed = result.confidence or 0, arguments(gate, verdict)
     limit = thresholds.fail if confidence < thresholds.fail else thresholds.warn
     score = f"confidence {confidence:.2f}, below {limit:.2f}"
-    if known_at is not None and not verdict.known:
-        score += f", down from {known_at:.2f} in the baseline"
-    if len(result.subjects) > 1:
-        unsure = f"`total-recall split {typed}` shows whether any can leave."
-        finding = _several(
-            verdict, score, unsure if brief else _how_to_part(document, verdict, config, typed)
-        )
+    baselined = gate.baseline.entries.get(verdict.path, {}).get(verdict.reader)
+    if baselined is not None and not verdict.known:
+        score += f", down from {baselined:.2f} in the baseline"
+    if len(result.subjects) <= 1:
+        finding = _on_unclear_subject(verdict, score, typed)
+    elif brief:
+        fix = f"`total-recall split {typed}` shows whether any can leave."
+        finding = _on_several_subjects(verdict, score, fix)
     else:
-        finding = _unclear(verdict, score, typed)
+        finding = _on_several_subjects(verdict, score, _how_to_split(document, verdict, gate.config, typed))
     if result.advisory:
         problem = f"{finding.problem} This is only advice: {result.advisory.rstrip('.')}."
         finding = replace(finding, problem=problem)
-    if verdict.known:
-        return replace(
-            finding,
-            code="known",
-            known_as=finding.code,
-            severity=Severity.NOTE,
-            problem=f"Known: {finding.problem}",
-        )
-    return finding
+    return as_known(finding, "Known") if verdict.known else finding
 
 
-def _several(verdict: Verdict, score: str, fix: str) -> Finding:
+def _on_several_subjects(verdict: Verdict, score: str, fix: str) -> Finding:
     subjects = tuple(sorted(verdict.added or verdict.result.subjects, key=lambda subject: min(subject.lines)))
     if verdict.added:
         gained = "a new subject" if len(subjects) == 1 else f"{len(subjects)} new subjects"
@@ -136,12 +127,13 @@ def _several(verdict: Verdict, score: str, fix: str) -> Finding:
     return Finding("unfocused", _severity(verdict), verdict.path, problem, fix, min(first.lines)[0], subjects)
 
 
-def _how_to_part(document: Document, verdict: Verdict, config: Config, typed: str) -> str:
+def _how_to_split(document: Document, verdict: Verdict, config: Config, typed: str) -> str:
     if not leaving(document, verdict.reader, verdict.result):
         return "None can leave as it stands, so move what you choose to a file of its own by hand."
     result = verdict.result
-    lost = result.recorded and (not config.store or verdict.reader == LOCAL)  # `split` will not have them.
-    if lost or document.encrypted or (result.confidence or 0) >= config.thresholds_for(verdict.path).warn:
+    # `split` sees recorded readings only in a store, and never those recorded as local.
+    is_lost = result.recorded and (not config.store or verdict.reader == LOCAL)
+    if is_lost or document.encrypted or (result.confidence or 0) >= config.thresholds_for(verdict.path).warn:
         return "Move each to a file of its own."
     if verdict.added:
         return f"Move what is new to a file of its own, or see `total-recall split {typed}`."
@@ -149,7 +141,7 @@ def _how_to_part(document: Document, verdict: Verdict, config: Config, typed: st
     return f"{advice}: `total-recall split {typed}` shows how."
 
 
-def _unclear(verdict: Verdict, score: str, typed: str) -> Finding:
+def _on_unclear_subject(verdict: Verdict, score: str, typed: str) -> Finding:
     path, result, severity = verdict.path, verdict.result, _severity(verdict)
     if result.focus is not None and result.focus <= (result.confidence or 0):
         fix = f"Move out what strays from it: `total-recall lint --explain {typed}` shows more."

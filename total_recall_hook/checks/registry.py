@@ -4,6 +4,7 @@ Every commit imports this module, so it names each check's functions and does no
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from total_recall_hook.agents.discovery import Discovery
@@ -13,7 +14,7 @@ from total_recall_hook.checks.runners import runner_for_file
 from total_recall_hook.git.changes import Changes
 
 ALWAYS = "always"
-"""In place of a function for `is_new`, where only a change can cause a finding."""
+"""A value for `is_new` that counts every finding as caused by the change."""
 
 
 class Check(NamedTuple):
@@ -24,7 +25,7 @@ class Check(NamedTuple):
     find: str
     """A function from a `View` to findings, as `module:name` within this package. Codes may share one."""
     run_by: tuple[str, ...] = ("hook", "lint", "check")
-    """The commands that run it. `scan` stands for all that only score files."""
+    """The commands that run it. `scan` stands for all the commands that only score files."""
     concerns: Callable[[Changes, Discovery], bool] | None = None
     """Whether a commit can cause a finding, going by its paths. Without it, the check runs on each commit."""
     is_new: str = ""
@@ -64,70 +65,66 @@ def _touches_instructions(change: Changes, discovery: Discovery) -> bool:
 
 _SEED = "Run `total-recall seed`."
 
-
-def _on_scores(code: str, summary: str, fix: str, find: str, is_new: str, *, in_text: bool = True) -> Check:
-    run_by = ("hook", "lint", "check", "scan")
-    return Check(code, summary, fix, find, run_by, is_new=is_new, needs_scores=True, in_text=in_text)
-
-
-def _on_focus(code: str, summary: str, fix: str, *, in_text: bool = True) -> Check:
-    return _on_scores(code, summary, fix, "focus:find", "focus:is_new", in_text=in_text)
-
-
-def _on_store(code: str, summary: str, fix: str, find: str) -> Check:
-    return Check(code, summary, fix, f"store_state:{find}", ("check",), needs_scores=True, in_text=False)
+_score_check = partial(Check, run_by=("hook", "lint", "check", "scan"), needs_scores=True)
+_focus_check = partial(_score_check, find="focus:find", is_new="focus:is_new")
+_store_check = partial(Check, run_by=("check",), needs_scores=True, in_text=False)
 
 
 _TABLE = (
-    _on_focus(
+    _focus_check(
         "unfocused",
         "The file covers several subjects, or no clear one",
         "Give each subject a file of its own. `total-recall split` shows where to cut.",
     ),
-    _on_focus(
+    _focus_check(
         "weak-convergence",
         "The readings disagree on what the file is about",
         "Name its subject in the title and the first sentence.",
     ),
-    _on_focus(
+    _focus_check(
         "known",
         "The baseline has accepted the finding",
         "It fails nothing. Once it is fixed, run `total-recall baseline` so that it cannot come back.",
     ),
-    _on_focus(
+    _focus_check(
         "escalated",
         "The first readings disagreed, which is a sign of a complex file",
         "Nothing needs doing, unless the file is also unfocused.",
         in_text=False,
     ),
-    _on_focus(
+    _focus_check(
         "outdated-baseline",
         "The baseline lists a file that has improved",
         "Run `total-recall baseline`.",
         in_text=False,
     ),
-    _on_scores(
+    _score_check(
         "duplicate-trigger",
         "Two files have triggers that cannot be told apart",
         "Merge the files, or say in their titles, or any `trigger_phrase`, how they differ.",
         "duplicate_trigger:find",
-        "duplicate_trigger:is_new",
-    )._replace(can_be_baselined=True),
-    _on_scores(
+        is_new="duplicate_trigger:is_new",
+        can_be_baselined=True,
+    ),
+    _score_check(
         "unreadable",
         "The file is not readable text, or is past a limit",
         "Save it as UTF-8, or shorten it.",
         "store_state:find_unreadable",
-        ALWAYS,
+        is_new=ALWAYS,
     ),
-    _on_store("stale", "The file has changed since its entry was made", _SEED, "find_outdated_entries"),
-    _on_store("missing", "The file has no entry", _SEED, "find_outdated_entries"),
-    _on_store("orphan", "The entry's file is gone, excluded or encrypted", _SEED, "find_orphans"),
-    _on_store(
+    _store_check(
+        "stale", "The file has changed since its entry was made", _SEED, "store_state:find_outdated_entries"
+    ),
+    _store_check("missing", "The file has no entry", _SEED, "store_state:find_outdated_entries"),
+    _store_check(
+        "orphan", "The entry's file is gone, excluded or encrypted", _SEED, "store_state:find_orphans"
+    ),
+    _store_check(
         "outdated-index",
         "The index does not match the store",
         "Run `total-recall index`.",
-        "find_outdated_index",
+        "store_state:find_outdated_index",
     ),
     Check(
         "dead-reference",

@@ -1,4 +1,4 @@
-"""What a project's instruction files say, worked out once for each text."""
+"""The statements of a project's instruction files, parsed once for each text and cached on disk."""
 
 import marshal
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import total_recall_hook.embedding  # noqa: F401  It limits the threads of NumPy, before a check imports that.
 from total_recall_hook.agents.loading import Loading
 from total_recall_hook.config.settings import Config
+from total_recall_hook.disk_cache import DiskCache
 from total_recall_hook.errors import BadFileError, ReaderError
 from total_recall_hook.git.repo import STATE_FOLDER
 from total_recall_hook.markdown.document import Document
@@ -16,7 +17,6 @@ from total_recall_hook.markdown.statement import VERSION, Statement
 from total_recall_hook.snapshots.tree import CommitTree, Tree
 
 if TYPE_CHECKING:
-    from total_recall_hook.disk_cache import DiskCache
     from total_recall_hook.embedding.vectors import VectorCache
 
 
@@ -28,15 +28,14 @@ class StatementCache:
         self._pruned: set[DiskCache] = set()
 
     def of(self, document: Document) -> Sequence[Statement]:
-        """Empty for a file past the parser's limits."""
-        if not self._recall(document):
-            found = self._statements[document.digest] = _parse(document)
-            self.keep(self._cache, document, marshal.dumps(list(map(tuple, found))))
+        """Return a file's statements. A file that is past the parser's limits has none."""
+        if document.digest not in self._statements:
+            self._statements[document.digest] = self._read_or_parse(document)
         return self._statements[document.digest]
 
     @cached_property
     def vectors(self) -> "VectorCache | None":
-        """None where the model is not on disk. The checks then do what they can by words."""
+        """The embedding cache, or None if the model is not on disk. The checks then compare words only."""
         from total_recall_hook.embedding.vectors import VectorCache
 
         try:
@@ -44,16 +43,14 @@ class StatementCache:
         except ReaderError:
             return None
 
-    def cache(self, name: str, recipe: str) -> "DiskCache | None":
-        """For what a check works out from a file's statements. None outside git."""
-        from total_recall_hook.disk_cache import DiskCache
+    def cache(self, name: str, recipe: str) -> DiskCache | None:
+        """Return a cache for values that a check derives from a file's statements, or None outside git."""
+        if self._folder is None:
+            return None
+        return DiskCache(self._folder / name, f"{VERSION} {marshal.version} {recipe}")
 
-        return (
-            DiskCache(self._folder / name, f"{VERSION} {marshal.version} {recipe}") if self._folder else None
-        )
-
-    def keep(self, cache: "DiskCache | None", document: Document, value: bytes) -> None:
-        """The first entry of a run also clears out those of old texts."""
+    def keep(self, cache: DiskCache | None, document: Document, value: bytes) -> None:
+        """Write to one of these caches. The first write of a run also prunes the entries of old texts."""
         if cache is None:
             return
         if cache not in self._pruned and not isinstance(self._tree, CommitTree):
@@ -63,18 +60,20 @@ class StatementCache:
         cache.write(document, value)
 
     @cached_property
-    def _cache(self) -> "DiskCache | None":
+    def _cache(self) -> DiskCache | None:
         return self.cache("statements", "")
 
-    def _recall(self, document: Document) -> bool:
-        if document.digest not in self._statements and self._cache and (value := self._cache.read(document)):
+    def _read_or_parse(self, document: Document) -> Sequence[Statement]:
+        if self._cache and (value := self._cache.read(document)):
             with suppress(EOFError, ValueError, TypeError):
-                self._statements[document.digest] = list(map(Statement._make, marshal.loads(value)))
-        return document.digest in self._statements
+                return list(map(Statement._make, marshal.loads(value)))
+        found = _parse(document)
+        self.keep(self._cache, document, marshal.dumps(list(map(tuple, found))))
+        return found
 
 
 def _parse(document: Document) -> Sequence[Statement]:
-    from total_recall_hook.markdown.statements import statements
+    from total_recall_hook.markdown.statements import statements  # It loads the Markdown parser.
 
     try:
         return statements(document)

@@ -20,12 +20,13 @@ def find_unreadable(view: View) -> Iterator[Finding]:
 
 
 def find_outdated_entries(view: View) -> Iterator[Finding]:
-    """Yield `missing` and `stale`, except for a file that may have no entry or may be a cipher."""
+    """Yield the `missing` and `stale` findings."""
     assert view.scores
-    store, documents = view.scores.store, view.scores.documents
-    exempt = view.once(_private) | behind_unknown_filter(view.tree, documents.keys() - store.entries.keys())
-    for path, document in documents.items():
-        for reader in view.scores.gate.readers if path not in exempt else ():
+    store = view.scores.store
+    for path, document in view.scores.documents.items():
+        if path in view.once(needing_no_entry):
+            continue
+        for reader in view.scores.gate.readers:
             if store.get(path, reader) is None:
                 code, problem = "missing", f"Has no {reader} entry in {STORE_PATH}."
             elif not store.current(document, reader):
@@ -43,7 +44,9 @@ def find_outdated_entries(view: View) -> Iterator[Finding]:
 def find_orphans(view: View) -> Iterator[Finding]:
     assert view.scores
     store, seed = view.scores.store, CHECKS["orphan"].help
-    for path in (path for path in store.entries if view.change is None or path in view.change.paths):
+    for path in store.entries:
+        if view.change and path not in view.change.paths:
+            continue
         if path in view.once(_private):
             problem, fix = f"Is encrypted, but {STORE_PATH} has its words in plain text.", seed
         elif not view.discovery.is_orphan(path):
@@ -63,6 +66,13 @@ def find_outdated_index(view: View) -> Iterator[Finding]:
         yield Finding("outdated-index", Severity.WARNING, INDEX_PATH, problem, fix)
 
 
+def needing_no_entry(view: View) -> set[str]:
+    """Return the files that are encrypted, or that have no entry and a git filter that may encrypt them."""
+    assert view.scores
+    unstored = view.scores.documents.keys() - view.scores.store.entries.keys()
+    return view.once(_private) | behind_unknown_filter(view.tree, unstored)
+
+
 def _private(view: View) -> set[str]:
     """Return the encrypted files, whose words the store must not have."""
     assert view.scores
@@ -71,10 +81,13 @@ def _private(view: View) -> set[str]:
 
 
 def _unreadable(view: View, path: str, error: BadFileError) -> Finding:
-    is_locked = isinstance(error, LockedFileError)
-    severity = Severity.NOTE if is_locked else _severity(view.discovery.any_kind(path))
-    is_named = view.scores and path in view.scores.named
-    return Finding("unreadable", Severity.ERROR if is_named else severity, path, f"The file {error}")
+    if view.scores and path in view.scores.named:
+        severity = Severity.ERROR
+    elif isinstance(error, LockedFileError):
+        severity = Severity.NOTE
+    else:
+        severity = _severity(view.discovery.any_kind(path))
+    return Finding("unreadable", severity, path, f"The file {error}")
 
 
 def _severity(kind: Kind) -> Severity:

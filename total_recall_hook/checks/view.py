@@ -31,16 +31,17 @@ class View:
 
     discovery: Discovery
     texts: Texts
+    """`texts.get(paths)` reads any of the project's files."""
     loading: Loading
     """What each agent loads. `loading.instructions` has the instruction files, by path."""
     statements: StatementCache
     comments: Comments
     change: Changes | None = None
-    """The commit or the branch that is being checked. None for the project as a whole."""
+    """The commit or the branch that is being checked, or None for the project as a whole."""
     committing: bool = False
     """Whether `change` is the commit in progress, and not a branch."""
     commit: str | None = None
-    """The earlier commit that this view shows. None for the present."""
+    """The earlier commit that this view shows, or None for the present."""
     paths: Collection[str] | None = None
     """Only findings in these files are wanted. The engine drops others, so a check need not look."""
     keys: Collection[str] | None = None
@@ -81,7 +82,7 @@ class View:
 
     @cached_property
     def co_loaded(self) -> "CoLoadedFiles":
-        from total_recall_hook.agents.co_loading import CoLoadedFiles  # Few commits ask.
+        from total_recall_hook.agents.co_loading import CoLoadedFiles  # Few commits need it.
 
         return CoLoadedFiles(self.loading)
 
@@ -90,8 +91,10 @@ class View:
         """The project in each parent commit of the change, under today's config."""
         if not (self.repo and self.change):
             return []
-        trees = {commit: CommitTree(self.repo, commit) for commit in self.change.parents}
-        return [replace(View.of(Discovery(tree, self.config)), commit=c) for c, tree in trees.items()]
+        return [
+            replace(View.of(Discovery(CommitTree(self.repo, commit), self.config)), commit=commit)
+            for commit in self.change.parents
+        ]
 
     def name_in(self, parent: "View", path: str) -> str:
         """Return what a file was called in one of the `parents`. A new file has its own name."""

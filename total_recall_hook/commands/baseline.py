@@ -1,4 +1,4 @@
-"""Take what is fixed or deleted off the baseline, so that it cannot slip back.
+"""Remove what is fixed or deleted from the baseline, so that it cannot come back unnoticed.
 
 The hook and `seed` do this for scores as they go. With --accept, add today's findings and flagged files, and
 keep the scores that it lists. With --reset, start again from today's scores and findings.

@@ -1,4 +1,4 @@
-"""Gate on the stored results, and fail if the store is behind a rule. Uses no model and no network."""
+"""Run the checks on the stored scores, and fail if a rule's entry is stale. It needs no model or network."""
 
 from argparse import ArgumentParser, Namespace
 

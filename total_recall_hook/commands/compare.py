@@ -16,12 +16,12 @@ from total_recall_hook.pipeline.project import Project
 from total_recall_hook.pipeline.readers import Readers
 from total_recall_hook.pipeline.recording import BY_MODEL, score_models
 from total_recall_hook.pipeline.scoring import Scored, ScoringRun
-from total_recall_hook.reports.comparison import show_comparison
+from total_recall_hook.reports.comparison import show_comparisons
 from total_recall_hook.resonance import Result
 from total_recall_hook.store.baseline import Baseline
 from total_recall_hook.store.comparisons import COMPARISONS_PATH, Comparison, run_json
 from total_recall_hook.store.triggers import Store
-from total_recall_hook.terminal import say, say_json, tell
+from total_recall_hook.terminal import say_json, tell
 
 EXAMPLES = """
 total-recall compare .claude/rules/testing.md
@@ -45,27 +45,24 @@ def run(args: Namespace) -> int:
     if args.input is not None and not args.samples:
         raise RecallError("--input names a file of samples. Add --samples, or leave it out.")
     project = Project.with_untracked()
-    read_log(project)  # One that cannot be appended to is refused before anything is paid for.
+    read_log(project)  # Refuse a damaged log before anything is paid for.
     if args.samples:
-        _conclude(args, project, score_models(project, args.path, JsonInput(args.input)))
+        _show_and_log(args, project, score_models(project, args.path, JsonInput(args.input)))
         return 0
 
-    kinds = project.select([args.path])
-    if not kinds:
-        raise RecallError(f"Found no Markdown in {args.path} that is not ignored. Name a file.")
-    documents, unreadable = project.load(kinds)
+    documents, unreadable = project.load_named([args.path])
     project.config = project.config._replace(claude=project.config.claude._replace(escalate=None))
     gate = Gate(project.config, Baseline(), args.models or CLAUDE_TIERS)
     with ScoringRun(Readers(project)) as scoring:
         if args.dry_run:
-            return options.dry_run(args, scoring, Store(), documents, gate, force=True)
-        _conclude(args, project, scoring.fill(Store(), documents, gate))
+            return options.conclude(args, scoring.dry_run(Store(), documents, gate, force=True))
+        _show_and_log(args, project, scoring.fill(Store(), documents, gate))
         for path, error in (unreadable | scoring.refused).items():
             tell(f"{path}: The file {error}")
         return 2 if scoring.failures or unreadable or scoring.refused else 0
 
 
-def _conclude(args: Namespace, project: Project, results: Iterable[Scored]) -> None:
+def _show_and_log(args: Namespace, project: Project, results: Iterable[Scored]) -> None:
     by_path: dict[str, dict[str, Result]] = {}
     for document, reader, result in results:
         by_path.setdefault(document.path, {})[reader] = result
@@ -74,9 +71,6 @@ def _conclude(args: Namespace, project: Project, results: Iterable[Scored]) -> N
     if args.format == "json":
         say_json(entry)
     else:
-        for number, (path, comparison) in enumerate(comparisons.items()):
-            if number:
-                say()
-            show_comparison(path, comparison)
+        show_comparisons(comparisons)
     if comparisons and project.config.store and update_log(project, entry):
         tell(f"Updated {COMPARISONS_PATH}.")

@@ -35,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     project = Project.on_disk()
-    path = _place(project, args.path) if args.path else None
+    path = _resolve(project, args.path) if args.path else None
     loading = View.of(project.discovery).loading
     contexts = {agent: loading.context(agent, path) for agent in args.agent or loading.agents}
     if args.format == "json":
@@ -47,8 +47,8 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _place(project: Project, argument: str) -> str:
-    """A glob can match a file that is yet to be written, or that a sparse checkout leaves out."""
+def _resolve(project: Project, argument: str) -> str:
+    """Return a typed path from the root. It need not exist, since a scope can match a future file."""
     try:
         return project.resolve(argument)
     except RecallError:

@@ -16,13 +16,13 @@ total-recall lint --help                    a command's options and examples
 """
 
 
-class _Parser(argparse.ArgumentParser):
+class _CommandParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise RecallError(f"{message}. See `{self.prog} --help`.")
 
 
 def dispatch(argv: list[str], summaries: Mapping[str, str]) -> int:
-    parser = _Parser(
+    parser = _CommandParser(
         prog="total-recall",
         description="Keep the Markdown files that steer coding agents true, focused and findable.",
         epilog=_examples(EXAMPLES),

@@ -1,4 +1,4 @@
-"""Rescan the files that the commit changes, stage the store and the index, and gate.
+"""Score the files that the commit changes, run the checks, and stage the store and the index.
 
 Outside a commit, as under `pre-commit run`, it writes nothing and does what `check` does.
 """
@@ -25,7 +25,10 @@ def run(args: Namespace) -> int:
 
 
 def _commit() -> int:
-    """Git answers while Python imports. An ordinary commit asks it nothing else, so needs no GitPython."""
+    """Run the hook in a commit.
+
+    Every commit pays for this, so git's queries are started ahead, and the imports are made while they run.
+    """
     with locating():
         from total_recall_hook.git.changes import staged_changes, staged_queries
 
@@ -52,6 +55,7 @@ def _commit() -> int:
 
 
 def _check() -> int:
+    """Run `check` with its default options, or `lint` if the project keeps no store."""
     from total_recall_hook.commands import check, lint
     from total_recall_hook.pipeline.project import Project
 

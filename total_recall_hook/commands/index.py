@@ -28,18 +28,13 @@ def run(args: Namespace) -> int:
                 f"There is no {STORE_PATH} to index. Run `total-recall seed` once git tracks a rule."
             )
         follow_resolutions(project, generated)
+    entries = len(generated.store.entries)
     if args.format == "json":
-        say_json(
-            {
-                "entries": len(generated.store.entries),
-                "resolved": generated.resolved,
-                "written": generated.written,
-            }
-        )
+        say_json({"entries": entries, "resolved": generated.resolved, "written": generated.written})
     else:
         for path in generated.resolved:
             say(f"Resolved the conflict in {path}, keeping both sides' entries.")
-        files = count(len(generated.store.entries), "file")
+        files = count(entries, "file")
         say(f"Indexed {files}." if generated.written else f"The index of {files} is up to date.")
     tell_what_to_stage(project, generated.written)
     return 0

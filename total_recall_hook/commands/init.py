@@ -35,7 +35,10 @@ def run(args: Namespace) -> int:
     if given and (args.undo or not (args.repo and args.rev)):
         raise RecallError("Give --repo and --rev together, and neither with --undo.")
     outcome = undo() if args.undo else set_up(Source(args.repo, args.rev) if given else None)
-    (_show_json if args.format == "json" else _show_text)(outcome)
+    if args.format == "json":
+        _show_json(outcome)
+    else:
+        _show_text(outcome)
     for problem in outcome.editor.problems:
         tell(problem)
     return 2 if outcome.editor.problems else 0

@@ -1,4 +1,4 @@
-"""Study files now, run every check, and gate on the result.
+"""Score files now, run every check, and gate on the result.
 
 It needs no set-up, config or git repository, and changes no file without --fix.
 """
@@ -7,14 +7,16 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 from pathlib import Path
 
+from total_recall_hook.checks.finding import Finding
 from total_recall_hook.commands import options
 from total_recall_hook.errors import RecallError
 from total_recall_hook.pipeline.fix import fix
-from total_recall_hook.pipeline.lint import lint, load
+from total_recall_hook.pipeline.lint import lint
 from total_recall_hook.pipeline.project import Project
 from total_recall_hook.pipeline.readers import Readers
+from total_recall_hook.pipeline.rewriting import Refusal
 from total_recall_hook.pipeline.scoring import ScoringRun
-from total_recall_hook.reports.running import RunningText
+from total_recall_hook.reports.per_file import PerFileText
 from total_recall_hook.reports.text import show_fix
 from total_recall_hook.terminal import tell
 
@@ -38,30 +40,41 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    if args.explain and args.format != "text":
-        raise RecallError("--explain draws text. Leave out --format; the JSON has the same facts without it.")
-    if args.dry_run and args.format not in ("text", "json"):
-        raise RecallError(f"--dry-run has nothing to give as {args.format}. Use --format text or json.")
-    if args.fix and args.dry_run:
-        raise RecallError("--dry-run is for API calls. Plain `lint` shows what --fix would repair.")
-    paths, fixed, is_fix_blocked = args.paths, None, False
+    _check_options(args)
+    paths, fixed, refused = args.paths, None, set[Refusal]()
     if args.fix:
-        show = partial(show_fix, on_stderr=args.format not in ("text", "github"))
-        fixed, refused, paths = fix(paths, args.since, (lambda _: None) if args.format == "json" else show)
-        is_fix_blocked = any(refusal.is_error for refusal in refused)
+        fixed, refused, paths = fix(paths, args.since, partial(_show_fix, args.format))
     project = Project.on_disk(paths)
     if not Path.cwd().is_relative_to(project.root):
         tell(f"Paths are from {project.root}.")
-    if not project.select(paths):
-        tell("Found no rule or doc files. Name one, or add patterns under `include` in .total-recall.yaml.")
-    view = load(project, paths, args.since, args.models)
+    text = PerFileText(strict=args.strict, explained=args.explain)
     with ScoringRun(Readers(project)) as scoring:
-        if args.dry_run and (scores := view.scores):
-            return options.dry_run(args, scoring, scores.store, scores.among(None), scores.gate, force=False)
-        running = RunningText(strict=args.strict, explained=args.explain)
-        report = lint(project, view, scoring, running.show if args.format == "text" else None)
-        report.shown = running.shown
-        if fixed is not None:  # What could be repaired has been, so the report offers no `--fix`.
-            report.fixed, report.findings = fixed, [finding.without_repair() for finding in report.findings]
-        status = options.conclude(args, report, scoring)
-        return 2 if is_fix_blocked else status
+        report = lint(
+            project,
+            scoring,
+            paths,
+            since=args.since,
+            models=args.models,
+            dry_run=args.dry_run,
+            show_file=text.show if args.format == "text" else None,
+        )
+        report.shown, report.fixed = text.shown, fixed
+        if args.fix:  # What could be repaired has been, so the report offers no `--fix`.
+            report.findings = [finding.without_repair() for finding in report.findings]
+        status = options.conclude(args, report)
+    return 2 if any(refusal.is_error for refusal in refused) else status
+
+
+def _check_options(args: Namespace) -> None:
+    if args.explain and args.format != "text":
+        raise RecallError("--explain draws text. Leave out --format; the JSON has the same facts without it.")
+    if args.dry_run:
+        options.require_text_or_json(args, "--dry-run")
+    if args.fix and args.dry_run:
+        raise RecallError("--dry-run is for API calls. Plain `lint` shows what --fix would repair.")
+
+
+def _show_fix(format_name: str, finding: Finding) -> None:
+    """List a repair where it cannot spoil a report that a program reads. The JSON has its own list."""
+    if format_name != "json":
+        show_fix(finding, on_stderr=format_name not in ("text", "github"))

@@ -2,9 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from total_recall_hook.checks.gate.gate import Gate
-from total_recall_hook.checks.gate.verdict import Verdict
 from total_recall_hook.commands import options
+from total_recall_hook.pipeline.entries import stored_verdicts
 from total_recall_hook.pipeline.generated_files import GeneratedFiles
 from total_recall_hook.pipeline.project import Project
 from total_recall_hook.reports.report import Report
@@ -25,27 +24,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     project = Project.with_untracked()
     generated = GeneratedFiles(project)
-    store, gate = generated.store, Gate(project.config, generated.baseline)
-    rows = [
-        (path, reader, result)
-        for path in sorted(store.entries)
-        for reader in store.readers(path)
-        if (result := store.get(path, reader)) and args.filter.lower() in f"{path}\n{result.phrase}".lower()
-    ]
-    documents = project.load_stored({path for path, _, _ in rows})
-    verdicts = []
-    for path, reader, result in rows:
-        if path in documents:
-            verdicts.append(gate.verdict(documents[path], reader, result))
-        else:
-            kind = project.kind(path)
-            status = gate.status(path, kind, result.confidence, bool(result.advisory))
-            verdicts.append(Verdict(path, kind, reader, result, status, stale=True))
+    verdicts = stored_verdicts(project, generated, args.filter)
     if args.format == "json":
         options.conclude(args, Report(verdicts))
     elif verdicts:
         show_verdicts(verdicts)
-    elif store.entries:
+    elif generated.store.entries:
         tell(f"No entry matches {args.filter}.")
     elif project.config.store:
         tell("No entries. Run `total-recall seed`, after `git add` for any new rule.")

@@ -40,7 +40,7 @@ def run(args: Namespace) -> int:
 
 
 def _unfiltered(repo: Repo, blob: bytes, path: str) -> bytes:
-    """A side from before the filter was set up never went through it, so undoing that would garble it."""
+    """Undo the git filter on one side, unless that side is from before the filter and would be garbled."""
     content = plain(repo, repo.save(blob), path)
     return blob if not _is_legible(content) and _is_legible(blob) else content
 

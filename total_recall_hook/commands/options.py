@@ -1,18 +1,13 @@
-"""Options that several commands share."""
+"""The options that several commands share, and how a command ends with a report."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
-from total_recall_hook.checks.gate.gate import Gate
 from total_recall_hook.checks.registry import CHECKS
 from total_recall_hook.config.parsing import parse_readers
-from total_recall_hook.markdown.document import Document
-from total_recall_hook.pipeline.scoring import ScoringRun
+from total_recall_hook.errors import RecallError
 from total_recall_hook.reports.formats import FORMATS
-from total_recall_hook.reports.report import Forecast, Report
-from total_recall_hook.reports.text import show_forecasts
-from total_recall_hook.store.triggers import Store
-from total_recall_hook.terminal import say_json
+from total_recall_hook.reports.report import Report
 
 
 def add_format(parser: ArgumentParser, formats: Collection[str] = ("text", "json")) -> None:
@@ -43,32 +38,15 @@ def add_gate_options(parser: ArgumentParser) -> None:
     parser.add_argument("--since", metavar="REF", help="only what has changed since this branch left REF")
 
 
-def dry_run(
-    args: Namespace,
-    scoring: ScoringRun,
-    store: Store,
-    documents: Sequence[Document],
-    gate: Gate,
-    *,
-    force: bool,
-) -> int:
-    show_forecast(args, scoring.forecast(store, documents, gate, force=force))
-    return 2 if scoring.failures else 0
+def require_text_or_json(args: Namespace, option: str) -> None:
+    if args.format not in ("text", "json"):
+        raise RecallError(f"{option} has nothing to give as {args.format}. Use --format text or json.")
 
 
-def show_forecast(args: Namespace, forecasts: Sequence[Forecast]) -> None:
-    if args.format == "json":
-        say_json({"files": [], "findings": [], "dry_run": [item._asdict() for item in forecasts]})
-    else:
-        show_forecasts(forecasts)
-
-
-def conclude(args: Namespace, report: Report, scoring: ScoringRun | None = None) -> int:
-    """Print the report, and return the exit status."""
+def conclude(args: Namespace, report: Report) -> int:
+    """Print the report in the chosen format, and return the exit status."""
     if getattr(args, "strict", False):
         report.make_strict()
-    if scoring:
-        report.unread = {path for paths in scoring.failures.values() for path in paths}
     report.findings.sort(key=lambda finding: (finding.path, finding.line))
     FORMATS[args.format](report)
-    return 2 if scoring and scoring.failures else int(report.failed)
+    return report.exit_status

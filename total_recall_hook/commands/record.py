@@ -8,18 +8,13 @@ Give five. If convergence is weak, take five more from the model that is named n
 
 from argparse import ArgumentParser, Namespace
 
-from total_recall_hook.checks.gate.gate import Gate
-from total_recall_hook.checks.gate.scores import Scores, by_path
 from total_recall_hook.checks.gate.verdict import Verdict
 from total_recall_hook.commands import options
 from total_recall_hook.config.parsing import parse_reader
 from total_recall_hook.config.settings import LOCAL
 from total_recall_hook.json_input import JsonInput
-from total_recall_hook.pipeline.generated_files import GeneratedFiles
-from total_recall_hook.pipeline.lint import report_on_scores
 from total_recall_hook.pipeline.project import Project
-from total_recall_hook.pipeline.recording import score_files
-from total_recall_hook.pipeline.saving import save
+from total_recall_hook.pipeline.recording import record, score_files
 from total_recall_hook.readers.claude.models import next_reader
 from total_recall_hook.reports.json_report import report_json, verdict_json
 from total_recall_hook.reports.text import show_verdicts
@@ -43,24 +38,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     reader = parse_reader(args.model, "--model")
     project = Project.with_untracked()
-    generated = GeneratedFiles(project)
-    store = generated.store
     results, errors = score_files(project, reader, args.path, JsonInput(args.input))
     for error in errors:
         tell(f"Did not record {error['path']}: {error['message']}")
     if not results and args.format == "text":
         return 2
-    for document, _, result in save(project, results):
-        store.put(document.path, reader, result)
+    report = record(project, reader, results)
     if reader == LOCAL and results:
         tell(
             "`lint` and `split` ignore samples recorded as local, and `total-recall scan` replaces them. "
             "Give --model the name of the model that they came from."
         )
-
-    gate = Gate(project.config, GeneratedFiles(project).baseline, [reader])
-    scores = Scores(gate, store, by_path(scored.document for scored in results), {})
-    report = report_on_scores(project, scores)
     rows = [verdict_json(v) | _escalation(v, project.config.claude.escalate) for v in report.files]
     if args.format == "json":
         say_json(report_json(report) | {"files": rows, "errors": errors})
@@ -72,10 +60,11 @@ def run(args: Namespace) -> int:
                     f"{row['path']}: weak convergence. Add five {row['next_model']} samples and give all ten."
                 )
         options.conclude(args, report)
-    return 2 if errors else int(report.failed)
+    return 2 if errors else report.exit_status
 
 
 def _escalation(verdict: Verdict, cap: str | None) -> Json:
+    """Return the JSON fields that say whether to take five more samples, and from which model."""
     strong = len(verdict.result.convergence) >= STRONG_TERMS
     final = strong or verdict.result.phases > 1
     return {

@@ -1,1 +1,1 @@
-"""Load, score, check, report and stage. `commit` does it for the hook, `lint` for `lint` and `check`."""
+"""Load, score, check, report and stage. `commit` does it for the hook, and `lint` for `lint` and `check`."""

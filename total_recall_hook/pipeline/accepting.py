@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from total_recall_hook.audit.accepted import keep_conflicts
-from total_recall_hook.audit.cache import Cache
+from total_recall_hook.audit.accepted import conflicts_to_keep
+from total_recall_hook.audit.readings import ReadingCache
 from total_recall_hook.checks import engine
 from total_recall_hook.checks.accepted import accepted, by_file, publishable
 from total_recall_hook.checks.finding import Finding
@@ -35,26 +35,35 @@ def update_baseline(project: Project, *, accept: bool, reset: bool) -> Generated
     """
     before, adding = GeneratedFiles(project), accept or reset
     before.require_listing()
-    store, with_findings = before.store, adding or bool(before.baseline.findings)
+    store, listed = before.store, set(before.baseline.entries)
     # The store is not written here, so only with no store may the baseline move to a new scorer's scale.
     previous = PreviousVersions(project, before) if before.is_storeless else None
-    kinds = project.kept(store, None if with_findings else set(before.baseline.entries))
+
+    # Score and check the files, before taking the lock.
+    with_findings = adding or bool(before.baseline.findings)
+    kinds = project.kept(store, None if with_findings else listed)
     documents, _ = project.load(kinds)
-    # A store has the other files' triggers, which is all that is needed of them.
-    needed = [d for d in documents if adding or not project.config.store or d.path in before.baseline.entries]
+    # Of the unlisted files only the triggers are needed, and a store has those.
+    needed = [d for d in documents if adding or not project.config.store or d.path in listed]
     with ScoringRun(Readers(project)) as scoring:
         results = list(scoring.fill(store, needed, Gate(project.config, before.baseline)))
     if scoring.failures:
         return None
     findings = acceptable_findings(project, store, documents) if with_findings else []
+
     with editing(project) as generated:
         baseline = generated.baseline
         gate = Gate(project.config, baseline, history=previous)
         for scored in results:
             put_result(gate, store, *scored)
-        for path in baseline.entries.keys() - (() if reset else kinds.keys()):
-            del baseline.entries[path]
-        (admit if adding else tighten)(gate, documents, store)
+        if reset:
+            baseline.entries.clear()
+        if adding:
+            admit(gate, documents, store)
+        else:
+            tighten(gate, documents, store)
+            for path in baseline.entries.keys() - kinds.keys():
+                del baseline.entries[path]
         if adding or generated.original(BASELINE_PATH):
             baseline.mark(scorer_to_record(project, before))
         _update_findings(project, baseline, findings, adding=adding)
@@ -82,9 +91,10 @@ def _update_findings(
     project: Project, baseline: Baseline, findings: Sequence[Finding], *, adding: bool
 ) -> None:
     table = by_file(findings if adding else accepted(findings, baseline, project.tree.paths))
-    if baseline.findings and project.repo.is_shallow:  # It finds less, so what it misses may still stand.
+    if baseline.findings and project.repo.is_shallow:  # A shallow clone finds less, so it drops nothing.
         for path, held in baseline.findings.items():
             table.setdefault(path, {}).update(held)
     view = replace(View.of(project.discovery), baseline=baseline)
-    keep_conflicts(view, Cache(project.state_dir), table, adding=adding)
+    for path, held in conflicts_to_keep(view, ReadingCache(project.state_dir), adding=adding).items():
+        table.setdefault(path, {}).update(held)
     baseline.accept(table)

@@ -1,13 +1,14 @@
-"""Keep the baseline's scores in step with the files' own."""
+"""Keep the scores in the baseline in step with the files' own."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
-from total_recall_hook.checks.gate.gate import Gate
-from total_recall_hook.checks.gate.history import OldScore
+from total_recall_hook.checks.gate.gate import Gate, OldScore
 from total_recall_hook.checks.gate.novelty import new_subjects
 from total_recall_hook.checks.gate.verdict import TOLERANCE, Status, gain
 from total_recall_hook.config.settings import LOCAL
 from total_recall_hook.markdown.document import Document
+from total_recall_hook.pipeline.previous import PreviousVersions
 from total_recall_hook.resonance import Result
 from total_recall_hook.store.triggers import Store
 
@@ -15,18 +16,20 @@ _HARSHNESS = {Status.WARN: 1, Status.FAIL: 2}
 
 
 def put_result(gate: Gate, store: Store, document: Document, reader: str, result: Result) -> None:
-    """Store a new result. If it replaces another scorer's, migrate the file's place in the baseline."""
+    """Store a new result. If it replaces another scorer's, migrate the file's score in the baseline."""
     store.put(document.path, reader, result, document.blob_digest)
-    if reader == LOCAL and (document.path in gate.baseline.entries or gate.flags(document, result)):
+    is_listed = document.path in gate.baseline.entries
+    if reader == LOCAL and (is_listed or gate.flags(document, result)):
         old = gate.history.old_score(document, result)
-        if old and (document.path in gate.baseline.entries or _is_newly_flagged(gate, document, result, old)):
+        if old and (is_listed or _is_newly_flagged(gate, document, result, old)):
             _migrate(gate, store, document, result, old)
 
 
 def admit(gate: Gate, documents: Iterable[Document], store: Store) -> None:
     """Add the flagged files to the baseline. Those that it lists already keep their scores."""
     for document in documents:
-        if (verdict := gate.ruling(document, store)) and verdict.status.flagged:
+        verdict = gate.ruling(document, store)
+        if verdict and verdict.status.flagged:
             gate.baseline.entries.setdefault(verdict.path, _confidences(document, store))
 
 
@@ -43,9 +46,28 @@ def tighten(gate: Gate, documents: Iterable[Document], store: Store) -> None:
             entries[verdict.path][verdict.reader] = verdict.result.confidence or 0
 
 
-def lower(gate: Gate, document: Document, store: Store) -> None:
-    """Lower a listed file's scores to its present ones."""
-    gate.baseline.entries[document.path] |= _confidences(document, store)
+def lower(gate: Gate, previous: PreviousVersions, documents: Iterable[Document], store: Store) -> bool:
+    """Lower the scores of the listed files that dropped with no new subject. Return whether any did."""
+    dropped = [d for d in documents if _score_dropped_without_new_subject(gate, previous, d, store)]
+    for document in dropped:
+        gate.baseline.entries[document.path] |= _confidences(document, store)
+    return bool(dropped)
+
+
+def _score_dropped_without_new_subject(
+    gate: Gate, previous: PreviousVersions, document: Document, store: Store
+) -> bool:
+    """Return whether a listed file is too far below its score in the baseline, through no new subject.
+
+    A subject that an earlier commit added without the hook counts as new.
+    """
+    verdict = gate.ruling(document, store)
+    if not (verdict and verdict.known) or gate.gain(verdict) >= -TOLERANCE:
+        return False
+    before = [replace(old, path=document.path) for _, old in gate.earlier_verdicts(document, verdict)]
+    if before and all(gate.gain(old) >= -TOLERANCE for old in before):
+        return True  # The drop is this commit's own, and `known` says that it added no subject.
+    return not new_subjects(document, verdict.result, previous.when_last_baselined(document))
 
 
 def _confidences(document: Document, store: Store) -> dict[str, float]:
@@ -73,7 +95,8 @@ def _is_newly_flagged(gate: Gate, document: Document, result: Result, old: OldSc
 def _migrate(gate: Gate, store: Store, document: Document, result: Result, old: OldScore) -> None:
     """Give the file a score on the new scale, unless it passes now or has gained a subject since."""
     entries, path = gate.baseline.entries, document.path
-    if (ruling := gate.ruling(document, store)) and gate.is_fixed(ruling):
+    ruling = gate.ruling(document, store)
+    if ruling and gate.is_fixed(ruling):
         entries.pop(path, None)
     elif (path in entries or old.texts) and not new_subjects(document, result, old.texts):
         score = result.confidence or 0

@@ -1,7 +1,6 @@
 """What the hook does in a commit: score the changed files, run the checks, and stage the generated files.
 
-`project` shows the staged text of each file. Most commits never get here, since `fast_path.has_work` finds
-that they concern no rule.
+Most commits never get here, since `fast_path.has_work` finds that they concern no rule.
 """
 
 from collections.abc import Sequence
@@ -11,9 +10,7 @@ from dataclasses import dataclass, field, replace
 from total_recall_hook.checks import engine
 from total_recall_hook.checks.finding import Finding, Severity
 from total_recall_hook.checks.gate.gate import Gate
-from total_recall_hook.checks.gate.novelty import new_subjects
 from total_recall_hook.checks.gate.scores import Scores, by_path
-from total_recall_hook.checks.gate.verdict import TOLERANCE
 from total_recall_hook.checks.registry import CHECKS, codes_for, codes_for_commit
 from total_recall_hook.checks.view import View
 from total_recall_hook.config.settings import CONFIG_PATH
@@ -23,7 +20,7 @@ from total_recall_hook.git.staging import UnstagedWorkError, write_and_stage
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.pipeline import baseline
 from total_recall_hook.pipeline.fast_path import cleanup, needs_scoring
-from total_recall_hook.pipeline.following import follow_commit, forget_unstaged
+from total_recall_hook.pipeline.following import follow_commit, undo_unstaged
 from total_recall_hook.pipeline.generated_files import GeneratedFiles, locked, tell_of_purge
 from total_recall_hook.pipeline.previous import PreviousVersions
 from total_recall_hook.pipeline.project import Project
@@ -39,34 +36,35 @@ _MOST_FINDINGS = 10
 
 
 @dataclass
-class _Scored:
-    """What scoring a commit's files gave."""
-
+class _ScoredCommit:
     scores: Scores | None = None
+    """It is None if the commit touches nothing that has an entry."""
     is_writing: bool = False
     """Whether the generated files are to be brought up to date."""
     has_documents: bool = False
+    """Whether the commit has a file that needs an entry. A store that git lacks is then staged too."""
     new_triggers: dict[str, str] = field(default_factory=dict)
 
 
 def run(project: Project, generated: GeneratedFiles, changes: Changes) -> int:
-    """Check the commit in progress, and return the hook's exit status."""
+    """Check the commit in progress, and return the hook's exit status. `project` has the staged text."""
     scoring = ScoringRun(Readers(project, deadline=project.config.claude.deadline), quiet=True)
     last_line = ""
     try:
-        status, last_line = _run(project, generated, changes, scoring)
-    finally:
+        status, last_line = _score_check_and_stage(project, generated, changes, scoring)
+    finally:  # What was paid for is reported even after an error.
         if line := " ".join(filter(None, (last_line, scoring.readers.bill()))):
             tell(line)
     return status
 
 
-def _run(
+def _score_check_and_stage(
     project: Project, generated: GeneratedFiles, changes: Changes, scoring: ScoringRun
 ) -> tuple[int, str]:
+    """Return the exit status, and the line to end with."""
     # Score the changed files, and bring the generated files up to date in memory.
     is_due = needs_scoring(project, generated, changes)
-    scored = _score(project, generated, changes, scoring) if is_due else _Scored()
+    scored = _score(project, generated, changes, scoring) if is_due else _ScoredCommit()
 
     # Report what this commit caused. A stopped commit writes nothing, so it leaves nothing to clear away.
     findings = _check(project, generated, changes, scored.scores)
@@ -80,8 +78,11 @@ def _run(
 
     # Write the generated files, and add them to the commit.
     updates = generated.updates(untracked_too=scored.has_documents) if scored.is_writing else []
-    unchanged = generated.unchanged(updates) if updates else []
-    if updates := updates or cleanup(project, generated, changes):
+    if updates:
+        unchanged = generated.unchanged(updates)
+    else:
+        updates, unchanged = cleanup(project, generated, changes), []
+    if updates:
         try:
             with locked(project):
                 write_and_stage(project.repo, updates, unchanged)
@@ -91,44 +92,47 @@ def _run(
 
     if scoring.failures:
         return 0, "The commit goes ahead. What was not read stays stale until `total-recall seed`."
-    if CONFIG_PATH in changes.paths and (unscored := _count_unscored(project, generated)):
+    unscored = _count_unscored(project, generated) if is_due and CONFIG_PATH in changes.paths else 0
+    if unscored:
         return 0, f"The config covers {count(unscored, 'file')} with no entry. Run `total-recall seed`."
     return 0, _what_was_staged(generated, changes, scored.new_triggers) if updates else ""
 
 
-def _score(project: Project, generated: GeneratedFiles, changes: Changes, scoring: ScoringRun) -> _Scored:
+def _score(
+    project: Project, generated: GeneratedFiles, changes: Changes, scoring: ScoringRun
+) -> _ScoredCommit:
+    # Make the entries match the commit's paths.
     store, keeps_store = generated.store, project.config.store
-    is_baseline_undone = len(changes.parents) == 1 and forget_unstaged(project, generated, changes)
+    is_baseline_undone = len(changes.parents) == 1 and undo_unstaged(project, generated, changes)
     follow_commit(project, generated, changes)
 
-    # In a merge, a file that comes unchanged from one parent gets an entry, but is not judged.
+    # Load the changed files. In a merge, one that comes whole from a parent gets an entry, but is not judged.
     documents, unreadable = project.load(project.kept(store, changes.changed | changes.merged))
     judged_paths = project.kept(store, changes.changed)
     judged = [document for document in documents if document.path in judged_paths]
     previous = PreviousVersions(project, generated, changes, scoring.free_result)
-    for parent_store in previous.stores if len(changes.parents) > 1 else ():
-        store.borrow(parent_store, documents)  # In case a conflict was settled by taking one side's store.
+    if len(changes.parents) > 1:  # A conflict in the store may have been resolved by taking one side.
+        for parent_store in previous.stores:
+            store.borrow(parent_store, documents)
+
+    # Score those whose entries are missing or stale.
     gate = Gate(project.config, generated.baseline, history=previous)
-    rescored = [result.document for result in scoring.fill(store, documents if keeps_store else judged, gate)]
+    results = scoring.fill(store, documents if keeps_store else judged, gate)
+    rescored = {result.document.path for result in results}
 
     # The baseline follows a file that improves, and one whose score dropped with no new subject.
     if keeps_store:
         baseline.tighten(gate, documents, store)
-    dropped = [
-        document for document in judged if _dropped_without_new_subject(gate, previous, document, store)
-    ]
-    for document in dropped:
-        baseline.lower(gate, document, store)
+    is_baseline_lowered = baseline.lower(gate, previous, judged, store)
 
     refused = {path: error for path, error in (unreadable | scoring.refused).items() if path in judged_paths}
-    stored = (d for d in rescored if keeps_store and d.path in judged_paths and not d.encrypted)
-    phrases = {document.path: _new_trigger(gate, previous, changes, document, store) for document in stored}
-    return _Scored(
+    phrases = {d.path: _new_trigger(gate, previous, changes, d, store) for d in judged if d.path in rescored}
+    return _ScoredCommit(
         Scores(gate, store, by_path(judged), refused),
         # With `store: false` the hook stages nothing, unless `lint` would then fail what it let through.
-        is_writing=keeps_store or bool(dropped) or is_baseline_undone,
+        is_writing=keeps_store or is_baseline_lowered or is_baseline_undone,
         has_documents=bool(documents),
-        new_triggers={path: phrase for path, phrase in phrases.items() if phrase},
+        new_triggers={path: phrase for path, phrase in phrases.items() if phrase and keeps_store},
     )
 
 
@@ -139,24 +143,8 @@ def _check(
     view = replace(view, change=changes, committing=True, scores=scores)
     with suppress(RecallError):  # A damaged baseline stops only the commits that need its scores.
         view = replace(view, baseline=generated.baseline)
-    on_scores = (code for code in codes_for("hook") if CHECKS[code].needs_scores)
+    on_scores = [code for code in codes_for("hook") if CHECKS[code].needs_scores]
     return engine.run(view, [*on_scores, *codes_for_commit(changes, project.discovery)])
-
-
-def _dropped_without_new_subject(
-    gate: Gate, previous: PreviousVersions, document: Document, store: Store
-) -> bool:
-    """Return whether a listed file is too far below its score in the baseline, through no new subject.
-
-    A subject that an earlier commit added without the hook counts as new.
-    """
-    verdict = gate.ruling(document, store)
-    if not (verdict and verdict.known) or gate.gain(verdict) >= -TOLERANCE:
-        return False
-    before = [replace(old, path=document.path) for _, old in gate.earlier_verdicts(document, verdict)]
-    if before and all(gate.gain(old) >= -TOLERANCE for old in before):
-        return True
-    return not new_subjects(document, verdict.result, previous.when_last_baselined(document))
 
 
 def _new_trigger(
@@ -192,6 +180,8 @@ def _how_to_fix(errors: Sequence[Finding]) -> str:
 
 
 def _what_was_staged(generated: GeneratedFiles, changes: Changes, new_triggers: dict[str, str]) -> str:
+    # A private file was scored, but its entry was not written.
+    new_triggers = {path: phrase for path, phrase in new_triggers.items() if path in generated.store.entries}
     if generated.resolved:
         return "Resolved the conflict in the generated files, keeping both sides' entries."
     if len(new_triggers) == 1:

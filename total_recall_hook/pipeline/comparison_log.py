@@ -1,4 +1,4 @@
-"""The log that `compare` appends to. Like the store, it holds nothing that git keeps private."""
+"""Keep the log that `compare` appends to. Like the store, it holds nothing that git keeps private."""
 
 from total_recall_hook.files import write_atomic
 from total_recall_hook.pipeline.generated_files import locked, tell_of_purge
@@ -17,7 +17,8 @@ def update_log(project: Project, run: Json | None = None) -> bool:
     with locked(project):
         log = read_log(project)
         tables = (old.get("files") for old in log["runs"] if isinstance(old, dict))
-        earlier, new = [files for files in tables if isinstance(files, dict)], run["files"] if run else {}
+        earlier = [files for files in tables if isinstance(files, dict)]
+        new = run["files"] if run else {}
         logged = {path for files in earlier for path in files}
         private = withheld(project.tree, {*logged, *new}, [COMPARISONS_PATH])
         for files in (*earlier, new):
@@ -25,7 +26,8 @@ def update_log(project: Project, run: Json | None = None) -> bool:
                 files.pop(path, None)
         if new:
             log["runs"].append(run)
-        if has_changed := bool(new or private & logged):
+        has_changed = bool(new or private & logged)
+        if has_changed:
             write_atomic(project.root / project.tree.real(COMPARISONS_PATH), encode(log))
     tell_of_purge(private & logged, COMPARISONS_PATH)
     return has_changed

@@ -1,4 +1,4 @@
-"""Tell from a commit's paths whether there is anything to do, before importing what would do it."""
+"""Tell from a commit's paths whether the hook has work to do, before the code for that work is imported."""
 
 from contextlib import suppress
 
@@ -11,7 +11,7 @@ from total_recall_hook.git.staging import Update, leftovers
 from total_recall_hook.pipeline.generated_files import OUTPUTS, GeneratedFiles
 from total_recall_hook.pipeline.project import Project
 from total_recall_hook.store.encoding import ForeignFileError
-from total_recall_hook.store.index import INDEX_PATH
+from total_recall_hook.store.index import INDEX_PATH, is_current
 from total_recall_hook.terminal import tell
 
 
@@ -41,7 +41,7 @@ def needs_scoring(project: Project, generated: GeneratedFiles, changes: Changes)
         listed = generated.store.entries.keys() | generated.baseline.entries.keys()
         if staged_outputs or not changes.paths.isdisjoint({*listed, CONFIG_PATH}):
             return True
-        return not changes.paths and not generated.index_is_current()
+        return not changes.paths and not is_current(generated.original(INDEX_PATH), generated.store)
     except ForeignFileError:
         return False
     except RecallError:

@@ -23,8 +23,9 @@ def follow_commit(project: Project, generated: GeneratedFiles, changes: Changes)
     gone = set(filter(discovery.is_orphan, changes.paths))
     renamed = {new: old for new, old in changes.renamed.items() if old in gone and new not in gone}
     # An entry does not follow a file that leaves the places where files are looked for.
-    kind = discovery.kind
-    generated.move({new: old for new, old in renamed.items() if kind(new) or not kind(old)})
+    generated.move(
+        {new: old for new, old in renamed.items() if discovery.kind(new) or not discovery.kind(old)}
+    )
     generated.drop(gone)
     if generated.real_path(STORE_PATH) in changes.paths:
         follow_resolutions(project, generated)
@@ -33,72 +34,73 @@ def follow_commit(project: Project, generated: GeneratedFiles, changes: Changes)
         generated.drop(filter(discovery.excludes, listed))
 
 
-def forget_unstaged(project: Project, generated: GeneratedFiles, changes: Changes) -> bool:
-    """Go back to the last commit for such files. A new entry that was paid for is never given up.
+def undo_unstaged(project: Project, generated: GeneratedFiles, changes: Changes) -> bool:
+    """Undo what the staged generated files say about edits that are not in this commit.
 
-    Returns whether the staged baseline was the hook's own work.
+    An aborted commit or a `seed` leaves such entries behind. A new entry that was paid for is kept. Return
+    whether the staged baseline is the hook's own work, and not that of a deliberate `baseline`.
     """
-    head, renamed = changes.parents[0], set(changes.renamed.values())
-    staged = {
-        output for output in (STORE_PATH, BASELINE_PATH) if generated.real_path(output) in changes.changed
-    }
-    # And not by a deliberate `forget` or `baseline`.
-    ours = {output for output in staged if Journal(project.repo).wrote(generated.original(output))}
+    head, store, baseline = changes.parents[0], generated.store, generated.baseline
+    staged = {path for path in (STORE_PATH, BASELINE_PATH) if generated.real_path(path) in changes.changed}
+    by_hook = {path for path in staged if Journal(project.repo).wrote(generated.original(path))}
+    renamed = set(changes.renamed.values())
 
-    def restore(entries: dict[str, Any], before: dict[str, Any]) -> None:
-        gone = before.keys() - entries.keys()
-        entries |= {
-            path: before[path] for path in gone if path in renamed or not project.discovery.is_orphan(path)
-        }
+    def restore_dropped(entries: dict[str, Any], committed: dict[str, Any]) -> None:
+        for path in committed.keys() - entries.keys():
+            if path in renamed or not project.discovery.is_orphan(path):
+                entries[path] = committed[path]
 
-    store, before = generated.store, Store()
+    # Find the entries that differ from the last commit's, and were not made from the staged text.
+    committed = Store()
     touched: set[str] = set()
     if STORE_PATH in staged and project.config.store:
-        before = store_at(project, head)
-        if STORE_PATH in ours:
-            restore(store.entries, before.entries)
-        touched = {path for path, entry in store.entries.items() if entry != before.entries.get(path)}
+        committed = store_at(project, head)
+        if STORE_PATH in by_hook:
+            restore_dropped(store.entries, committed.entries)
+        touched = {path for path, entry in store.entries.items() if entry != committed.entries.get(path)}
     outdated = {
         path
         for path, document in project.load_stored(touched).items()
         if not any(store.current(document, reader) for reader in store.readers(path))
     }
-    if BASELINE_PATH in ours:
-        entries, figures = generated.baseline.entries, baseline_at(project, head).entries
-        for path in outdated & before.entries.keys() if project.config.store else entries.keys() & figures:
-            entries.pop(path, None)
-        restore(entries, figures)
-    for path in outdated if STORE_PATH in ours else ():  # The entry says which scale the figure is on.
-        if before.get(path, LOCAL):
-            store.entries[path].setdefault("models", {})[LOCAL] = before.entries[path]["models"][LOCAL]
-    generated.prune(touched.difference(before.entries, project.tree.paths))
-    store.borrow(before, project.load_stored(touched - changes.paths).values(), [LOCAL])
-    return BASELINE_PATH in ours
+
+    # Put back their committed scores in the baseline, and the local entries that say which scorer gave those.
+    if BASELINE_PATH in by_hook:
+        scores = baseline_at(project, head).entries
+        reverted = outdated & committed.entries.keys() if project.config.store else set(scores)
+        for path in reverted:
+            baseline.entries.pop(path, None)
+        restore_dropped(baseline.entries, scores)
+    for path in outdated:
+        if STORE_PATH in by_hook and committed.get(path, LOCAL):
+            store.entries[path].setdefault("models", {})[LOCAL] = committed.entries[path]["models"][LOCAL]
+
+    generated.prune(touched.difference(committed.entries, project.tree.paths))
+    store.borrow(committed, project.load_stored(touched - changes.paths).values(), [LOCAL])
+    return BASELINE_PATH in by_hook
 
 
 def follow_resolutions(project: Project, generated: GeneratedFiles) -> None:
-    """A file that was given up loses its entries, and one that was kept gets back those of either side."""
+    """In a merge with conflicts, drop the entries of deleted files, and restore those of kept files."""
     paths = conflicted(project.repo)
     sides = sides_in_progress(project.repo) if paths else []
     if not sides:
         return
     generated.drop(path for path in paths if path not in project.tree.paths)
-    if project.config.store:
-        lacking = project.load_stored(project.discovery.find(paths - generated.store.entries.keys()))
-        for commit in sides if lacking else ():
-            generated.store.borrow(store_at(project, commit), lacking.values())
-            figures = baseline_at(project, commit).entries
-            for path in lacking.keys() & figures.keys():
-                generated.baseline.entries.setdefault(path, figures[path])
+    lacking = project.load_stored(project.discovery.find(paths - generated.store.entries.keys()))
+    if not (project.config.store and lacking):
+        return
+    for commit in sides:
+        generated.store.borrow(store_at(project, commit), lacking.values())
+        scores = baseline_at(project, commit).entries
+        for path in lacking.keys() & scores.keys():
+            generated.baseline.entries.setdefault(path, scores[path])
 
 
 def tidy(
     project: Project, generated: GeneratedFiles, documents: Sequence[Document], folder: str = "."
 ) -> list[str]:
-    """Follow renames that the hook did not see, and drop the entries of files that are gone.
-
-    Returns the dropped paths.
-    """
+    """Follow the renames that the hook missed, and drop the entries of files that are gone. Return those."""
     store = generated.store
     orphans = [
         path

@@ -1,4 +1,4 @@
-"""The generated files of a project, loaded together, changed in memory, and written if they changed."""
+"""Load the store, the index and the baseline together, change them in memory, and write what changed."""
 
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -16,12 +16,13 @@ from total_recall_hook.pipeline.project import Project
 from total_recall_hook.snapshots.privacy import withheld
 from total_recall_hook.store.baseline import BASELINE_PATH, Baseline
 from total_recall_hook.store.encoding import Json, encode, encode_index, encode_store, has_conflict
-from total_recall_hook.store.index import INDEX_PATH, build_index, is_current, parse_index
+from total_recall_hook.store.index import INDEX_PATH, build_index, parse_index
 from total_recall_hook.store.merging import Sides, merge_baselines, merge_stores, sides_from_markers
 from total_recall_hook.store.triggers import STORE_PATH, Store
 from total_recall_hook.terminal import shell_paths, tell
 
 OUTPUTS = (STORE_PATH, INDEX_PATH, BASELINE_PATH)
+_ENCODERS = {STORE_PATH: encode_store, INDEX_PATH: encode_index, BASELINE_PATH: encode}
 _LOCK_SECONDS = 60
 
 
@@ -36,7 +37,7 @@ class GeneratedFiles:
         """The encrypted or git-ignored files whose entries are being taken out of the generated files."""
 
     def original(self, path: str) -> bytes | None:
-        """With `store: false`, the store and the index are not even read."""
+        """Return a file's content as it was found. With `store: false`, only the baseline is read."""
         if path not in self._originals:
             used = self._project.config.store or path == BASELINE_PATH
             self._originals[path] = self._project.tree.read_own(path) if used else None
@@ -51,17 +52,17 @@ class GeneratedFiles:
     def baseline(self) -> Baseline:
         sides = self._conflict(BASELINE_PATH)
         baseline = merge_baselines(sides) if sides else Baseline.parse(self.original(BASELINE_PATH))
-        project = self._project
-        gone = {path for path in baseline.entries if path not in project.tree.paths}
-        if gone and project.tree.repo:  # Renamed on the web, or with `store: false`, so no hook moved them.
-            renamed = renamed_after(project.repo, self.real_path(BASELINE_PATH))
-            found = project.discovery.kind
-            baseline.move({new: old for new, old in renamed.items() if old in gone and found(new)})
+        # Follow the renames that no hook recorded, as on the web or with `store: false`.
+        tree, kind = self._project.tree, self._project.discovery.kind
+        gone = {path for path in baseline.entries if path not in tree.paths}
+        if gone and tree.repo:
+            renamed = renamed_after(tree.repo, self.real_path(BASELINE_PATH))
+            baseline.move({new: old for new, old in renamed.items() if old in gone and kind(new)})
         return baseline
 
     @cached_property
     def is_storeless(self) -> bool:
-        """Whether no store is kept, here or in a clone where git ignores it."""
+        """Whether the project keeps no store. One that git ignores counts as kept, even in a fresh clone."""
         repo, path = self._project.tree.repo, self.real_path(STORE_PATH)
         if self.original(STORE_PATH) is not None:
             return False
@@ -77,58 +78,58 @@ class GeneratedFiles:
         self.baseline.move(renamed)
 
     def require_listing(self) -> None:
-        if any(map(self._project.is_unlisted, {*self.store.entries, *self.baseline.entries})):
+        """Refuse to go on if git lists no files, since all entries would then look like orphans."""
+        if any(map(self._is_unlisted, {*self.store.entries, *self.baseline.entries})):
             raise RecallError("Git's index lists no files, yet some have entries. `git add` them first.")
 
     def drop(self, paths: Iterable[str]) -> None:
-        for path in filterfalse(self._project.is_unlisted, paths):
+        for path in filterfalse(self._is_unlisted, paths):
             self.store.entries.pop(path, None)
             self.baseline.entries.pop(path, None)
 
     def prune(self, orphans: Iterable[str]) -> list[str]:
-        """As `drop`, but a file that is merely untracked keeps what cannot be made again for free.
-
-        Returns the paths that are no longer in the store.
-        """
+        """Drop entries, but keep an untracked file's paid ones. Return the paths that left the store."""
         dropped = []
-        for path in filterfalse(self._project.is_unlisted, orphans):
+        for path in filterfalse(self._is_unlisted, orphans):
+            self.baseline.entries.pop(path, None)
             if self.store.has_paid_entry(path) and self._project.discovery.is_untracked(path):
                 self.store.entries[path]["models"].pop(LOCAL, None)
-                self.baseline.entries.pop(path, None)
-            else:
-                dropped += [path] if path in self.store.entries else []
-                self.drop([path])
+            elif path in self.store.entries:
+                del self.store.entries[path]
+                dropped.append(path)
         return dropped
 
-    def index_is_current(self) -> bool:
-        return is_current(self.original(INDEX_PATH), self.store)
-
     def updates(self, *, untracked_too: bool = False) -> list[Update]:
-        """The files whose parsed content has changed, so that a formatter's layout is left alone."""
+        """Return the files whose parsed content has changed, so that a formatter's layout is left alone.
+
+        `untracked_too` adds a store and an index that git does not have yet.
+        """
         self._drop_withheld()
         updates = []
         for path, before, after in self._contents():
-            real = self.real_path(path)
+            real, original = self.real_path(path), self.original(path)
             if before != after:
-                updates.append(Update(real, self.original(path), self._encode(path, after)))
+                updates.append(Update(real, original, _ENCODERS[path](after)))
             elif untracked_too and path != BASELINE_PATH and real not in self._project.tree.paths:
-                updates.append(
-                    Update(real, self.original(path), self.original(path) or self._encode(path, after))
-                )
+                updates.append(Update(real, original, original or _ENCODERS[path](after)))
         return updates
 
     def unchanged(self, updates: Iterable[Update]) -> list[Update]:
-        """The files that `updates` leave as they are."""
+        """Return the generated files that `updates` leave as they are."""
         originals = {self.real_path(path): self.original(path) for path in OUTPUTS}
         changing = {update.path for update in updates}
         return [Update(path, same, same) for path, same in originals.items() if same and path not in changing]
 
     def real_path(self, path: str) -> str:
-        """`.claude` may be a link to another folder of the repository."""
+        """Return where a generated file really is, since `.claude` may be a link to another folder."""
         return self._project.tree.real(path)
 
+    def _is_unlisted(self, path: str) -> bool:
+        """Return whether a file is on disk while git lists no file at all, so that it only seems deleted."""
+        return not self._project.tree.paths and os.path.lexists(self._project.root / path)
+
     def _drop_withheld(self) -> None:
-        """Every write goes through here, so that no command can publish an encrypted file's words."""
+        """Drop what is private. Every write calls this, so no command can publish encrypted words."""
         store, baseline, project = self.store, self.baseline, self._project
         if unstorable := project.unstorable(store.entries):
             before = Store() if STORE_PATH in self.resolved else Store.parse(self.original(STORE_PATH))
@@ -141,6 +142,7 @@ class GeneratedFiles:
             baseline.drop(unlistable)
 
     def _contents(self) -> Iterator[tuple[str, Json | None, Json]]:
+        """Yield each file's path, with its parsed content as it was found and as it should be now."""
         store, baseline = self.store, self.baseline
         old_store, old_baseline = self.original(STORE_PATH), self.original(BASELINE_PATH)
         if self._project.config.store and (store.entries or old_store is not None):
@@ -150,12 +152,8 @@ class GeneratedFiles:
         before = None if BASELINE_PATH in self.resolved else Baseline.parse(old_baseline).data
         yield BASELINE_PATH, before, baseline.data
 
-    def _encode(self, path: str, data: Json) -> bytes:
-        if path == INDEX_PATH:
-            return encode_index(data)
-        return encode_store(data) if path == STORE_PATH else encode(data)
-
     def _conflict(self, path: str) -> Sides | None:
+        """Return the sides of a file's merge conflict, if it has one that is to be resolved."""
         content = self.original(path)
         if not (self._resolve_conflicts and content and has_conflict(content)):
             return None
@@ -169,8 +167,8 @@ class GeneratedFiles:
 
 @contextmanager
 def locked(project: Project) -> Iterator[None]:
-    """One writer at a time in a working tree. The system frees the lock of a process that is killed."""
-    from filelock import FileLock, Timeout  # Most commits write nothing.
+    """Allow one writer at a time in a working tree. The system frees the lock of a process that is killed."""
+    from filelock import FileLock, Timeout  # Most commits write nothing, and need not import it.
 
     folder = project.repo.git_dir / STATE_FOLDER
     folder.mkdir(exist_ok=True)

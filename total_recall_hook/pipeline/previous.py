@@ -1,10 +1,10 @@
-"""A project's files as they were: before a commit or a branch, and before an upgrade of the scorer."""
+"""Look up a project's files as they were before a commit, a branch or an upgrade of the scorer."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 
-from total_recall_hook.checks.gate.history import History, OldScore
+from total_recall_hook.checks.gate.gate import FileHistory, OldScore
 from total_recall_hook.config.settings import LOCAL
 from total_recall_hook.errors import RecallError
 from total_recall_hook.git import filters
@@ -21,8 +21,8 @@ _REVISIONS = 20
 """How far back to look for the text that a stale entry was made from."""
 
 
-class PreviousVersions(History):
-    """Make it before the store takes new results. Git is asked only about files that are flagged."""
+class PreviousVersions(FileHistory):
+    """It copies the stored scores, so make it before the store takes new results."""
 
     def __init__(
         self,
@@ -35,11 +35,11 @@ class PreviousVersions(History):
         self._project, self._generated, self._changes = project, generated, changes or Changes()
         self._score_again, store = cache(score_again), generated.store
         self._stored = {path: result for path in store.entries if (result := store.get(path, LOCAL))}
-        self._figures = {path: dict(figures) for path, figures in generated.baseline.entries.items()}
+        self._baseline_scores = {path: dict(figures) for path, figures in generated.baseline.entries.items()}
         self._texts: dict[tuple[str, str], Document | None] = {}
 
     def earlier(self, document: Document) -> Sequence[Document]:
-        return list(filter(None, (self.at(parent, document) for parent in self._changes.parents)))
+        return list(filter(None, (self._text_at(parent, document) for parent in self._changes.parents)))
 
     def stored_result(self, earlier: Document, reader: str) -> Result | None:
         return next(filter(None, (store.current(earlier, reader) for store in self.stores)), None)
@@ -61,33 +61,32 @@ class PreviousVersions(History):
         """Return the file as it was in the last commit of the baseline, if it was there."""
         repo = self._project.repo
         commit = repo.ask("rev-list", "-1", "HEAD", "--", f":(literal){BASELINE_PATH}") or "HEAD"
-        text = self.at(commit, document, renamed_after(repo, BASELINE_PATH).get(document.path))
+        text = self._text_at(commit, document, renamed_after(repo, BASELINE_PATH).get(document.path))
         return [text] if text else []
 
     def accepts(self, document: Document, reader: str) -> bool:
-        figure = self._figures.get(document.path, {}).get(reader)
+        score = self._baseline_scores.get(document.path, {}).get(reader)
+        if score is None:
+            return False
         before = [b.entries[p] for b in self._baselines for p in self._names(document) if p in b.entries]
         if before:
-            return figure is not None and all(figure < figures.get(reader, 0) for figures in before)
-        # The ledger follows renames that the baseline has yet to record, and those put nothing in it.
+            return all(score < scores.get(reader, 0) for scores in before)
+        # Parse the file again, since a score that `GeneratedFiles` carried through a rename accepts nothing.
         with suppress(RecallError):
-            return (
-                figure is not None
-                and document.path in Baseline.parse(self._generated.original(BASELINE_PATH)).entries
-            )
+            return document.path in Baseline.parse(self._generated.original(BASELINE_PATH)).entries
         return False
 
     def old_score(self, document: Document, result: Result) -> OldScore | None:
         if result.recorded:
             return None
-        if stored := self._entry(document):
+        if stored := self._stored_entry(document):
             is_upgraded = stored.scorer != result.scorer and not stored.recorded
-            return OldScore(stored, self._source(document, stored)) if is_upgraded else None
+            return OldScore(stored, self._scored_text(document, stored)) if is_upgraded else None
         is_upgraded = self._generated.is_storeless and self._generated.baseline.scorer != result.scorer
         return OldScore(None) if is_upgraded else None
 
-    def at(self, commit: str, document: Document, old_path: str | None = None) -> Document | None:
-        """The file in `commit`, under the name that it had there. None if it was not there or not text."""
+    def _text_at(self, commit: str, document: Document, old_path: str | None = None) -> Document | None:
+        """Return the file as it was in a commit, under its name there. Return None unless it was readable."""
         for path in [old_path] if old_path else self._names(document):
             if (commit, path) not in self._texts:
                 self._texts[commit, path] = None
@@ -116,37 +115,42 @@ class PreviousVersions(History):
     def _names(self, document: Document) -> list[str]:
         return list(filter(None, (document.path, self._changes.renamed.get(document.path))))
 
-    def _entry(self, document: Document) -> Result | None:
-        """After a rename that no hook saw, it is still under the old path."""
+    def _stored_entry(self, document: Document) -> Result | None:
+        """Return the stored local result. After a rename that no hook saw, it is under the old path."""
         found = (self._stored[path] for path in self._names(document) if path in self._stored)
         return next(found, None) or self._orphans.get(document.digest)
 
-    def _source(self, document: Document, stored: Result) -> list[Document]:
-        """The text that an entry was made from."""
+    def _scored_text(self, document: Document, stored: Result) -> list[Document]:
+        """Return the text that an entry was made from, if recent history has it."""
         if stored.digest in document.digests:
             return [document]
-        repo, paths = self._project.tree.repo, (f":(literal){path}" for path in self._names(document))
-        commits = repo and repo.ask("rev-list", f"-{_REVISIONS}", "HEAD", "--", *paths)
-        texts = (self.at(commit, document) for commit in (*self._changes.parents, *(commits or "").split()))
-        return next(([text] for text in texts if text and stored.digest in text.digests), [])
+        commits = list(self._changes.parents)
+        if repo := self._project.tree.repo:
+            paths = [f":(literal){path}" for path in self._names(document)]
+            commits += (repo.ask("rev-list", f"-{_REVISIONS}", "HEAD", "--", *paths) or "").split()
+        for commit in commits:
+            text = self._text_at(commit, document)
+            if text and stored.digest in text.digests:
+                return [text]
+        return []
 
 
 def store_at(project: Project, commit: str) -> Store:
-    """Empty if the commit has no store that can be used."""
+    """Return a commit's store, or an empty one if it has none that can be used."""
     try:
-        return Store.parse(_at(project, commit, STORE_PATH))
+        return Store.parse(_generated_file_at(project, commit, STORE_PATH))
     except RecallError:
         return Store()
 
 
 def baseline_at(project: Project, commit: str) -> Baseline:
-    """Empty if the commit has no baseline that can be used."""
+    """Return a commit's baseline, or an empty one if it has none that can be used."""
     try:
-        return Baseline.parse(_at(project, commit, BASELINE_PATH))
+        return Baseline.parse(_generated_file_at(project, commit, BASELINE_PATH))
     except RecallError:
         return Baseline()
 
 
-def _at(project: Project, commit: str, path: str) -> bytes:
+def _generated_file_at(project: Project, commit: str, path: str) -> bytes:
     real = project.tree.real(path)
     return filters.plain(project.repo, f"{commit}:{real}", real)

@@ -23,27 +23,30 @@ from total_recall_hook.store.triggers import STORE_PATH, Store
 
 
 class Project:
+    """A project's files at one moment, with its config. The class methods choose which files those are."""
+
     def __init__(self, tree: Tree) -> None:
         self.tree, self.root = tree, tree.root
 
     @classmethod
     def tracked(cls) -> "Project":
-        """The files in git's index, as they are on disk."""
+        """Return the files in git's index, as they are on disk."""
         repo = Repo.current()
         return cls(Tree(repo.root, repo, repo.entries))
 
     @classmethod
     def staged(cls) -> "Project":
+        """Return the files in git's index, as they are staged."""
         return cls(StagedTree(Repo.current()))
 
     @classmethod
     def with_untracked(cls) -> "Project":
-        """Every file of the repository that is on disk and not ignored."""
+        """Return every file of the repository that is on disk and not ignored."""
         return cls(_disk_tree(Repo.current()))
 
     @classmethod
     def on_disk(cls, arguments: Sequence[str] = ()) -> "Project":
-        """As `with_untracked`, but needs no git repository. `arguments` may name another project."""
+        """Return the files on disk, even outside git. The paths in `arguments` may name another project."""
         start = Path.cwd()
         repo = Repo.find(start)
         root = repo.root if repo else _root_without_git(start)
@@ -69,7 +72,7 @@ class Project:
 
     @property
     def state_dir(self) -> Path | None:
-        """For caches: under the git directory, so never committed, and shared by linked worktrees."""
+        """The folder for caches. It is under the git directory, and linked worktrees share it."""
         return self.tree.repo.common_dir / STATE_FOLDER if self.tree.repo else None
 
     @cached_property
@@ -81,7 +84,7 @@ class Project:
         return Discovery(self.tree, self.config)
 
     def kept(self, store: Store, among: set[str] | None = None) -> dict[str, Kind]:
-        """The files whose entries are kept current: those discovered, and those once scanned by name."""
+        """Return the files whose entries are kept current: the discovered ones, and any scanned by name."""
         kinds = self.discovery.find(among)
         stored = store.entries.keys() if among is None else store.entries.keys() & among
         for path in stored - kinds.keys():
@@ -93,15 +96,11 @@ class Project:
         """Return those of `paths` that get no entry, because it would publish their words."""
         return withheld(self.tree, paths, [STORE_PATH, INDEX_PATH])
 
-    def is_unlisted(self, path: str) -> bool:
-        """Whether `path` is on disk while git lists no file at all, which is no sign that it was deleted."""
-        return not self.tree.paths and os.path.lexists(self.root / path)
-
     def kind(self, path: str) -> Kind:
         return self.discovery.any_kind(path)
 
     def resolve(self, argument: str) -> str:
-        """A path as typed, from the current folder or else from the root, as its real path from the root."""
+        """Return the real path from the root for a path typed from the current folder, or from the root."""
         typed = Path.cwd() / argument
         near = relative_to(self.root, typed)
         if not os.path.lexists(typed) and not (near and (self.root / self.tree.real(near)).exists()):
@@ -115,7 +114,7 @@ class Project:
         return path
 
     def select(self, arguments: Sequence[str]) -> dict[str, Kind]:
-        """Named files, and the discovered files of named folders; in a folder with none, its Markdown."""
+        """Return the named files, and each named folder's discovered files, or else its Markdown."""
         if not arguments:
             return self.discovery.find()
         kinds = {}
@@ -144,8 +143,17 @@ class Project:
                 unreadable[path] = error
         return documents, unreadable
 
+    def load_named(self, arguments: Sequence[str]) -> tuple[list[Document], dict[str, BadFileError]]:
+        """Load the named files and folders, which must have some file to score."""
+        kinds = self.select(arguments)
+        if not kinds:
+            raise RecallError(
+                f"Found no Markdown in {', '.join(arguments)} that is not ignored. Name a file."
+            )
+        return self.load(kinds)
+
     def load_stored(self, paths: Iterable[str]) -> dict[str, Document]:
-        """The files behind entries. A stored path that the project does not list is never opened."""
+        """Return the readable files at these stored paths. One that git does not list is never opened."""
         documents, _ = self.load({path: self.kind(path) for path in paths if path in self.tree.paths})
         return {document.path: document for document in documents}
 
@@ -156,7 +164,7 @@ def _disk_tree(repo: Repo) -> Tree:
 
 
 def _project_within(root: Path, start: Path, *, in_git: bool) -> Path | None:
-    """A repository, or outside git a folder with a config, that holds `start` and lies below `root`."""
+    """Return a project below `root` that holds `start`: a repository, or outside git one with a config."""
     marks = [".git"] if in_git else [".git", CONFIG_PATH]
     below = (folder for folder in (start, *start.parents) if root in folder.parents)
     return next((folder for folder in below if any((folder / mark).exists() for mark in marks)), None)

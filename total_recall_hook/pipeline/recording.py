@@ -2,14 +2,20 @@
 
 from collections.abc import Iterator
 
+from total_recall_hook.checks.gate.gate import Gate
+from total_recall_hook.checks.gate.scores import Scores, by_path
 from total_recall_hook.config.parsing import parse_reader
 from total_recall_hook.errors import ReaderError, RecallError
 from total_recall_hook.json_input import JsonInput
 from total_recall_hook.markdown.document import Document
+from total_recall_hook.pipeline.generated_files import GeneratedFiles
+from total_recall_hook.pipeline.lint import report_on_scores
 from total_recall_hook.pipeline.project import Project
+from total_recall_hook.pipeline.saving import save
 from total_recall_hook.pipeline.scoring import Scored
 from total_recall_hook.readers.protocol import MIN_SAMPLES, READINGS, RECORDED, Readings
 from total_recall_hook.readers.samples import BadSampleError, parse_sample
+from total_recall_hook.reports.report import Report
 from total_recall_hook.resonance import score
 from total_recall_hook.store.encoding import Json
 from total_recall_hook.terminal import count, tell
@@ -23,12 +29,13 @@ BY_MODEL = '{"models": {"haiku": {"samples": [...]}, ...}}'
 def score_files(
     project: Project, reader: str, path: str | None, source: JsonInput
 ) -> tuple[list[Scored], list[Json]]:
-    """One reader's samples of `path`, or else of several files. Returns the results and the errors."""
+    """Score one reader's samples of `path`, or else of several files. Return the results and the errors."""
     results: dict[str, Scored] = {}
     errors = []
-    for item in [source.read(_ONE) | {"path": path}] if path else _files(source):
+    items = [source.read(_ONE) | {"path": path}] if path else _files(source)
+    for item in items:
         try:
-            document = _one_document(project, item["path"])
+            document = _load_file(project, item["path"])
             if document.path in results:
                 raise RecallError(
                     "it is listed twice, and the first was recorded. Pool its samples in one list."
@@ -39,9 +46,20 @@ def score_files(
     return list(results.values()), errors
 
 
+def record(project: Project, reader: str, results: list[Scored]) -> Report:
+    """Store the results of `score_files`, and judge them."""
+    save(project, results)
+    generated = GeneratedFiles(project)
+    for document, _, result in results:  # The store lacks those of private files, or all with `store: false`.
+        generated.store.put(document.path, reader, result)
+    gate = Gate(project.config, generated.baseline, [reader])
+    documents = by_path(scored.document for scored in results)
+    return report_on_scores(project, Scores(gate, generated.store, documents, {}))
+
+
 def score_models(project: Project, argument: str, source: JsonInput) -> Iterator[Scored]:
-    """Several readers' samples of one file."""
-    document = _one_document(project, argument)
+    """Score several readers' samples of one file."""
+    document = _load_file(project, argument)
     models = source.read(BY_MODEL).get("models")
     if not isinstance(models, dict) or not models:
         raise source.bad('has no "models"', BY_MODEL)
@@ -65,8 +83,7 @@ def _files(source: JsonInput) -> list[Json]:
     return files
 
 
-def _one_document(project: Project, argument: str) -> Document:
-    """The file that a set of samples is of."""
+def _load_file(project: Project, argument: str) -> Document:
     try:
         path = project.resolve(argument)
     except (OSError, UnicodeError):  # JSON can spell names that no file can have.

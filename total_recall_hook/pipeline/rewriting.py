@@ -25,7 +25,7 @@ _CONFLICT_MARKER = re.compile(r"(?:<{7}|>{7})(?: |$)")
 class Rewrite(NamedTuple):
     path: str
     before: bytes | None
-    """None for a new file."""
+    """It is None for a new file."""
     content: bytes
     lines: Sequence[int] = ()
     """The lines of `before` that it changes, moves or follows."""
@@ -36,7 +36,7 @@ class Rewrite(NamedTuple):
 class Refusal(NamedTuple):
     reason: str
     is_error: bool = False
-    """Whether the system stands in the way, as against a file that is better left alone."""
+    """Whether the file cannot be written, and is not merely one that is better left alone."""
 
 
 def refusals(tree: Tree, origins: Origins, rewrites: Iterable[Rewrite]) -> Iterator[Refusal]:
@@ -87,7 +87,7 @@ def write(root: Path, rewrites: Sequence[Rewrite], like: str | None = None) -> N
 
 
 def _why_not_replaceable(file: Path) -> str | None:
-    """Return what a new file cannot take over. To write in place instead could tear the file."""
+    """Return what would be lost by replacing the file. To write it in place could leave it half written."""
     status = file.stat()
     if status.st_nlink > 1:
         return "has a hard link"
@@ -97,7 +97,7 @@ def _why_not_replaceable(file: Path) -> str | None:
 
 
 def _undo(root: Path, begun: Sequence[Rewrite], folders: set[Path]) -> None:
-    """Go back in reverse, and no further than it works, so that the text is always in some file."""
+    """Undo the rewrites in reverse, and stop at any problem, so that the text is always in some file."""
     with suppress(OSError, RecallError):
         for rewrite in reversed(begun):
             file = inside(root, rewrite.path)
@@ -108,7 +108,10 @@ def _undo(root: Path, begun: Sequence[Rewrite], folders: set[Path]) -> None:
                 continue
             if content != rewrite.content:
                 return
-            file.unlink() if rewrite.before is None else write_atomic(file, rewrite.before)
+            if rewrite.before is None:
+                file.unlink()
+            else:
+                write_atomic(file, rewrite.before)
     for folder in sorted(folders, reverse=True):
         with suppress(OSError):
             folder.rmdir()

@@ -1,4 +1,4 @@
-"""The local reader's finished results, kept so that no text is read twice."""
+"""Cache the local reader's results, so that no text is scored twice."""
 
 import hashlib
 import json
@@ -21,50 +21,50 @@ _SCORER_PACKAGES = ("embedding", "markdown", "readers", "sections", "text")
 
 
 class ScoreCache:
-    """Outside git, or until the model is on disk, it holds nothing."""
+    """Outside git, or until the model is on disk, this cache holds nothing."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._shelf: DiskCache | None = None
-        self._grown = False
+        self._disk: DiskCache | None = None
+        self._has_grown = False
 
     def get(self, document: Document) -> Result | None:
-        shelf = self._open()
-        if not shelf or (value := shelf.read(document)) is None:
+        disk = self._open()
+        if not disk or (value := disk.read(document)) is None:
             return None
-        shelf.renew(document)
+        disk.renew(document)
         try:
-            fields = {name: _frozen(item) for name, item in json.loads(value).items()}
+            fields = {name: _from_json(item) for name, item in json.loads(value).items()}
             return Result(**fields)
         except (ValueError, TypeError, AttributeError):
             return None
 
     def put(self, document: Document, result: Result) -> None:
-        if shelf := self._open():
-            shelf.write(document, json.dumps(asdict(result)).encode())
-            self._grown = True
+        if disk := self._open():
+            disk.write(document, json.dumps(asdict(result)).encode())
+            self._has_grown = True
 
     def prune(self) -> None:
-        """There is room for the whole project, however few of its files this run has read."""
-        if self._shelf and self._grown:
-            self._shelf.prune(sum(map(may_have_kind, self._project.tree.paths)))
-            self._grown = False
+        """Drop old entries, but leave room for the whole project, however few files this run has read."""
+        if self._disk and self._has_grown:
+            self._disk.prune(sum(map(may_have_kind, self._project.tree.paths)))
+            self._has_grown = False
 
     def _open(self) -> DiskCache | None:
         project = self._project
-        if project.state_dir and not self._shelf:
+        if project.state_dir and not self._disk:
             settings = project.config.local
             try:
                 stamps = [_stamp(file) for file in astuple(locate(settings, project.root, download=False))]
-                recipe = f"{total_recall_hook.__version__} {_scorer_digest()} {settings} {stamps}"
+                version_key = f"{total_recall_hook.__version__} {_scorer_digest()} {settings} {stamps}"
             except (RecallError, OSError):
                 return None  # The reader will download the model, or say what is wrong.
-            self._shelf = DiskCache(project.state_dir / "results", recipe)
-        return self._shelf
+            self._disk = DiskCache(project.state_dir / "results", version_key)
+        return self._disk
 
 
 def _stamp(file: object) -> object:
-    """The time of change shows even a replacement that kept the size and the time of modification."""
+    """Return what identifies a model's file. The ctime shows a replacement with the same size and mtime."""
     if not isinstance(file, Path):
         return file
     status = file.stat()
@@ -72,14 +72,14 @@ def _stamp(file: object) -> object:
 
 
 def _scorer_digest() -> str:
-    """Of the code and its data. To ask the reader for its version would load its libraries."""
+    """Return a hash of the scorer's code and data. To ask the reader for its version would load the model."""
     files = [file for name in _SCORER_PACKAGES for file in sorted((_PACKAGE / name).rglob("*"))]
     files.append(_PACKAGE / "resonance.py")
     contents = (file.read_bytes() for file in files if file.is_file() and file.parent.name != "__pycache__")
     return hashlib.sha256(b"\0".join(contents)).hexdigest()
 
 
-def _frozen(value: Any) -> Any:
+def _from_json(value: Any) -> Any:
     if isinstance(value, dict):
-        return Subject(**{name: _frozen(item) for name, item in value.items()})
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+        return Subject(**{name: _from_json(item) for name, item in value.items()})
+    return tuple(map(_from_json, value)) if isinstance(value, list) else value

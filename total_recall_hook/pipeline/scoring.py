@@ -1,4 +1,4 @@
-"""One run of the readers: which of them gets which file, and what went wrong on the way."""
+"""Run the readers: decide which gets which file, and keep track of what fails."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from total_recall_hook.errors import BadFileError, ReaderError
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.pipeline.baseline import put_result
 from total_recall_hook.pipeline.readers import Readers
-from total_recall_hook.reports.report import Forecast
+from total_recall_hook.reports.report import Forecast, Report
 from total_recall_hook.resonance import Result, score
 from total_recall_hook.store.triggers import Store
 from total_recall_hook.terminal import count, progress, tell
@@ -26,7 +26,7 @@ class Scored(NamedTuple):
 
 
 class ScoringRun:
-    """As a context manager, it ends by reporting failures and cost, however the run ends."""
+    """One run of the readers. As a context manager, it ends by reporting failures and cost."""
 
     def __init__(self, readers: Readers, *, quiet: bool = False) -> None:
         self.readers, self._quiet = readers, quiet
@@ -42,6 +42,10 @@ class ScoringRun:
         for line in filter(None, (*self.failure_lines(), self.readers.bill())):
             tell(line)
 
+    @property
+    def unread(self) -> set[str]:
+        return {path for paths in self.failures.values() for path in paths}
+
     def failure_lines(self) -> list[str]:
         return [
             f"{reader} could not read {paths[0] if len(paths) == 1 else count(len(paths), 'file')}: {cause}"
@@ -49,10 +53,10 @@ class ScoringRun:
         ]
 
     def read(self, name: str, documents: Sequence[Document], *, afresh: bool = False) -> Iterator[Scored]:
-        """One reader's results, as they come. Files that fail are noted and left out."""
+        """Yield one reader's results as they come. A file that fails is added to `failures` instead."""
         pending = {document.path: document for document in documents}
         due = list(pending.values())
-        outcomes = self._local(due, afresh) if name == LOCAL else self._results(name, due)
+        outcomes = self._read_locally(due, afresh) if name == LOCAL else self._read_and_score(name, due)
         try:
             for document, result in progress(outcomes, len(due), name, in_logs=not self._quiet):
                 del pending[document.path]
@@ -61,7 +65,7 @@ class ScoringRun:
                 else:
                     yield Scored(document, name, result)
         except ReaderError as error:
-            if unread := [path for path, document in pending.items() if self.parses(document)]:
+            if unread := [path for path, document in pending.items() if self._parses(document)]:
                 self.failures.setdefault((name, str(error)), []).extend(unread)
 
     def fill(
@@ -76,7 +80,10 @@ class ScoringRun:
     def plan(
         self, store: Store, documents: Sequence[Document], gate: Gate, *, force: bool = False
     ) -> Iterator[tuple[str, list[Document]]]:
-        """Each reader with its files. A second opinion's files depend on what is in `store` by then."""
+        """Yield each reader with the files that it has to read.
+
+        A second opinion's files depend on what `store` has by then, so fill it before taking the next item.
+        """
         for name in gate.readers:
             yield name, [document for document in documents if force or not store.current(document, name)]
         if gate.second_opinion and gate.second_opinion not in gate.readers:
@@ -85,28 +92,29 @@ class ScoringRun:
             flagged = [d for d, result in first if result and not result.advisory and gate.flags(d, result)]
             yield gate.second_opinion, flagged
 
-    def forecast(
-        self, store: Store, documents: Sequence[Document], gate: Gate, *, force: bool
-    ) -> list[Forecast]:
-        """Return what `fill` would ask of each reader, without paying for anything."""
+    def dry_run(self, store: Store, documents: Sequence[Document], gate: Gate, *, force: bool) -> Report:
+        """Report what `fill` would ask of each reader, without paying for anything."""
         forecasts = []
         for name, due in self.plan(store, documents, gate, force=force):
-            due = [document for document in due if self.parses(document)]
+            due = [document for document in due if self._parses(document)]
             if name == LOCAL and gate.second_opinion:  # It is free, and decides what the second one is sent.
                 for document, _, result in self.read(name, due):
                     store.put(document.path, name, result)
             calls, cost = self.readers.estimate(name, due)
             forecasts.append(Forecast(name, len(due), calls, cost, [document.path for document in due]))
-        return forecasts
+        return Report(forecasts=forecasts, unread=self.unread)
 
     def free_result(self, document: Document, reader: str) -> Result | None:
         """Return a reader's result if that costs nothing. A failure is not counted against this run."""
-        aside = ScoringRun(self.readers, quiet=True)
-        is_free = aside.parses(document) and not self.readers.estimate(reader, [document])[0]
-        results = [scored.result for scored in aside.read(reader, [document] if is_free else [])]
-        return results[0] if results else None
+        separate = ScoringRun(self.readers, quiet=True)
+        if not separate._parses(document):
+            return None
+        calls, _ = self.readers.estimate(reader, [document])
+        results = [] if calls else list(separate.read(reader, [document]))
+        return results[0].result if results else None
 
-    def parses(self, document: Document) -> bool:
+    def _parses(self, document: Document) -> bool:
+        """Return whether a file is within the parser's limits. If not, add it to `refused`."""
         if document.path not in self.refused:
             try:
                 _ = document.outline
@@ -114,8 +122,8 @@ class ScoringRun:
                 self.refused[document.path] = error
         return document.path not in self.refused
 
-    def _results(self, name: str, documents: Sequence[Document]) -> Iterator[_Outcome]:
-        if parsed := [document for document in documents if self.parses(document)]:
+    def _read_and_score(self, name: str, documents: Sequence[Document]) -> Iterator[_Outcome]:
+        if parsed := [document for document in documents if self._parses(document)]:
             reader = self.readers.get(name)
             for document, readings in reader.read(parsed):
                 if isinstance(readings, ReaderError):
@@ -123,8 +131,11 @@ class ScoringRun:
                 else:
                     yield document, score(document, readings, reader.version, name)
 
-    def _local(self, documents: Sequence[Document], afresh: bool) -> Iterator[_Outcome]:
-        """What is remembered, and the rest a few files at a time, so that none waits for all to be parsed."""
+    def _read_locally(self, documents: Sequence[Document], afresh: bool) -> Iterator[_Outcome]:
+        """Yield the local reader's results, from the cache where it has them.
+
+        The files go a few at a time, so that the first result does not wait until all are parsed.
+        """
         cache = self.readers.cache
         for start in range(0, len(documents), _LOCAL_FILES_AT_ONCE):
             unknown = []
@@ -133,7 +144,7 @@ class ScoringRun:
                     yield document, known
                 else:
                     unknown.append(document)
-            for document, result in self._results(LOCAL, unknown):
+            for document, result in self._read_and_score(LOCAL, unknown):
                 if isinstance(result, Result):
                     cache.put(document, result)
                 yield document, result

@@ -1,1 +1,1 @@
-"""Reports, in each output format."""
+"""Print results. `formats` lists the output formats, and `report` has what they are given."""

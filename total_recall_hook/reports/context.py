@@ -6,9 +6,9 @@ from total_recall_hook.agents.loading import Loaded
 from total_recall_hook.store.encoding import Json
 from total_recall_hook.terminal import Part, Styled, count, say, say_table
 
-_BAR = 20
+_BAR_WIDTH = 20
 _HEAVY = 0.2
-"""The share of the budget at which one file is worth a look."""
+"""A file that takes this share of the budget is highlighted."""
 
 Contexts = Mapping[str, Sequence[Loaded]]
 
@@ -31,7 +31,7 @@ def context_json(contexts: Contexts, budget: int) -> Json:
 
 
 def show_contexts(contexts: Contexts, budget: int, path: str | None) -> None:
-    """Agents that load the very same are drawn once. All bars are on one scale."""
+    """Draw each agent's files as bars on one scale. Agents that load exactly the same are drawn once."""
     alike: dict[tuple[Loaded, ...], list[str]] = {}
     for agent, files in contexts.items():
         alike.setdefault(tuple(_heaviest_first(files)), []).append(agent)
@@ -40,12 +40,8 @@ def show_contexts(contexts: Contexts, budget: int, path: str | None) -> None:
         say(Styled(", ".join(agents), bold=True), ": ", *_headline(files, budget, path))
         say_table([_row(file, most, budget) for file in files], indent=2)
         say()
-    say(
-        Styled(
-            "Tokens are estimated as four characters, or one CJK character, of what the agent keeps.",
-            dim=True,
-        )
-    )
+    note = "Tokens are estimated as four characters, or one CJK character, of what the agent keeps."
+    say(Styled(note, dim=True))
 
 
 def _headline(files: Sequence[Loaded], budget: int, path: str | None) -> list[Part]:
@@ -62,7 +58,9 @@ def _headline(files: Sequence[Loaded], budget: int, path: str | None) -> list[Pa
 
 def _row(file: Loaded, most: int, budget: int) -> list[Part]:
     heavy = file.tokens >= _HEAVY * budget
-    bar = Styled("#" * round(_BAR * file.tokens / (most or 1)), "yellow" if heavy else None, dim=not heavy)
+    bar = Styled(
+        "#" * round(_BAR_WIDTH * file.tokens / (most or 1)), "yellow" if heavy else None, dim=not heavy
+    )
     tokens = f"{file.tokens:,}".rjust(len(f"{most:,}"))
     return [tokens, bar, Styled(file.path, bold=heavy), Styled(file.reason, dim=True)]
 

@@ -1,4 +1,4 @@
-"""The output formats of the commands that report findings."""
+"""The output formats of `lint`, `check` and `audit`."""
 
 from collections.abc import Callable
 
@@ -14,4 +14,7 @@ FORMATS: dict[str, Callable[[Report], None]] = {
     "github": github.show,
     "sarif": lambda report: say_json(report_sarif(report)),
 }
-"""The function that prints a report, by the value of `--format`. Its findings are sorted by place."""
+"""The function that prints a report, by the value of `--format`. A new format needs only an entry here.
+
+The findings come sorted by place. Print with `terminal.say`, which makes text from the files safe to show.
+"""

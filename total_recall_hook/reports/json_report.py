@@ -8,11 +8,15 @@ from total_recall_hook.store.triggers import subject_json
 
 
 def report_json(report: Report) -> Json:
-    return {
+    data: Json = {
         "files": [verdict_json(verdict) for verdict in report.files],
         "findings": [finding_json(finding) for finding in report.findings],
-        **({} if report.fixed is None else {"fixed": [_fix_json(finding) for finding in report.fixed]}),
     }
+    if report.fixed is not None:
+        data["fixed"] = [_fix_json(finding) for finding in report.fixed]
+    if report.forecasts is not None:
+        data["dry_run"] = [forecast._asdict() for forecast in report.forecasts]
+    return data
 
 
 def verdict_json(verdict: Verdict) -> Json:

@@ -53,11 +53,11 @@ def _result(finding: Finding, widths: Callable[[str], list[int]]) -> Json:
 
 
 def _message(text: str) -> Json:
-    return {"text": re.sub(r"[\[\]]", r"\\\g<0>", printable(text))}  # Or brackets make links.
+    return {"text": re.sub(r"[\[\]]", r"\\\g<0>", printable(text))}  # Unescaped brackets make links.
 
 
 def _location(place: Finding | Place, widths: list[int]) -> Json:
-    """GitHub requires all four numbers of a region."""
+    """Return a place's location. GitHub requires all four numbers of a region."""
     start = max(1, place.line)
     end = max(start, min(place.end_line, len(widths)))
     width = widths[end - 1] if end <= len(widths) else 0
@@ -68,7 +68,7 @@ def _location(place: Finding | Place, widths: list[int]) -> Json:
 
 
 def _line_widths(root: Path, path: str) -> list[int]:
-    """Empty for a file that is gone, as an orphan's is."""
+    """Return each line's length in UTF-16 code units, or nothing for a file that is gone."""
     try:
         file = inside(root, path)
         if not file.is_file():

@@ -10,7 +10,7 @@ from total_recall_hook.checks.registry import CHECKS
 from total_recall_hook.reports.report import Forecast, Report
 from total_recall_hook.terminal import Part, Styled, count, say, say_table, tell
 
-_RELATED = 4
+_MOST_RELATED = 4
 _COLOURS = {
     Severity.ERROR: "red",
     Severity.WARNING: "yellow",
@@ -21,42 +21,54 @@ _COLOURS = {
 }
 
 
+def show(report: Report) -> None:
+    if report.forecasts is not None:
+        _show_forecasts(report.forecasts)
+    else:
+        show_findings(finding for finding in report.findings if finding not in report.shown)
+        say(summary(report))
+
+
 def show_findings(findings: Iterable[Finding], most: int | None = None) -> None:
-    """Past the `most`, only errors are shown, and the rest are counted."""
+    """Print findings. After the first `most`, only errors are printed, and the rest are counted."""
     findings = list(findings)
     shown = [f for n, f in enumerate(findings) if most is None or n < most or f.severity is Severity.ERROR]
     for finding in shown:
-        head = (
-            Styled(f"{finding.path}:{finding.line}", bold=True),
-            ": ",
-            Styled(finding.severity, _COLOURS[finding.severity], bold=True),
-            f": {finding.problem}",
-        )
-        code = Styled(f" [{finding.code}]", dim=True)
-        if not finding.fix:
-            say(*head, code)
-        elif not finding.subjects:
-            say(*head, f" {finding.fix}", code)
-        else:
-            say(*head, code)
-            say_table([(s.phrase, Styled(line_ranges(s), dim=True)) for s in finding.subjects], indent=4)
-            say(f"  {finding.fix}")
-        for line in related_lines(finding):
-            say(Styled(f"    {line}", dim=True))
+        _show_finding(finding)
     if more := len(findings) - len(shown):
         say(f"  And {more:,} more, which `total-recall lint` lists.")
-    if fixable := sum(finding.fixable for finding in findings):
-        which = f"{fixable:,} of these" if fixable < len(findings) else "them" if fixable > 1 else "it"
-        say(f"  `total-recall lint --fix` updates {which}.")
+    fixable = sum(finding.fixable for finding in findings)
+    if 0 < fixable < len(findings):
+        say(f"  `total-recall lint --fix` updates {fixable:,} of these.")
+    elif fixable:
+        say(f"  `total-recall lint --fix` updates {'them' if fixable > 1 else 'it'}.")
+
+
+def _show_finding(finding: Finding) -> None:
+    place = Styled(f"{finding.path}:{finding.line}", bold=True)
+    severity = Styled(finding.severity, _COLOURS[finding.severity], bold=True)
+    head, code = (place, ": ", severity, f": {finding.problem}"), Styled(f" [{finding.code}]", dim=True)
+    if not finding.fix:
+        say(*head, code)
+    elif not finding.subjects:
+        say(*head, f" {finding.fix}", code)
+    else:
+        say(*head, code)
+        say_table([(s.phrase, Styled(line_ranges(s), dim=True)) for s in finding.subjects], indent=4)
+        say(f"  {finding.fix}")
+    for line in related_lines(finding):
+        say(Styled(f"    {line}", dim=True))
 
 
 def related_lines(finding: Finding) -> list[str]:
-    """None where the message has begun to name the same files, and there is no line to add."""
+    """Return a line for each related place, unless the message names the files and they have no line."""
     places = finding.related
     if not places or (places[0].path in finding.message and all(place.end_line == 1 for place in places)):
         return []
-    lines = [f"{place.path}:{place.line}: {place.message}" for place in places[:_RELATED]]
-    return lines + [f"and {len(places) - _RELATED:,} more"] * (len(places) > _RELATED)
+    lines = [f"{place.path}:{place.line}: {place.message}" for place in places[:_MOST_RELATED]]
+    if len(places) > _MOST_RELATED:
+        lines.append(f"and {len(places) - _MOST_RELATED:,} more")
+    return lines
 
 
 def show_fix(finding: Finding, *, on_stderr: bool) -> None:
@@ -67,43 +79,31 @@ def show_fix(finding: Finding, *, on_stderr: bool) -> None:
     (tell if on_stderr else say)(*parts, Styled(f" [{finding.code}]", dim=True))
 
 
-def show(report: Report) -> None:
-    show_findings(finding for finding in report.findings if finding not in report.shown)
-    say(summary(report))
-
-
 def summary(report: Report) -> str:
-    """Such as "12 files: 1 error, 2 warnings, 1 skipped"."""
-    rulings = {verdict.path: verdict for verdict in reversed(report.files)}
-    files = {
-        *rulings,
-        *report.read,
-        *report.unread,
-        *(
-            f.path
-            for f in report.findings
-            if f.code in ("missing", "unreadable") or not CHECKS[f.known_as or f.code].needs_scores
-        ),
-    }
+    """Return a line such as "12 files: 1 error, 2 warnings, 1 skipped"."""
+    rulings = {verdict.path: verdict for verdict in reversed(report.files)}  # A file's first one counts.
+    files = {*rulings, *report.read, *report.unread}
+    for finding in report.findings:  # The file of an `orphan`, for one, was not checked.
+        code = finding.known_as or finding.code
+        if code in ("missing", "unreadable") or not CHECKS[code].needs_scores:
+            files.add(finding.path)
     severities = Counter(finding.severity for finding in report.findings)
+    problems = [count(severities[s], s) for s in (Severity.ERROR, Severity.WARNING) if severities[s]]
+    if report.unread:
+        problems.append(f"{len(report.unread)} not read")
     tallies = {
         "known": sum(verdict.known for verdict in rulings.values()) + sum(map(is_accepted, report.findings)),
         "fixed": len(report.fixed or ()),
         "ignored": sum(bool(verdict.ignored) for verdict in rulings.values()),
         "skipped": sum(verdict.status is Status.SKIPPED for verdict in rulings.values()),
     }
-    problems = [count(severities[s], s) for s in (Severity.ERROR, Severity.WARNING) if severities[s]]
-    if report.unread:
-        problems.append(f"{len(report.unread)} not read")
-    parts = [
-        *(problems or ["no problems"]),
-        *(f"{number} {name}" for name, number in tallies.items() if number),
-    ]
+    parts = problems or ["no problems"]
+    parts += [f"{number} {name}" for name, number in tallies.items() if number]
     return f"{count(len(files), 'file')}: {', '.join(parts)}."
 
 
 def by_code(tally: Mapping[str, int]) -> str:
-    """Such as "3 findings (2 dead-reference, 1 misloaded)"."""
+    """Return a phrase such as "3 findings (2 dead-reference, 1 misloaded)"."""
     each = ", ".join(f"{number:,} {code}" for code, number in tally.items())
     return f"{count(sum(tally.values()), 'finding')} ({each})"
 
@@ -114,9 +114,14 @@ def show_verdicts(verdicts: Sequence[Verdict]) -> None:
         say_table([header, *map(_row, verdicts)])
 
 
-def show_forecasts(forecasts: Iterable[Forecast]) -> None:
+def _show_forecasts(forecasts: Iterable[Forecast]) -> None:
     for reader, files, calls, cost, _ in forecasts:
-        price = "price unknown" if cost is None else f"about ${cost:.4f}" if calls else "free"
+        if cost is None:
+            price = "price unknown"
+        elif calls:
+            price = f"about ${cost:.4f}"
+        else:
+            price = "free"
         say(f"{reader}: {count(files, 'file')}, {count(calls, 'API call')}, {price}.")
 
 

@@ -1,1 +1,1 @@
-"""From the readers' results to a verdict on each file, by the thresholds, the baseline and its history."""
+"""Turn the readers' results into a verdict on each file. Start at `gate`."""

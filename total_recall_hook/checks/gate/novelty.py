@@ -1,11 +1,10 @@
-"""Which of a file's subjects an edit brought in.
+"""Tell which of a file's subjects an edit added.
 
 Two readings of nearly the same text can divide it differently, so their subjects are not compared. Each
 subject's wording is looked for in the earlier text instead.
 """
 
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
@@ -18,9 +17,9 @@ from total_recall_hook.text.vocabulary import FILLER, WEAK
 from total_recall_hook.text.words import terms, words
 
 _SHINGLE = 4
-"""Words in a row, so that wrapping, markup and the order of sentences change little."""
+"""Texts are compared by runs of this many words, so that wrapping, markup and order matter little."""
 _REWORDED = 0.1
-"""The share of its terms that makes a section a rewording of one that is gone."""
+"""A section rewords one that is gone if they have this share of their terms in common."""
 _FAMILIAR = 0.2
 """Text with no heading of its own is on topic if the file had this share of its terms."""
 _LEAST_WORDS = 40
@@ -30,9 +29,9 @@ _Shingles = Collection[tuple[str, ...]]
 
 
 @dataclass
-class _Section:
+class _SectionWords:
     headings: tuple[str, ...] = ()
-    """Its own and those above it, but not the title. Empty if it has none of its own."""
+    """Its own heading and those above it, without the title. It is empty if it has no heading of its own."""
     words: list[str] = field(default_factory=list)
 
     @cached_property
@@ -40,7 +39,7 @@ class _Section:
         return _key_terms(" ".join(self.words))
 
     def is_in(self, shingles: _Shingles) -> bool:
-        """Whether most of its wording is."""
+        """Return whether most of the section's words are covered by these shingles."""
         found = {
             start + offset
             for start, shingle in enumerate(_shingles(self.words))
@@ -49,20 +48,20 @@ class _Section:
         }
         return 2 * len(found) >= len(self.words)
 
-    def rewords(self, other: "_Section") -> bool:
+    def rewords(self, other: "_SectionWords") -> bool:
         shared = len(self.terms & other.terms)
         named_alike = _key_terms("".join(self.headings[-1:])) & _key_terms("".join(other.headings[-1:]))
         return bool(named_alike) or shared >= max(2, _REWORDED * min(len(self.terms), len(other.terms)))
 
 
-class _Edit:
+class _Revision:
     def __init__(self, before: Document, after: Document) -> None:
         self._after = after
         self._old = _sections(before)
         self._headings = {section.headings for section in self._old if section.headings}
 
     def adds(self, part: Subject) -> bool:
-        """Whether most of the part is new sections. What grows under an old heading is that old subject."""
+        """Return whether most of a part is new sections. Text added under an old heading is not new."""
         sections = _sections(self._after, {n for start, end in part.lines for n in range(start, end + 1)})
         kept = self._headings.intersection(section.headings for section in sections)
         new = [
@@ -72,7 +71,7 @@ class _Edit:
         ]
         return 2 * sum(len(s.words) for s in new) > sum(len(s.words) for s in sections)
 
-    def _is_new(self, section: _Section) -> bool:
+    def _is_new(self, section: _SectionWords) -> bool:
         if not section.headings and len(section.words) < _LEAST_WORDS:
             return False
         if section.is_in(self._shingles) or any(map(section.rewords, self._gone)):
@@ -89,7 +88,8 @@ class _Edit:
         return {term for section in self._old for term in section.terms}
 
     @cached_property
-    def _gone(self) -> list[_Section]:
+    def _gone(self) -> list[_SectionWords]:
+        """The earlier sections whose heading or wording is no longer there."""
         new = _sections(self._after)
         names = {(), *(section.headings[-1:] for section in new)}
         wording = {shingle for section in new for shingle in _shingles(section.words)}
@@ -97,23 +97,24 @@ class _Edit:
 
 
 def new_subjects(document: Document, result: Result, earlier: Sequence[Document]) -> tuple[Subject, ...]:
-    """The parts of the file that were in none of its `earlier` texts. With no earlier text, none."""
+    """Return the parts of the file that were in none of its `earlier` texts, or nothing if it has none."""
     return _new_subjects(document, result, tuple(earlier))
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=8)  # A commit asks for each file's verdict several times.
 def _new_subjects(document: Document, result: Result, earlier: tuple[Document, ...]) -> tuple[Subject, ...]:
-    """A commit asks for each file's verdict several times."""
-    if earlier and all(text.digest != document.digest for text in earlier):
-        with suppress(BadFileError):
-            found = parts(document, result)
-            edits = [_Edit(text, document) for text in earlier] if found else []
-            return tuple(part for part in found if all(edit.adds(part) for edit in edits))
-    return ()
+    if not earlier or any(text.digest == document.digest for text in earlier):
+        return ()
+    try:
+        found = parts(document, result)
+        revisions = [_Revision(text, document) for text in earlier] if found else []
+        return tuple(part for part in found if all(revision.adds(part) for revision in revisions))
+    except BadFileError:
+        return ()
 
 
-def _sections(document: Document, within: Collection[int] | None = None) -> list[_Section]:
-    """The text under each heading, or as much of it as is on the lines `within`."""
+def _sections(document: Document, within: Collection[int] | None = None) -> list[_SectionWords]:
+    """Return the words under each heading, from the whole file or only from the lines `within`."""
     from total_recall_hook.markdown.passages import title  # It loads the Markdown parser.
 
     headings = document.outline.headings
@@ -121,13 +122,13 @@ def _sections(document: Document, within: Collection[int] | None = None) -> list
         headings = headings[1:]
     starts = {block.start: block for block in headings}
     above: dict[int, str] = {}
-    sections = [_Section()]
+    sections = [_SectionWords()]
     for number in range(document.outline.front_matter.end + 1, len(document.lines) + 1):
         taken = within is None or number in within
         if block := starts.get(number):
             above = {level: name for level, name in above.items() if level < block.level}
             above[block.level] = " ".join(_wording(block.text))
-            sections.append(_Section(tuple(above.values()) if taken else ()))
+            sections.append(_SectionWords(tuple(above.values()) if taken else ()))
         if taken:
             sections[-1].words += _wording(document.lines[number - 1])
     return [section for section in sections if section.words]
@@ -135,7 +136,7 @@ def _sections(document: Document, within: Collection[int] | None = None) -> list
 
 @lru_cache(maxsize=5000)
 def _wording(text: str) -> tuple[str, ...]:
-    """Without numbers, which change when a list or the headings are put in another order."""
+    """Return a text's words without its numbers, which change when a list or the headings are reordered."""
     return tuple(word for word in words(text) if not word.isdigit())
 
 

@@ -1,4 +1,4 @@
-"""What can be parted from a file."""
+"""Tell which of a file's subjects could move to a file of their own."""
 
 from typing import TYPE_CHECKING
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def parts(document: Document, result: Result) -> list[Subject]:
-    """The subject that stays and those that can move, or nothing if none can."""
+    """Return the subject that stays and those that can move, or nothing if none can."""
     if len(result.subjects) < 2:
         return []
     from total_recall_hook.sections.cuts import cut  # It loads the Markdown parser.
@@ -26,7 +26,7 @@ def parts(document: Document, result: Result) -> list[Subject]:
 
 
 def leaving(document: Document, reader: str, result: Result) -> list["Departure"]:
-    """What `split` would move. A message names that command only on the strength of this."""
+    """Return the sections that `split` would move. A message suggests that command only if there are some."""
     if len(result.subjects) < 2:
         return []
     from total_recall_hook.sections.departures import Departures

@@ -14,13 +14,13 @@ from total_recall_hook.store.triggers import Store
 class Scores:
     gate: Gate
     store: Store
-    """It may have other files' entries too, against which triggers are compared."""
+    """It may have entries for other files too, to compare triggers with."""
     documents: Mapping[str, Document]
     unreadable: Mapping[str, BadFileError]
     named: Collection[str] = ()
     """The files that the user named. If one is unreadable that is an error, whatever its kind."""
     is_committed_store: bool = False
-    """Whether nothing was scored in this run, which then has to stay quick."""
+    """Whether this is `check`, which scores nothing and has to stay quick."""
 
     def among(self, paths: Iterable[str] | None) -> list[Document]:
         """Return the documents with these paths, or all of them."""
@@ -33,10 +33,13 @@ class Scores:
         gate, verdicts = self.gate, []
         for document in self.among(paths):
             ruling = gate.ruling(document, self.store)
-            verdicts += [ruling] if ruling else []
-            for reader in gate.readers[1:] if ruling else gate.readers:
+            others = gate.readers
+            if ruling:
+                verdicts.append(ruling)
+                others = tuple(reader for reader in gate.readers[1:] if reader != ruling.reader)
+            for reader in others:
                 result = self.store.current(document, reader) or self.store.get(document.path, reader)
-                if result and not (ruling and ruling.reader == reader):
+                if result:
                     verdicts.append(gate.verdict(document, reader, result))
         return verdicts
 

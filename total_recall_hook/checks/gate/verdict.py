@@ -1,9 +1,9 @@
-"""How one reader's result for a file stands against the gate."""
+"""What the gate makes of one reader's result for a file."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
-from total_recall_hook.config.settings import Kind, Thresholds
+from total_recall_hook.config.settings import Kind
 from total_recall_hook.resonance import Result
 from total_recall_hook.text.subjects import Subject
 
@@ -27,8 +27,9 @@ class Verdict:
     result: Result
     status: Status
     stale: bool = False
+    """Whether the result was made from another text than the file's present one."""
     known: bool = False
-    """Held at `warn` by the baseline."""
+    """Whether the baseline accepts the file. Its status is then `warn`."""
     ignored: str | None = None
     """Why the gate is off for this file."""
     added: tuple[Subject, ...] = ()
@@ -38,25 +39,7 @@ class Verdict:
 TOLERANCE = 0.05
 """How far a file in the baseline may drop, and how far it must rise for the baseline to follow."""
 
-# A kind's status below `warn`, and below `fail`.
-_STATUSES = {
-    Kind.RULE: (Status.WARN, Status.FAIL),
-    Kind.SKILL: (Status.WARN, Status.WARN),
-    Kind.OVERVIEW: (Status.PASS, Status.WARN),
-    Kind.DOC: (Status.PASS, Status.WARN),
-}
 
-
-def status_for(thresholds: Thresholds, kind: Kind, confidence: float | None, advisory: bool) -> Status:
-    if confidence is None:
-        return Status.SKIPPED
-    if confidence >= thresholds.warn:
-        return Status.PASS
-    below_warn, below_fail = _STATUSES[kind]
-    found = below_fail if confidence < thresholds.fail else below_warn
-    return Status.WARN if advisory and found is Status.FAIL else found
-
-
-def gain(confidence: float | None, figure: float | None) -> float:
-    """Readers' scores are not comparable, so a reader with no figure in the baseline starts level."""
-    return 0 if figure is None else round((confidence or 0) - figure, 6)
+def gain(confidence: float | None, baselined: float | None) -> float:
+    """Return how far a confidence is above an earlier score, or 0 if the reader has no earlier one."""
+    return 0 if baselined is None else round((confidence or 0) - baselined, 6)

@@ -1,1 +1,1 @@
-"""Readings by Claude, through the anthropic SDK. Only `api` imports it."""
+"""Claude models as readers. Start at `reader`. Only `api` imports the anthropic SDK."""

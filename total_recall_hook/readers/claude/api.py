@@ -1,6 +1,7 @@
-"""The SDK's calls, with each failure turned into a line that names its cause. Importing this takes seconds.
+"""Call the anthropic SDK, and turn each failure into an error that names its cause.
 
-Retries are ours: the SDK's would sleep through any `retry-after`, and would repeat a spend limit.
+Importing this takes seconds. It does its own retries, because the SDK's would sleep through any
+`retry-after` and would retry after a spend limit.
 """
 
 import json
@@ -25,13 +26,14 @@ from total_recall_hook.readers.claude.failures import (
     rejection,
     spend_limit,
 )
-from total_recall_hook.readers.claude.replies import field
+from total_recall_hook.readers.claude.messages import json_at
 
 T = TypeVar("T")
 
-ATTEMPTS = 4
+_ATTEMPTS = 4
 TIMEOUT = 120.0
-_TOKENS_IN_TIME = 4096
+_TOKENS_PER_TIMEOUT = 4096
+"""A request that allows more output than this gets a longer timeout in proportion."""
 FIRST_WAIT = 0.5
 _LONGEST_WAIT = 60.0
 
@@ -54,7 +56,7 @@ def _new_client() -> anthropic.Anthropic:
         return anthropic.Anthropic(max_retries=0, timeout=anthropic.Timeout(TIMEOUT, connect=10))
     except (anthropic.AnthropicError, httpx2.InvalidURL) as error:
         problem = f"the ANTHROPIC_* settings are not usable ({error}). Correct them."
-    except (OSError, ImportError, ValueError) as error:  # A missing certificate, or a kind of proxy.
+    except (OSError, ImportError, ValueError) as error:  # As for a missing certificate or a SOCKS proxy.
         if not (settings := settings_in_use()):
             raise
         problem = (
@@ -70,20 +72,17 @@ class Api:
         self._key = self._client.api_key or self._client.auth_token
         if not self._key and not self._client.credentials:
             raise AccountError("there is no API key. Set ANTHROPIC_API_KEY.")
-        if self._key and not re.fullmatch(
-            "[!-~]+", self._key
-        ):  # The HTTP library's complaint would quote it.
+        if self._key and not re.fullmatch("[!-~]+", self._key):  # The HTTP library's error would quote it.
             raise AccountError("the API key holds a space or a stray character. Check ANTHROPIC_API_KEY.")
         self._messages = self._client.messages.with_raw_response
         self.ends = time.monotonic() + (math.inf if deadline is None else deadline)
 
     def message(self, request: Mapping[str, Any], cancelled: Event) -> object:
-        """A reply that may be longer gets longer to arrive."""
-        timeout = anthropic.Timeout(TIMEOUT * max(1, request["max_tokens"] / _TOKENS_IN_TIME), connect=10)
+        timeout = anthropic.Timeout(TIMEOUT * max(1, request["max_tokens"] / _TOKENS_PER_TIMEOUT), connect=10)
         return self._call(lambda: self._messages.create(**request, timeout=timeout).json(), cancelled)
 
     def create_batch(self, requests: Mapping[str, Any]) -> object:
-        """`requests` by their ids. With no answer it is not sent again, since it may have been accepted."""
+        """Send a batch. If no answer comes, it may have been accepted, so it is not sent again."""
         items: Any = [{"custom_id": name, "params": request} for name, request in requests.items()]
         return self._call(lambda: self._messages.batches.create(requests=items).json(), resend=False)
 
@@ -91,26 +90,29 @@ class Api:
         return self._call(lambda: self._messages.batches.retrieve(batch_id).json())
 
     def recent_batches(self) -> object:
-        """Newest first."""
-        return field(self._call(lambda: self._messages.batches.list(limit=100).json()), "data")
+        """Return the account's latest batches, newest first."""
+        return json_at(self._call(lambda: self._messages.batches.list(limit=100).json()), "data")
 
     def batch_results(self, batch_id: str) -> list[object]:
         batches = self._client.messages.batches
         return self._call(lambda: [item.to_dict(warnings=False) for item in batches.results(batch_id)])
 
     def batch_failure(self, body: object) -> ReaderError:
-        """What the error of one request in a batch means."""
-        message = self._quote(field(body, "error", "message"))
-        status = _STATUSES.get(str(field(body, "error", "type")))
+        """Return the error for one failed request of a batch."""
+        message = self._quote(json_at(body, "error", "message"))
+        status = _STATUSES.get(str(json_at(body, "error", "type")))
         failure = spend_limit(status or 429, body) or (rejection(status, message) if status else None)
         return failure or ReaderError(f"the API failed the request ({message}).")
 
     def _quote(self, message: object) -> str:
-        """An error's own words, on one short line, and never with the key."""
+        """Return an error's own words on one short line, with the API key hidden."""
         text = str(message or "")
-        return " ".join((text.replace(self._key, "[key]") if self._key else text).split())[:200].rstrip(".")
+        if self._key:
+            text = text.replace(self._key, "[key]")
+        return " ".join(text.split())[:200].rstrip(".")
 
     def _call(self, send: Callable[[], T], cancelled: Event | None = None, *, resend: bool = True) -> T:
+        """Return the result of `send`, retrying after an outage until the attempts or the time run out."""
         attempt = 0
         while True:
             wait = FIRST_WAIT * 2**attempt * random.uniform(0.75, 1)
@@ -118,12 +120,12 @@ class Api:
             try:
                 return send()
             except anthropic.APIStatusError as error:
-                failure = self._refusal(error)
+                failure = self._status_error(error)
                 again = isinstance(failure, OutageError) and (resend or error.status_code in _BUSY)
                 again &= error.response.headers.get("x-should-retry") != "false"
                 wait = _retry_after(error.response.headers, wait)
             except (anthropic.APITimeoutError, httpx2.TimeoutException):
-                # It may be running still, and paid for.
+                # The request may still be running, and a retry would pay for it twice.
                 failure, again = NoAnswerError("the request timed out with no reply. Run again later."), False
             except (anthropic.APIConnectionError, httpx2.TransportError):
                 failure = NoAnswerError("the connection to the API failed or was dropped. Check the network.")
@@ -133,18 +135,21 @@ class Api:
             except anthropic.AnthropicError as error:
                 failure, again = AccountError(f"the SDK gave up ({self._quote(error)})."), False
             in_time = wait <= min(_LONGEST_WAIT, self.ends - time.monotonic())
-            if not (again and in_time and attempt < ATTEMPTS) or (cancelled or Event()).wait(wait):
+            if not (again and in_time and attempt < _ATTEMPTS):
+                raise failure
+            if (cancelled or Event()).wait(wait):  # This sleeps, unless the run is cancelled.
                 raise failure
 
-    def _refusal(self, error: anthropic.APIStatusError) -> ReaderError:
+    def _status_error(self, error: anthropic.APIStatusError) -> ReaderError:
         status = error.status_code
         if limit := spend_limit(status, error.body):
             return limit
-        if status in _BUSY:  # Their wording varies between requests, which would keep repeats apart.
-            return OutageError("{1} ({0}). {2}".format(status, *_BUSY[status]))
+        if status in _BUSY:  # The API's own wording varies, and equal errors should share one line.
+            problem, advice = _BUSY[status]
+            return OutageError(f"{problem} ({status}). {advice}")
         if status in (408, 409) or status >= 500:
             return OutageError(f"the API had a server error ({status}). Run again later.")
-        return rejection(status, self._quote(field(error.body, "error", "message")))
+        return rejection(status, self._quote(json_at(error.body, "error", "message")))
 
 
 def _retry_after(headers: Mapping[str, str], default: float) -> float:

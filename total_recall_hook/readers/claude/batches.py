@@ -17,11 +17,9 @@ from filelock import FileLock, Timeout
 from total_recall_hook.errors import ReaderError
 from total_recall_hook.files import write_atomic
 from total_recall_hook.readers.claude.bill import Bill
-from total_recall_hook.readers.claude.failures import AccountError, NotFoundError, OutageError
-from total_recall_hook.readers.claude.replies import field
-from total_recall_hook.readers.claude.rounds import Rounds, SampleRound
-from total_recall_hook.readers.claude.sender import Job
-from total_recall_hook.readers.claude.stops import Stops
+from total_recall_hook.readers.claude.failures import AccountError, CircuitBreaker, NotFoundError, OutageError
+from total_recall_hook.readers.claude.messages import json_at
+from total_recall_hook.readers.claude.rounds import Job, SampleCache, SampleRound
 from total_recall_hook.terminal import count, tell
 
 if TYPE_CHECKING:
@@ -31,25 +29,28 @@ JOURNAL = "batch.json"
 FIRST_POLL = 1.0
 _LONGEST_POLL = 60.0
 _CLOCK_SKEW = 600
-# Well within the API's 100,000 requests and 256 MB, even when JSON spells each character as an escape.
+"""The seconds by which our clock may be ahead of the API's."""
+# These keep a batch within the API's 100,000 requests and 256 MB, even if JSON escapes every character.
 MAX_REQUESTS = 50_000
 _MAX_BYTES = 40_000_000
 
 
-class Journal(NamedTuple):
+class BatchJournal(NamedTuple):
+    """What a later run needs to collect a batch."""
+
     id: str | None
     """None until the API has confirmed the batch."""
     started: float
     requests: dict[str, tuple[str, str, int, int]]
-    """By custom id: a round's key, model and line count, and the slot."""
+    """The round's key, model and line count, and the slot, by each request's custom id."""
     forced_at: float | None = None
-    """When the run began, if it was one that set the cache aside."""
+    """When the run began, if it had `--force`."""
 
 
 class BatchSender:
-    def __init__(self, bill: Bill, rounds: Rounds, folder: Path) -> None:
-        self._bill, self._rounds, self._file = bill, rounds, folder / JOURNAL
-        self._stops = Stops()
+    def __init__(self, bill: Bill, cache: SampleCache, folder: Path) -> None:
+        self._bill, self._cache, self._file = bill, cache, folder / JOURNAL
+        self._breaker = CircuitBreaker()
 
     @cached_property
     def _api(self) -> "Api":
@@ -58,20 +59,21 @@ class BatchSender:
         return Api()
 
     def paid_for(self) -> set[str]:
-        """The keys of the rounds in an unfinished batch."""
-        journal = self._journal()
+        """Return the keys of the rounds in an unfinished batch."""
+        journal = self._read_journal()
         return {key for key, *_ in journal.requests.values()} if journal else set()
 
     def forced_at(self) -> float | None:
-        journal = self._journal()
+        journal = self._read_journal()
         return journal.forced_at if journal else None
 
     def run(self, jobs: deque[Job]) -> Iterator[Job]:
+        """Collect any unfinished batch. Then send the jobs, and yield each once its round is finished."""
         if not jobs and not self._file.exists():
             return
         try:
             with FileLock(self._file.with_suffix(".lock"), blocking=False):
-                if journal := self._journal():
+                if journal := self._read_journal():
                     self._resume(journal)
                 while jobs:
                     yield from self._next_batch(jobs)
@@ -79,13 +81,13 @@ class BatchSender:
             raise ReaderError("another `total-recall seed --batch` is running. Let it finish.") from None
 
     def _next_batch(self, jobs: deque[Job]) -> Iterator[Job]:
-        """As many jobs as the budget and the API's limits allow. The rest wait for the real cost."""
+        """Send as many jobs as the budget and the API's limits allow. The rest wait for the real cost."""
         taken: list[Job] = []
         dollars, size, requests = 0.0, 0, 0
         while jobs and size < _MAX_BYTES and requests < MAX_REQUESTS:
             job, slots = jobs[0], len(jobs[0].round.unanswered)
-            worst = slots * self._bill.worst(job.request, job.round.model)
-            if stop := self._stops.reason(job.round.model):
+            worst = slots * self._bill.worst_case(job)
+            if stop := self._breaker.reason(job.round.model):
                 job.round.abandon(stop)
             elif slots and not self._bill.affords(dollars + worst):
                 if taken:
@@ -103,8 +105,8 @@ class BatchSender:
             self._collect(self._submit(taken))
             yield from taken
 
-    def _submit(self, jobs: list[Job]) -> Journal:
-        journal, bodies = Journal(None, time.time(), {}, self._rounds.fresh_since), {}
+    def _submit(self, jobs: list[Job]) -> BatchJournal:
+        journal, bodies = BatchJournal(None, time.time(), {}, self._cache.fresh_since), {}
         api = self._api
         for request, round in jobs:
             assert isinstance(round, SampleRound)
@@ -113,37 +115,37 @@ class BatchSender:
             for slot in round.unanswered:
                 bodies[f"{round.key}-{slot}"] = body
                 journal.requests[f"{round.key}-{slot}"] = (round.key, round.model, round.line_count, slot)
-        self._note(journal)
+        self._write_journal(journal)
         try:
-            batch_id = field(api.create_batch(bodies), "id")
+            batch_id = json_at(api.create_batch(bodies), "id")
         except OutageError as error:
             raise _resumable(error) from None
         except ReaderError as error:
             self._file.unlink()
             refusal = ReaderError(f"the batch was not accepted: {error}")
             if isinstance(error, AccountError):
-                self._stops.halt = refusal
+                self._breaker.halt = refusal
             raise refusal from None
         if not isinstance(batch_id, str) or not batch_id:
             raise _resumable(ReaderError("the reply was malformed (it names no batch)."))
-        journal = self._note(journal._replace(id=batch_id))
+        journal = self._write_journal(journal._replace(id=batch_id))
         tell(
             f"Sent {count(len(bodies), 'request')} as batch {batch_id}. Most batches end within an hour. "
             "You can stop with Ctrl-C, and run the same command to resume."
         )
         return journal
 
-    def _resume(self, journal: Journal) -> None:
-        if batch_id := journal.id or self._find(journal):
+    def _resume(self, journal: BatchJournal) -> None:
+        if batch_id := journal.id or self._find_unconfirmed(journal):
             tell(f"Resuming batch {batch_id}.")
-            self._collect(self._note(journal._replace(id=batch_id)), resumed=True)
+            self._collect(self._write_journal(journal._replace(id=batch_id)), resumed=True)
         else:
             self._file.unlink()
 
-    def _find(self, journal: Journal) -> str | None:
-        """The batch that was created, if any, when its confirmation was lost.
+    def _find_unconfirmed(self, journal: BatchJournal) -> str | None:
+        """Return the id of the batch that was created, if any, when its confirmation was lost.
 
-        Taking another's for ours costs only time: results are matched by their ids.
+        To take another batch for ours costs only time, since results are matched by their ids.
         """
         batches = self._api.recent_batches()
         for batch in batches if isinstance(batches, list) else ():
@@ -153,30 +155,35 @@ class BatchSender:
                 return str(batch["id"])
         return None
 
-    def _collect(self, journal: Journal, *, resumed: bool = False) -> None:
-        """What fails in a resumed batch was not paid for, or gave nothing, and is simply asked again."""
-        outcomes = {str(field(item, "custom_id")): field(item, "result") for item in self._results(journal)}
+    def _collect(self, journal: BatchJournal, *, resumed: bool = False) -> None:
+        """Wait for a batch, and put its results in their rounds.
+
+        What failed in a resumed batch is left unanswered, so that this run asks for it again.
+        """
+        outcomes = {
+            str(json_at(item, "custom_id")): json_at(item, "result") for item in self._results(journal)
+        }
         answered = set()
         for name, (key, model, line_count, slot) in journal.requests.items():
-            round, outcome = self._rounds.by_key(key, model, line_count), outcomes.get(name)
+            round, outcome = self._cache.by_key(key, model, line_count), outcomes.get(name)
             if slot not in round.unanswered:
                 continue
-            if field(outcome, "type") == "succeeded":
+            if json_at(outcome, "type") == "succeeded":
                 answered.add(model)
                 round.begin()
-                self._bill.charge(model, field(outcome, "message"))
-                round.answer(slot, field(outcome, "message"))
+                self._bill.charge(model, json_at(outcome, "message"))
+                round.answer(slot, json_at(outcome, "message"))
             elif not resumed:
-                round.fail(slot, self._stops.failed(model, self._failure(outcome)))
-        for model in answered:  # Last, because a batch's results have no order.
-            self._stops.answered(model)
+                round.fail(slot, self._breaker.failed(model, self._failure(outcome)))
+        for model in answered:  # This comes last, because a batch's results have no order.
+            self._breaker.answered(model)
         self._file.unlink()
 
-    def _results(self, journal: Journal) -> list[object]:
+    def _results(self, journal: BatchJournal) -> list[object]:
         assert journal.id
         pause = FIRST_POLL
         try:
-            while field(self._api.batch(journal.id), "processing_status") != "ended":
+            while json_at(self._api.batch(journal.id), "processing_status") != "ended":
                 time.sleep(pause)
                 pause = min(pause * 1.5, _LONGEST_POLL)
             return self._api.batch_results(journal.id)
@@ -189,21 +196,21 @@ class BatchSender:
             raise _resumable(error) from None
 
     def _failure(self, outcome: object) -> ReaderError:
-        kind = field(outcome, "type")
+        kind = json_at(outcome, "type")
         if kind == "errored":
-            return self._api.batch_failure(field(outcome, "error"))
+            return self._api.batch_failure(json_at(outcome, "error"))
         fate = {"expired": "expired", "canceled": "was cancelled"}.get(str(kind), "ended")
         return ReaderError(f"the batch {fate} before the request was answered. Run again.")
 
-    def _journal(self) -> Journal | None:
+    def _read_journal(self) -> BatchJournal | None:
         try:
-            return Journal(**json.loads(self._file.read_bytes()))
+            return BatchJournal(**json.loads(self._file.read_bytes()))
         except FileNotFoundError:
             return None
         except (ValueError, TypeError):
             raise ReaderError(f"{self._file} is damaged. Delete it to send a new batch.") from None
 
-    def _note(self, journal: Journal) -> Journal:
+    def _write_journal(self, journal: BatchJournal) -> BatchJournal:
         write_atomic(self._file, json.dumps(journal._asdict()).encode())
         return journal
 

@@ -1,15 +1,24 @@
-"""What a run has spent, and what it may still spend."""
+"""Count what a run spends, and keep it within the budget."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from total_recall_hook.config.settings import CONFIG_PATH
 from total_recall_hook.errors import ReaderError
-from total_recall_hook.readers.claude import replies
-from total_recall_hook.readers.claude.models import DEAREST, cost, known_price
-from total_recall_hook.readers.claude.request import Request
+from total_recall_hook.readers.claude import messages
+from total_recall_hook.readers.claude.models import HIGHEST_PRICE, cost, known_price
+from total_recall_hook.readers.claude.rounds import Job
 from total_recall_hook.terminal import count
 
 _BATCH_DISCOUNT = 0.5
-# Assumed, not measured: bytes to an input token.
 _TYPICAL_BYTES, _WORST_BYTES = 3, 2
+"""Bytes for each input token. These are assumed, not measured."""
+
+
+class Estimate(NamedTuple):
+    calls: int
+    cost: float | None
+    """In US dollars, or None if a model's price is not known."""
 
 
 class Bill:
@@ -19,13 +28,17 @@ class Bill:
         self._spent = 0.0
         self._unpriced: set[str] = set()
 
-    def typical(self, request: Request, model: str) -> float:
-        """US dollars for one reading."""
-        return self._guess(request, model, _TYPICAL_BYTES, request.typical_tokens)
+    def estimate(self, jobs: Iterable[Job]) -> Estimate:
+        """Return the calls that these jobs still need, and their typical cost."""
+        calls = [job for job in jobs for _ in job.round.unanswered]
+        if not all(known_price(job.round.model) for job in calls):
+            return Estimate(len(calls), None)
+        costs = (self._guess(job, _TYPICAL_BYTES, job.request.typical_tokens) for job in calls)
+        return Estimate(len(calls), sum(costs))
 
-    def worst(self, request: Request, model: str) -> float:
-        """What is set aside for a reading until its reply shows the real cost."""
-        return self._guess(request, model, _WORST_BYTES, request.max_tokens)
+    def worst_case(self, job: Job) -> float:
+        """Return the dollars to set aside for one reading, until its reply shows the real cost."""
+        return self._guess(job, _WORST_BYTES, job.request.max_tokens)
 
     def affords(self, dollars: float) -> bool:
         return self._spent + dollars <= self._budget
@@ -37,7 +50,7 @@ class Bill:
         )
 
     def charge(self, model: str, message: object) -> None:
-        used_in, used_out = replies.tokens(message)
+        used_in, used_out = messages.tokens(message)
         self._calls += 1
         self._input += used_in
         self._output += used_out
@@ -46,14 +59,19 @@ class Bill:
             self._unpriced.add(model)
 
     def summary(self) -> str | None:
+        """Return a line with the tokens and the cost, or None if nothing was paid for."""
         if not self._calls:
             return None
-        dearest = f"the highest list price (${DEAREST.input:g} and ${DEAREST.output:g} a million)"
-        guessed = f", counting {' and '.join(sorted(self._unpriced))} at {dearest}" if self._unpriced else ""
-        return (
+        line = (
             f"Claude: {count(self._calls, 'call')}, {self._input:,} input and {self._output:,} output "
-            f"tokens, about ${self._spent:.4f}{guessed}."
+            f"tokens, about ${self._spent:.4f}"
         )
+        if self._unpriced:
+            line += (
+                f", counting {' and '.join(sorted(self._unpriced))} at the highest list price "
+                f"(${HIGHEST_PRICE.input:g} and ${HIGHEST_PRICE.output:g} a million)"
+            )
+        return f"{line}."
 
-    def _guess(self, request: Request, model: str, bytes_per_token: int, output_tokens: int) -> float:
-        return self._rate * cost(model, request.size // bytes_per_token, output_tokens)
+    def _guess(self, job: Job, bytes_per_token: int, output_tokens: int) -> float:
+        return self._rate * cost(job.round.model, job.request.size // bytes_per_token, output_tokens)

@@ -1,9 +1,14 @@
-"""How far a failed request reaches. A plain ReaderError costs that one reading."""
+"""The ways in which a request can fail, and when a run stops sending more.
+
+A plain `ReaderError` costs only its own reading.
+"""
 
 import re
+from collections import Counter, defaultdict
 
 from total_recall_hook.errors import ReaderError
-from total_recall_hook.readers.claude.replies import field
+from total_recall_hook.readers.claude.messages import json_at
+from total_recall_hook.readers.protocol import READINGS
 
 
 class AccountError(ReaderError):
@@ -19,7 +24,7 @@ class NotFoundError(ReaderError):
 
 
 class RejectedError(ReaderError):
-    """The API said no, and only a repeat for other files can show whether the file was the cause."""
+    """The API refused the request. Only requests for other files can show whether the file was the cause."""
 
 
 class OutageError(ReaderError):
@@ -29,6 +34,9 @@ class OutageError(ReaderError):
 class NoAnswerError(OutageError):
     """The request may have arrived, but no answer did."""
 
+
+_STREAK = 3 * READINGS
+"""When this many readings in a row fail in the same way, their files are not the cause."""
 
 _ACCOUNT = {
     401: ("the API key was rejected", "Check ANTHROPIC_API_KEY."),
@@ -52,16 +60,17 @@ _BY_WORDING = (
 
 
 def spend_limit(status: int, body: object) -> AccountError | None:
-    """It can come as a 429, which would otherwise be retried."""
-    code = str(field(body, "error", "details", "error_code"))
+    """Return an error if the spend limit was reached. That can come as a 429, which must not be retried."""
+    code = str(json_at(body, "error", "details", "error_code"))
     return AccountError(_SPEND_LIMIT.format(status)) if code.endswith("spend_limit_reached") else None
 
 
 def rejection(status: int, message: str) -> ReaderError:
-    """What an answer means that would be the same if the request were sent again."""
+    """Return the error for a status that would be the same if the request were sent again."""
     detail = f"{status}: {message}" if message else str(status)
     if status in _ACCOUNT:
-        return AccountError("{1} ({0}). {2}".format(detail, *_ACCOUNT[status]))
+        problem, advice = _ACCOUNT[status]
+        return AccountError(f"{problem} ({detail}). {advice}")
     if status == 404:
         return NotFoundError(detail)
     if status == 413:
@@ -70,3 +79,44 @@ def rejection(status: int, message: str) -> ReaderError:
         if re.search(wording, message, re.IGNORECASE):
             return kind(text.format(detail))
     return RejectedError(_REJECTED.format(detail))
+
+
+class CircuitBreaker:
+    """Stops the requests to one model, or to all, once they are bound to fail."""
+
+    def __init__(self) -> None:
+        self.halt: ReaderError | None = None
+        """Why nothing more is sent to any model."""
+        self._unusable: dict[str, ReaderError] = {}
+        self._failing: dict[str, ReaderError] = {}
+        """The models with a streak of failures, which a late reply ends."""
+        self._streaks = defaultdict[str, Counter[str]](Counter)
+
+    def reason(self, model: str) -> ReaderError | None:
+        """Return why nothing may be sent to a model, or None."""
+        return self.halt or self._unusable.get(model) or self._failing.get(model)
+
+    def answered(self, model: str) -> None:
+        self._streaks.pop(model, None)
+        self._failing.pop(model, None)
+
+    def failed(self, model: str, error: ReaderError) -> ReaderError:
+        """Count a failure, and return the error to report.
+
+        A stop keeps its first wording, so that all the files that it affects share one line.
+        """
+        if isinstance(error, AccountError):
+            self.halt = self.halt or error
+            return self.halt
+        if isinstance(error, NotFoundError):
+            error = ModelError(
+                f"the model {model} is unknown, or not open to this key (404). Check its name."
+            )
+        if isinstance(error, ModelError):
+            return self._unusable.setdefault(model, error)
+        if isinstance(error, OutageError | RejectedError):
+            cause = "outage" if isinstance(error, OutageError) else str(error)
+            self._streaks[model][cause] += 1
+            if self._streaks[model][cause] >= _STREAK:
+                self._failing[model] = error
+        return error

@@ -1,4 +1,4 @@
-"""Which model a reader's name stands for, what it costs, and where it escalates to."""
+"""The Claude models: their ids, their prices and the order of escalation."""
 
 import re
 from typing import NamedTuple
@@ -28,9 +28,10 @@ _PRICES = {
     **{f"claude-{name}": Price(10, 50) for name in ("fable-5", "fable-5-1", "mythos-5", "mythos-5-1")},
     "claude-mythos-preview": Price(25, 125),  # By invitation, and not on the price list.
 }
-DEAREST = Price(15, 75)
+HIGHEST_PRICE = Price(15, 75)
 """The top of Anthropic's price list: Opus 4 and 4.1, which cloud platforms still serve."""
 _LONG_PROMPT = 100_000
+"""Past this many input tokens, `long_prompt_factor` applies."""
 
 
 def model_id(reader: str) -> str:
@@ -38,19 +39,19 @@ def model_id(reader: str) -> str:
 
 
 def known_price(model: str) -> Price | None:
-    """An id with a date costs what its alias does."""
+    """Return a model's list price, if it is known. An id with a date costs what its alias does."""
     return _PRICES.get(re.sub(r"-\d{8}$", "", model))
 
 
 def cost(model: str, input_tokens: int, output_tokens: int) -> float:
-    """US dollars for one request. A model with no known price counts as the dearest, so the budget holds."""
-    price = known_price(model) or DEAREST
+    """Return one request's cost in US dollars. An unknown model counts at the highest price, to be safe."""
+    price = known_price(model) or HIGHEST_PRICE
     factor = price.long_prompt_factor if input_tokens > _LONG_PROMPT else 1
     return factor * (input_tokens * price.input + output_tokens * price.output) / 1e6
 
 
 def next_reader(reader: str, cap: str | None) -> str | None:
-    """Who gives five more samples: the next tier up, or `reader` again if it is at the cap."""
+    """Return the reader to escalate to: the next tier up, or the same one if it is at the cap."""
     if cap is None or reader == LOCAL:
         return None
     if tier(reader) < tier(cap):

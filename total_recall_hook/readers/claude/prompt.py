@@ -1,14 +1,14 @@
-"""The request for one reading."""
+"""The prompt that asks Claude for a file's phrase and subjects."""
 
 import re
 
 from total_recall_hook.markdown.document import Document
-from total_recall_hook.readers.claude.request import Request, array_of, object_of
+from total_recall_hook.readers.claude.messages import Request, array_of, object_of
 
 VERSION = 1
-"""Raise it when the request changes: cached samples are kept by it."""
+"""Raise this when the request changes, since it is part of the key of each cached sample."""
 
-MAX_TOKENS = 4096
+_MAX_TOKENS = 4096
 """A reply is short, but the model's thinking is paid for from the same allowance."""
 
 INSTRUCTIONS = """\
@@ -31,7 +31,7 @@ go with the subject that follows them.\
 """
 
 # The API refuses bounds on lengths and numbers in a schema, so `parse_sample` checks those.
-SCHEMA = object_of(
+_SCHEMA = object_of(
     phrase={"type": "string"},
     subjects=array_of(object_of(phrase={"type": "string"}, lines=array_of(array_of({"type": "integer"})))),
 )
@@ -40,11 +40,11 @@ _OTHER_BREAKS = re.compile("[\v\f\x1c-\x1e\x85\u2028\u2029]")
 
 
 def request(document: Document) -> Request:
-    return Request(INSTRUCTIONS, quote(document), SCHEMA, "low", MAX_TOKENS, typical_tokens=500)
+    return Request(INSTRUCTIONS, _quoted(document), _SCHEMA, "low", _MAX_TOKENS, typical_tokens=500)
 
 
-def quote(document: Document) -> str:
-    """The text cannot end its own quotation: the tag is made from its hash, and each line gets a number."""
+def _quoted(document: Document) -> str:
+    """Return the file with line numbers, between tags made from its hash so that it cannot close them."""
     tag = f"file-{document.digest[-16:]}"
     numbered = (f"{number}| {_OTHER_BREAKS.sub(' ', line)}" for number, line in enumerate(document.lines, 1))
     ask = f"Give the phrase and the subjects of the file above, which ends at line {len(document.lines)}."

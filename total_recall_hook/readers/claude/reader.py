@@ -1,75 +1,114 @@
-"""A Claude model as a reader: five readings, and five more if they converge weakly."""
+"""A Claude model as a reader. It takes five readings, and five more if those converge weakly."""
 
 import re
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 
+from total_recall_hook.config.settings import ClaudeSettings
 from total_recall_hook.errors import ReaderError
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.readers.claude import prompt
+from total_recall_hook.readers.claude.batches import JOURNAL, BatchSender
+from total_recall_hook.readers.claude.bill import Bill, Estimate
+from total_recall_hook.readers.claude.direct import DirectSender
 from total_recall_hook.readers.claude.models import model_id, next_reader
-from total_recall_hook.readers.claude.rounds import Rounds, SampleRound
-from total_recall_hook.readers.claude.sender import Job, Sender
+from total_recall_hook.readers.claude.rounds import Job, SampleCache
 from total_recall_hook.readers.protocol import ONLY_IMPORTS, READINGS, TOO_SHORT, Readings, Sample
+from total_recall_hook.terminal import tell
 from total_recall_hook.text.words import MAX_PHRASE_WORDS, words
 
-Converged = Callable[[Sequence[Sample]], bool]
-
 _MIN_LETTERS = 20
+"""A file with less text than this is not worth a request."""
 _IMPORT = re.compile(r"\s*@\S+\s*")
+
+_Outcome = tuple[Document, Readings | ReaderError]
+
+
+class ClaudeSession:
+    """The cache, the budget and the deadline that the Claude readers of one run share."""
+
+    def __init__(
+        self,
+        settings: ClaudeSettings,
+        state_dir: Path | None,
+        has_converged: Callable[[Sequence[Sample]], bool],
+        *,
+        deadline: float | None,
+        batch: bool,
+        refresh: bool,
+    ) -> None:
+        """`deadline` is in seconds from the first request. With `refresh`, the cache is ignored."""
+        self.settings, self.has_converged = settings, has_converged
+        self.cache = SampleCache(state_dir and state_dir / "samples", time.time() if refresh else None)
+        self.bill = Bill(settings.budget, batch=batch)
+        self.sender: BatchSender | DirectSender
+        if state_dir and batch:
+            self.sender = BatchSender(self.bill, self.cache, state_dir)
+            if refresh:  # What an interrupted run has read counts as fresh.
+                self.cache.fresh_since = self.sender.forced_at() or self.cache.fresh_since
+        else:
+            self.sender = DirectSender(self.bill, settings.concurrency, deadline)
+        if state_dir and not batch and (state_dir / JOURNAL).exists():
+            tell("A batch is waiting to be collected. Without `seed --batch`, its files are paid for again.")
 
 
 class ClaudeReader:
-    def __init__(
-        self, name: str, cap: str | None, converged: Converged, rounds: Rounds, sender: Sender
-    ) -> None:
-        self.model = model_id(name)
-        self.version = f"{self.model}/prompt-{prompt.VERSION}"
-        self._next = next_reader(name, cap)
-        self._converged, self._rounds, self._sender = converged, rounds, sender
+    def __init__(self, name: str, session: ClaudeSession) -> None:
+        self._model, self._session = model_id(name), session
+        self._escalates_to = next_reader(name, session.settings.escalate)
+        self.version = f"{self._model}/prompt-{prompt.VERSION}"
 
-    def read(self, documents: Sequence[Document]) -> Iterator[tuple[Document, Readings | ReaderError]]:
-        copies: dict[str, list[Document]] = {}
+    def read(self, documents: Sequence[Document]) -> Iterator[_Outcome]:
+        copies: dict[str, list[Document]] = {}  # Files with the same text are read once.
         for document in documents:
             copies.setdefault(document.digest, []).append(document)
         jobs = deque[Job]()
         sent: dict[str, Document] = {}
 
-        def advance(
-            document: Document, add: Callable[[Job], None]
-        ) -> Iterator[tuple[Document, Readings | ReaderError]]:
-            step = self.step(document)
-            if isinstance(step, SampleRound):
-                sent[step.key] = document
-                add(Job(prompt.request(document), step))
+        def advance(document: Document, enqueue: Callable[[Job], None]) -> Iterator[_Outcome]:
+            step = self._next_step(document)
+            if isinstance(step, Job):
+                sent[step.round.key] = document
+                enqueue(step)
             else:
                 yield from ((copy, step) for copy in copies[document.digest])
 
         for document, *_ in copies.values():
             yield from advance(document, jobs.append)
-        for job in self._sender.run(jobs):
+        for job in self._session.sender.run(jobs):
             yield from advance(sent[job.round.key], jobs.appendleft)  # Finish files before starting others.
 
-    def step(self, document: Document) -> Readings | ReaderError | SampleRound:
-        """The outcome for a file, or the round that has to be sent first."""
+    def estimate(self, documents: Sequence[Document]) -> Estimate:
+        """Estimate what is certain to be sent. Whether an unread file will escalate is not known yet."""
+        sender = self._session.sender
+        paid = sender.paid_for() if isinstance(sender, BatchSender) else set()
+        jobs = {step.round.key: step for step in map(self._next_step, documents) if isinstance(step, Job)}
+        return self._session.bill.estimate(job for key, job in jobs.items() if key not in paid)
+
+    def _next_step(self, document: Document) -> Readings | ReaderError | Job:
+        """Return the outcome for a file, or the job that has to be sent first."""
         if skipped := _skipped(document):
             return skipped
-        first = self._rounds.of(document, self.model)
+        first = self._session.cache.of(document, self._model)
         if first.unanswered:
-            return first
-        if first.error or not self._next or self._converged(first.samples):
-            return first.error or Readings(first.samples)
-        model = model_id(self._next)
-        second = self._rounds.of(document, model, 2 if model == self.model else 1)
+            return Job(prompt.request(document), first)
+        if first.error:
+            return first.error
+        if not self._escalates_to or self._session.has_converged(first.samples):
+            return Readings(first.samples)
+        model = model_id(self._escalates_to)
+        second = self._session.cache.of(document, model, 2 if model == self._model else 1)
         if second.unanswered:
-            return second
-        if second.error:  # The weak first round is no verdict: an outage would then fail the file.
-            return ReaderError(f"escalation to {self._next} failed: {second.error}")
+            return Job(prompt.request(document), second)
+        if second.error:  # To fall back on the weak first round would let an outage fail the file.
+            return ReaderError(f"escalation to {self._escalates_to} failed: {second.error}")
         return Readings(first.samples + second.samples, phases=2)
 
 
 def _skipped(document: Document) -> Readings | None:
-    """A file with next to no text of its own is not worth a request."""
+    """Return stand-in readings for a file with almost no text of its own, and None for any other."""
     body = document.lines[document.outline.front_matter.end :]
     prose = [line for line in body if not _IMPORT.fullmatch(line)]
     found = words(" ".join(prose))

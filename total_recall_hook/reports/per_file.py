@@ -1,21 +1,43 @@
-"""Draw a file section by section, so that a person can see where its verdict comes from."""
+"""Print `lint`'s text a file at a time while others are still being scored, with `--explain`'s drawing."""
 
 from collections.abc import Iterator
 from itertools import groupby
 from textwrap import shorten
 from typing import NamedTuple
 
+from total_recall_hook.checks.finding import Finding
 from total_recall_hook.checks.gate.verdict import Verdict
 from total_recall_hook.markdown.document import Document
-from total_recall_hook.reports.text import remarks, styled_status
+from total_recall_hook.reports.report import Report
+from total_recall_hook.reports.text import remarks, show_findings, styled_status
 from total_recall_hook.terminal import Part, Styled, say, say_table
 
 _COLOURS = ("green", "magenta", "cyan", "yellow", "blue", "red")
-_BAR = 16
-_HEADING = 36
+_BAR_WIDTH = 16
+_HEADING_WIDTH = 36
 
 
-class _Section(NamedTuple):
+class PerFileText:
+    def __init__(self, *, strict: bool, explained: bool) -> None:
+        self._strict, self._explained = strict, explained
+        self._needs_gap = False
+        self.shown: set[Finding] = set()
+
+    def show(self, report: Report, document: Document | None) -> None:
+        """Print the report on one file. An unreadable file has no `document`."""
+        if self._strict:
+            report.make_strict()
+        if self._explained and document:
+            if self._needs_gap:
+                say()
+            for verdict in report.files:
+                _explain(document, verdict)
+        show_findings(sorted(report.findings, key=lambda finding: finding.line))
+        self._needs_gap = bool(report.findings)
+        self.shown.update(report.findings)
+
+
+class _LineRun(NamedTuple):
     """A run of lines under one heading and on one subject."""
 
     start: int
@@ -25,7 +47,8 @@ class _Section(NamedTuple):
     size: int
 
 
-def explain(document: Document, verdict: Verdict) -> None:
+def _explain(document: Document, verdict: Verdict) -> None:
+    """Draw a file section by section, so that a person can see where its verdict comes from."""
     result = verdict.result
     note = remarks(verdict)
     say(Styled(verdict.path, bold=True), f" ({verdict.kind}): ", styled_status(verdict), note and f", {note}")
@@ -48,27 +71,30 @@ def explain(document: Document, verdict: Verdict) -> None:
 
 def _rows(document: Document, verdict: Verdict) -> Iterator[list[Part]]:
     subjects = verdict.result.subjects
-    sections = list(_sections(document, verdict))
-    total = sum(size for *_, size in sections) or 1
-    largest = max((size for *_, size in sections), default=1)
+    runs = list(_line_runs(document, verdict))
+    total = sum(run.size for run in runs) or 1
+    largest = max((run.size for run in runs), default=1)
     named: set[int | None] = {None}
-    for start, end, heading, subject, size in sections:
+    for start, end, heading, subject, size in runs:
         colour = None if subject is None else _COLOURS[subject % len(_COLOURS)]
         label = "" if subject is None else subjects[subject].phrase
         if subject not in named and len(subjects) > 1:
-            sizes = [other.size for other in sections if other.subject == subject]
-            label += f" ({sum(sizes) / total:.0%} in all)" if sizes[1:] else ""
+            sizes = [other.size for other in runs if other.subject == subject]
+            if len(sizes) > 1:
+                label += f" ({sum(sizes) / total:.0%} in all)"
             named.add(subject)
         yield [
             f"{start}-{end}" if end > start else str(start),
-            shorten(heading, _HEADING, placeholder="...") if " " in heading else heading[:_HEADING],
+            shorten(heading, _HEADING_WIDTH, placeholder="...")
+            if " " in heading
+            else heading[:_HEADING_WIDTH],
             f"{size / total:4.0%}",
-            Styled("\u2588" * max(1, round(_BAR * size / largest)), colour),
+            Styled("\u2588" * max(1, round(_BAR_WIDTH * size / largest)), colour),
             Styled(label, colour),
         ]
 
 
-def _sections(document: Document, verdict: Verdict) -> Iterator[_Section]:
+def _line_runs(document: Document, verdict: Verdict) -> Iterator[_LineRun]:
     owners = {
         line: number
         for number, subject in reversed(list(enumerate(verdict.result.subjects)))
@@ -78,10 +104,11 @@ def _sections(document: Document, verdict: Verdict) -> Iterator[_Section]:
     headings = {block.start: block.text for block in document.outline.headings}
     lines, section = [], 0
     for number, text in enumerate(document.lines, 1):
-        section = number if number in headings else section
+        if number in headings:
+            section = number
         if text.strip() and number > document.outline.front_matter.end:
             lines.append((section, owners.get(number), number, text.strip()))
     for (section, subject), group in groupby(lines, key=lambda line: line[:2]):
         *_, numbers, texts = zip(*group, strict=True)
         label = headings.get(numbers[0]) or ("  " if section else "") + texts[0]
-        yield _Section(numbers[0], numbers[-1], label, subject, sum(map(len, texts)))
+        yield _LineRun(numbers[0], numbers[-1], label, subject, sum(map(len, texts)))
