@@ -73,7 +73,7 @@ class StatementCache:
 
 
 def _parse(document: Document) -> Sequence[Statement]:
-    from total_recall_hook.markdown.statements import statements  # It loads the Markdown parser.
+    from total_recall_hook.markdown.statements import statements
 
     try:
         return statements(document)

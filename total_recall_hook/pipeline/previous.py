@@ -35,7 +35,7 @@ class PreviousVersions(FileHistory):
         self._project, self._generated, self._changes = project, generated, changes or Changes()
         self._score_again, store = cache(score_again), generated.store
         self._stored = {path: result for path in store.entries if (result := store.get(path, LOCAL))}
-        self._baseline_scores = {path: dict(figures) for path, figures in generated.baseline.entries.items()}
+        self._baseline_scores = {path: dict(scores) for path, scores in generated.baseline.entries.items()}
         self._texts: dict[tuple[str, str], Document | None] = {}
 
     def earlier(self, document: Document) -> Sequence[Document]:

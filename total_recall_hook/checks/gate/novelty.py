@@ -54,7 +54,7 @@ class _SectionWords:
         return bool(named_alike) or shared >= max(2, _REWORDED * min(len(self.terms), len(other.terms)))
 
 
-class _Revision:
+class _TextChange:
     def __init__(self, before: Document, after: Document) -> None:
         self._after = after
         self._old = _sections(before)
@@ -107,8 +107,8 @@ def _new_subjects(document: Document, result: Result, earlier: tuple[Document, .
         return ()
     try:
         found = parts(document, result)
-        revisions = [_Revision(text, document) for text in earlier] if found else []
-        return tuple(part for part in found if all(revision.adds(part) for revision in revisions))
+        changes = [_TextChange(text, document) for text in earlier] if found else []
+        return tuple(part for part in found if all(change.adds(part) for change in changes))
     except BadFileError:
         return ()
 
