@@ -19,13 +19,7 @@ import httpx2
 
 from total_recall_hook.errors import ReaderError
 from total_recall_hook.network import settings_in_use
-from total_recall_hook.readers.claude.failures import (
-    AccountError,
-    NoAnswerError,
-    OutageError,
-    rejection,
-    spend_limit,
-)
+from total_recall_hook.readers.claude.failures import AccountError, OutageError, rejection, spend_limit
 from total_recall_hook.readers.claude.messages import json_at
 
 T = TypeVar("T")
@@ -126,12 +120,12 @@ class Api:
                 wait = _retry_after(error.response.headers, wait)
             except (anthropic.APITimeoutError, httpx2.TimeoutException):
                 # The request may still be running, and a retry would pay for it twice.
-                failure, again = NoAnswerError("the request timed out with no reply. Run again later."), False
+                failure, again = OutageError("the request timed out with no reply. Run again later."), False
             except (anthropic.APIConnectionError, httpx2.TransportError):
-                failure = NoAnswerError("the connection to the API failed or was dropped. Check the network.")
+                failure = OutageError("the connection to the API failed or was dropped. Check the network.")
                 again = resend
             except (json.JSONDecodeError, UnicodeDecodeError):
-                failure, again = NoAnswerError("the reply was malformed (it is not from the API)."), False
+                failure, again = OutageError("the reply was malformed (it is not from the API)."), False
             except anthropic.AnthropicError as error:
                 failure, again = AccountError(f"the SDK gave up ({self._quote(error)})."), False
             in_time = wait <= min(_LONGEST_WAIT, self.ends - time.monotonic())

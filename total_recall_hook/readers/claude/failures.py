@@ -28,11 +28,7 @@ class RejectedError(ReaderError):
 
 
 class OutageError(ReaderError):
-    """The API was busy or down on every attempt."""
-
-
-class NoAnswerError(OutageError):
-    """The request may have arrived, but no answer did."""
+    """The API was busy or down on every attempt, or no answer arrived."""
 
 
 _STREAK = 3 * READINGS

@@ -40,7 +40,8 @@ class Round(ABC, Generic[T]):
         """Return the JSON to cache from a reply. Raise ReaderError if it holds no reading."""
 
     @abstractmethod
-    def _parse(self, saved: object) -> T: ...
+    def _parse(self, saved: object) -> T:
+        """Return the reading that `_extract` saved."""
 
     @property
     def samples(self) -> tuple[T, ...]:
