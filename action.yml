@@ -1,15 +1,15 @@
 name: total-recall
-description: Annotate the agent rule files that a pull request makes unfocused, untrue, misloaded or too heavy.
+description: Annotate problems in agent rule files, such as dead references, mixed subjects and loading errors.
 
 inputs:
   since:
-    description: Judge only what changed since this ref. By default a pull request's base, or else every file.
+    description: Check only what changed since this ref. Defaults to the pull request's base. Outside a pull request, every file is checked.
     default: ""
   strict:
     description: Fail on warnings too.
     default: "false"
   check:
-    description: Also fail if the committed store is behind a rule.
+    description: Also fail if a rule's entry in the committed store is stale or missing.
     default: "false"
 
 runs:
