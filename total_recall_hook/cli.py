@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 COMMANDS = {
     "init": "set a repository up: config, hook, recall rule and first seed",
-    "lint": "study files now and gate on the result; needs no set-up",
+    "lint": "score files now and gate on the result; needs no set-up",
     "split": "move sections of an unfocused or heavy file to files of their own",
     "check": "gate on the stored results; no model, no network",
     "context": "draw what each agent loads, with tokens and the reason",
@@ -16,8 +16,8 @@ COMMANDS = {
     "recall": "find the files that bear on a prompt",
     "stats": "show what Claude Code loaded and read, from the opt-in log",
     "list": "show triggers, confidence and staleness",
-    "scan": "study files or folders and store the results",
-    "seed": "study every file whose entry is missing or stale",
+    "scan": "score files or folders and store the results",
+    "seed": "score every file whose entry is missing or stale",
     "index": "rebuild the index, and resolve merge conflicts in the store",
     "forget": "remove entries",
     "baseline": "update the list of accepted findings",

@@ -1,5 +1,7 @@
 """Problems that a user can fix. The command line prints each as one line, with no traceback."""
 
+import os
+
 
 class RecallError(Exception):
     """A problem that the user can fix. The message says what happened, where, and what to do."""
@@ -21,3 +23,13 @@ def explain(error: OSError) -> str:
     """Return the line to print for an error from the operating system."""
     where = f"{error.filename}: " if error.filename else ""
     return f"{where}{error.strerror or error}. Fix that and run again."
+
+
+_NETWORK_SETTINGS = ("SSL_CERT_FILE", "SSL_CERT_DIR", "ALL_PROXY", "HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY")
+
+
+def network_settings_in_use() -> str:
+    """Return the names of the proxy and certificate variables that are set. Values may hold passwords."""
+    return ", ".join(
+        name for name, value in sorted(os.environ.items()) if value and name.upper() in _NETWORK_SETTINGS
+    )

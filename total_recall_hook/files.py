@@ -30,11 +30,11 @@ def real_path(root: Path, path: str | Path) -> str:
     """Resolve `path` to a POSIX path from `root`, and raise RecallError if it leaves the repository."""
     relative = relative_to(root, path)
     if relative is None:
-        raise leads_outside(path)
+        raise outside_error(path)
     return relative
 
 
-def leads_outside(path: str | Path) -> RecallError:
+def outside_error(path: str | Path) -> RecallError:
     return RecallError(f"{path} leads outside the repository's files. Use a real file or folder within it.")
 
 
@@ -48,7 +48,7 @@ def is_within(path: str, folder: str) -> bool:
     return folder == "." or f"{path}/".startswith(f"{folder}/")
 
 
-def lineage(path: str) -> Iterator[str]:
+def path_prefixes(path: str) -> Iterator[str]:
     """Yield each folder above a POSIX `path`, outermost first, and then `path` itself."""
     return accumulate(path.split("/"), "{}/{}".format)
 

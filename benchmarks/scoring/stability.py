@@ -6,8 +6,7 @@ from random import Random
 
 import labelled
 
-from total_recall_hook.checks.gate.gate import Gate
-from total_recall_hook.checks.gate.verdict import TOLERANCE, Status
+from total_recall_hook.checks.gate import TOLERANCE, Gate, Status
 from total_recall_hook.config.settings import Config, Kind
 from total_recall_hook.readers.local.calibration import shipped
 from total_recall_hook.readers.local.reader import take_readings

@@ -17,7 +17,7 @@ import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from total_recall_hook.checks.duplicate_trigger import twins
+from total_recall_hook.checks.duplicate_trigger import duplicates_by_path
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.markdown.passages import title
@@ -118,7 +118,7 @@ def report(rules: list[Rule], word_f1, show) -> None:
     duplicates = 0
     for found in repositories.values():
         results = {rule.label["path"]: rule.result for rule in found}
-        duplicates += sum(bool(others) for others in twins(results).values())
+        duplicates += sum(bool(others) for others in duplicates_by_path(results).values())
     print(f"duplicate triggers: {duplicates} of {len(rules)} rules")
     for half, tuning in (("tuning", True), ("others", False)):
         print(f"parts, {half}: {fmean(parts[tuning]):.3f} of {len(parts[tuning])}")

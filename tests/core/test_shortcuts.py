@@ -52,16 +52,16 @@ def test_an_empty_listing_has_nothing():
 
 def test_an_answer_from_ahead_serves_once_and_only_within_its_block(repo):
     git, query = Repo.find(repo.root), ("-c", "alias.tick=!echo x >> ticks; wc -l < ticks", "tick")
-    with git.ahead(query):
+    with git.prefetch(query):
         assert [git.ask(*query), git.ask(*query)] == ["1", "2"]
-    with git.ahead(query):
+    with git.prefetch(query):
         pass
     assert git.ask(*query) == "4"
 
 
 def test_a_query_that_fails_ahead_gives_gits_own_message(repo):
     git, query = Repo.find(repo.root), ("cat-file", "blob", "no-such-name")
-    with git.ahead(query), pytest.raises(GitError, match="no-such-name"):
+    with git.prefetch(query), pytest.raises(GitError, match="no-such-name"):
         git.git(*query)
 
 

@@ -61,7 +61,7 @@ def test_a_long_seed_keeps_what_it_has_finished(repo):
     eager += "saving._LEAST_SECONDS = saving._READING_PER_SAVING = 0"
     assert repo.spawn(sys.executable, "-c", eager + DIE_AT, "seed", env={"STEP": "4"}).returncode == -9
     assert len(repo.json()["triggers"]) == 2
-    assert "Studied 4 of 6" in repo.run("seed").stdout
+    assert "Scored 4 of 6" in repo.run("seed").stdout
 
 
 @pytest.mark.parametrize("command", ["total-recall seed", "git commit -m Change"])

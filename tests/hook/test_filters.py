@@ -72,7 +72,7 @@ def test_an_entry_from_either_form_is_current_and_so_is_a_clone_without_the_filt
     assert_settled(Sandbox(ruled.root.parent / "clone"))
     for form in (TEXT, ruled.git("show", f"HEAD:{DB}").stdout):  # As the first release's seed and hook wrote.
         rescore(ruled, DB, digest=digest(form), blobDigest=None)
-        assert (codes(ruled), "Studied 0" in ruled.run("seed").stdout) == ([], True)
+        assert (codes(ruled), "Scored 0" in ruled.run("seed").stdout) == ([], True)
 
 
 def test_the_parents_text_is_read_through_the_filter(repo):

@@ -8,7 +8,7 @@ from tests.support import ACCESSIBILITY, GRAB_BAG, LOGGING, MIGRATIONS
 from total_recall_hook.checks.finding import Finding, Severity
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.markdown.document import Document
-from total_recall_hook.sections.departures import Departures
+from total_recall_hook.sections.candidates import SplitCandidates
 from total_recall_hook.sections.layout import Layout
 from total_recall_hook.split.preview import SplitPreview
 from total_recall_hook.text.subjects import Subject
@@ -16,13 +16,13 @@ from total_recall_hook.text.subjects import Subject
 BODY = "".join(f"- Keep to point {n} of this section, whatever else is going on.\n" for n in range(18))
 
 
-def departures(text):
-    return Departures(Layout(Document("a.md", Kind.RULE, text)))
+def candidates(text):
+    return SplitCandidates(Layout(Document("a.md", Kind.RULE, text)))
 
 
 def from_overview(heading, body=BODY):
     text = f"# Shop\n\nA small shop.\n\n## Layout\n\n{BODY}\n## {heading}\n\n{body}"
-    return [found.name for found in departures(text).by_occasion([], english=True)]
+    return [found.name for found in candidates(text).task_specific_sections([], english=True)]
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_a_thing_of_the_project_is_a_subject_if_its_section_dwells_on_it():
 def test_a_word_that_others_use_in_passing_is_still_its_sections_subject():
     others = "".join(f"## {name}\n\n{BODY * 3}- Show a toast, one toast.\n\n" for name in ("Layout", "Goal"))
     text = f"# Shop\n\n{others}## Toasts\n\n{BODY.replace('point', 'toast', 5)}"
-    assert [found.name for found in departures(text).by_occasion([], english=True)] == ["Toasts"]
+    assert [found.name for found in candidates(text).task_specific_sections([], english=True)] == ["Toasts"]
 
 
 def test_a_section_on_one_folder_leaves():
@@ -93,7 +93,7 @@ def from_rule(names, body=BODY, own=1):
     lines = text.split("\n")
     start = lines.index(f"## {names[own]}")
     subjects = [Subject("logging", ((1, start),)), Subject("other", ((start + 1, len(lines) - 1),))]
-    found = departures(text).by_subject(subjects, trusted=False)
+    found = candidates(text).by_subject(subjects, trusted=False)
     return {d.name: [lines[n - 1][3:] for n in sorted(d.lines) if lines[n - 1][:1] == "#"] for d in found}
 
 
@@ -134,7 +134,7 @@ def test_no_section_goes_under_a_name_that_does_not_cover_it():
     names = ["Logging", "Goal", "Deploys", "Deploy checks", "Gotchas", "Fonts"]
     text = "# Logging\n\n" + "".join(f"## {name}\n\n{BODY}\n" for name in names)
     subjects = [Subject("logging", ((1, 23),)), Subject("goal", ((24, text.count("\n")),))]
-    found = departures(text).by_subject(subjects, trusted=False)
+    found = candidates(text).by_subject(subjects, trusted=False)
     lines = text.split("\n")
     assert {d.name: [lines[n - 1] for n in sorted(d.lines) if lines[n - 1][:1] == "#"] for d in found} == {
         "Deploys": ["## Deploys", "## Deploy checks"],
@@ -157,7 +157,7 @@ def test_a_long_list_or_table_is_cut_between_items(folder, top, item):
 def test_numbered_steps_are_not_cut():
     text = "".join(f"{n}. Step.\n" for n in range(1, 9))
     subjects = [Subject("one", ((1, 5),)), Subject("two", ((6, 8),))]
-    assert departures(text).by_subject(subjects, trusted=True) == []
+    assert candidates(text).by_subject(subjects, trusted=True) == []
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from total_recall_hook.agents.agent import Dialect, Location, Source
 from total_recall_hook.agents.globs import Glob, selected
-from total_recall_hook.agents.inventory import Entry
+from total_recall_hook.agents.inventory import AgentFile
 from total_recall_hook.agents.loading import Loading
 
 _IN_SETTINGS = Location(Source("/"), "", "")
@@ -28,7 +28,7 @@ class _Area(NamedTuple):
 class _LoadedBy(NamedTuple):
     """An entry that brings a file into an agent's context, by being that file or by importing it."""
 
-    entry: Entry
+    entry: AgentFile
     area: _Area
 
 
@@ -67,7 +67,9 @@ class CoLoadedFiles:
         loaders: dict[str, list[_LoadedBy]] = {}
         for agent in map(self._inventory.agent, self._loading.agents):
             entries = list(filter(_counts, self._inventory.entries(agent.name)))
-            entries += [Entry(agent, path, path, _IN_SETTINGS) for path in self._inventory.extra_files(agent)]
+            entries += [
+                AgentFile(agent, path, path, _IN_SETTINGS) for path in self._inventory.extra_files(agent)
+            ]
             for entry in entries:
                 style = entry.source.imports
                 imported = self._inventory.follow_imports([entry.path], style) if style else ()
@@ -77,7 +79,7 @@ class CoLoadedFiles:
                         loaders.setdefault(path, []).append(_LoadedBy(entry, area))
         return loaders
 
-    def _area(self, entry: Entry) -> _Area | None:
+    def _area(self, entry: AgentFile) -> _Area | None:
         """Return the work for which the entry loads, or None if it never does."""
         if entry.source.scoping is None:
             return _Area(entry.at.folder)
@@ -122,12 +124,12 @@ class CoLoadedFiles:
         return sorted(path.lower() for path in self._inventory.tree.paths)
 
 
-def _counts(entry: Entry) -> bool:
+def _counts(entry: AgentFile) -> bool:
     is_others_rule = entry.source.is_folder and entry.source.is_borrowed
     return entry.is_read and entry.source.when == "always" and not is_others_rule and not entry.is_specimen
 
 
-def _may_join(one: Entry, other: Entry) -> bool:
+def _may_join(one: AgentFile, other: AgentFile) -> bool:
     """Return whether one agent is meant to load `one` beside `other`.
 
     Overviews for different agents are copies, even where a third agent happens to read both. Only AGENTS.md
@@ -140,7 +142,7 @@ def _may_join(one: Entry, other: Entry) -> bool:
     return not other.source.is_borrowed and (other.source.is_folder or one.source.place == "AGENTS.md")
 
 
-def _is_elsewhere(entry: Entry, folder: str) -> bool:
+def _is_elsewhere(entry: AgentFile, folder: str) -> bool:
     """Return whether the entry loads only when the agent starts in a subfolder other than `folder`."""
     return not entry.source.nested and entry.at.folder not in ("", folder)
 

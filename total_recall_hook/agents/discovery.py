@@ -16,7 +16,7 @@ from total_recall_hook.agents.agent import Locator, Source
 from total_recall_hook.agents.kinds import PROSE, is_left_out, is_prose, is_specimen, kind_of, may_have_kind
 from total_recall_hook.agents.known import AGENTS, ANY_SOURCE, SETTINGS_FILES
 from total_recall_hook.config.settings import Config, Kind, matches
-from total_recall_hook.files import lineage, relative_to
+from total_recall_hook.files import path_prefixes, relative_to
 from total_recall_hook.snapshots.tree import Tree
 
 _MOST_SEARCHED = 50
@@ -39,7 +39,7 @@ class Discovery:
         linked = {
             path
             for path, aliases in self._aliases.items()
-            if any(paths.intersection(lineage(alias)) for alias in aliases)
+            if any(paths.intersection(path_prefixes(alias)) for alias in aliases)
         }
         return self._among(paths | linked)
 

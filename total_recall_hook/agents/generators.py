@@ -10,8 +10,7 @@ from total_recall_hook.errors import BadFileError
 from total_recall_hook.git import filters
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.markdown.front_matter import read_front_matter
-from total_recall_hook.snapshots.texts import Texts
-from total_recall_hook.snapshots.tree import Tree
+from total_recall_hook.snapshots.tree import Texts, Tree
 
 _COPIED_SHARE = 0.8
 """The share of a source's lines that makes a file its output. The rest allows for edits since."""

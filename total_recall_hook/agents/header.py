@@ -1,4 +1,4 @@
-"""A rule's front matter as its author meant it, and whether an agent's own parser gets that far."""
+"""A rule's front matter, whether an agent can parse it, and when it makes the rule load."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from total_recall_hook.agents.agent import Scoping, When
+from total_recall_hook.agents.globs import split
 from total_recall_hook.errors import BadFileError
-from total_recall_hook.markdown.front_matter import read_front_matter
-from total_recall_hook.markdown.loose import YAML_KEY, yaml_error_line
+from total_recall_hook.markdown.front_matter import YAML_KEY, read_front_matter, yaml_error_line
 
+_EVERYTHING = ("**", "**/*", "**/**", "**/*.*")
 _PREAMBLE = re.compile(r"(?:\s++|<!--.*?-->|# [^\n]*+)*+", re.DOTALL)
 _MOST_PREAMBLE_LINES = 40
 _ONE_LINE = re.compile(r"([A-Za-z_-]+):\s+(\S.*)")
@@ -102,3 +104,56 @@ def _with_prose_quoted(line: str) -> str:
     is_unclosed = _CLOSERS.get(value[0], "") not in value[1:]
     is_quoted = value[0] in "\"'" and value[0] == value[-1]
     return line if is_unclosed or is_quoted else f'{key}: "quoted"'
+
+
+@dataclass(frozen=True)
+class Scope:
+    when: When
+    reason: str
+    patterns: tuple[str, ...] = ()
+
+
+def scope_of(header: Header, scoping: Scoping) -> Scope:
+    """Return the scope that the agent sees."""
+    if header.fault(scoping.parser):
+        return Scope(scoping.default, "its front matter is not read")
+    if scoping.parser != "unknown":
+        miscased = {key.lower() for key in scoping.keys if header.spelling(key) != key}
+        header = Header(fields={key: value for key, value in header.fields.items() if key not in miscased})
+    meant = intended_scope(header, scoping)
+    if meant.when == "glob" and scoping.form == "list" and not isinstance(header.value(scoping.globs), list):
+        return Scope("always", f"its `{scoping.globs}` is not a list")
+    return meant
+
+
+def intended_scope(header: Header, scoping: Scoping) -> Scope:
+    """Return the scope that the rule would have if the agent could read every key."""
+    mode = mode_of(header, scoping)
+    when = scoping.modes.get(mode)
+    for key, vetoed in scoping.vetoes.items():
+        is_set = header.value(key) and header.text(key).lower() != "false"
+        if is_set and (vetoed == "never" or when != "always"):
+            return Scope(vetoed, f"has `{key}`")
+    patterns = tuple(split(header.value(scoping.globs), commas=scoping.dialect.commas))
+    if patterns and (when == "glob" or (when != "always" and not scoping.glob_mode)):
+        if covers_all(patterns, scoping):
+            return Scope("always", f"its `{scoping.globs}` matches every file")
+        return Scope("glob", f"its `{scoping.globs}` matches", patterns)
+    if when:
+        return Scope("never" if when == "glob" else when, f"has `{scoping.switch}: {mode}`")
+    if scoping.glob_mode and header.text(scoping.switch):
+        return Scope("unknown", f"has an unknown `{scoping.switch}`")
+    if scoping.form == "list" and header.value(scoping.globs) == []:
+        return Scope("never", f"its `{scoping.globs}` is empty")
+    return Scope(scoping.default, f"has no `{scoping.switch if scoping.glob_mode else scoping.keys[0]}`")
+
+
+def covers_all(patterns: tuple[str, ...], scoping: Scoping) -> bool:
+    everything = _EVERYTHING if scoping.dialect.any_depth == "never" else (*_EVERYTHING, "*")
+    return any(p in everything for p in patterns) and not any(p.startswith("!") for p in patterns)
+
+
+def mode_of(header: Header, scoping: Scoping) -> str:
+    """Return the value of the switch as the table spells it, or "" if it is none of the agent's."""
+    written = header.text(scoping.switch).lower()
+    return next((mode for mode in scoping.modes if mode.lower() == written), "")

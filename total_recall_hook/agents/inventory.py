@@ -10,15 +10,14 @@ from typing import NamedTuple
 from total_recall_hook.agents.agent import Agent, Dialect, ImportStyle, Location, Locator, Source
 from total_recall_hook.agents.discovery import Discovery
 from total_recall_hook.agents.globs import selected
-from total_recall_hook.agents.header import Header, read_header
+from total_recall_hook.agents.header import Header, Scope, read_header, scope_of
 from total_recall_hook.agents.kinds import is_prose, is_specimen, may_have_kind
 from total_recall_hook.agents.known import AGENTS
-from total_recall_hook.agents.scope import Scope, scope_of
 from total_recall_hook.agents.settings import configured
 from total_recall_hook.errors import BadFileError
-from total_recall_hook.files import lineage
+from total_recall_hook.files import path_prefixes
 from total_recall_hook.markdown.document import Document
-from total_recall_hook.snapshots.texts import Texts
+from total_recall_hook.snapshots.tree import Texts
 
 _POSSIBLE_IMPORT = re.compile(r"@(?<![^\s(*_]@)((?:\\ |[^\s\\#])++)")
 """It matches every import that the Markdown parser finds, and more."""
@@ -28,7 +27,7 @@ _CODE = re.compile(r"(`++).*?\1", re.DOTALL)
 
 
 @dataclass(frozen=True)
-class Entry:
+class AgentFile:
     """One file in a place where one agent looks."""
 
     agent: Agent
@@ -74,7 +73,7 @@ class Inventory:
     def __init__(self, discovery: Discovery, texts: Texts) -> None:
         self.tree, self.texts, self._discovery = discovery.tree, texts, discovery
         self._agents: dict[str, Agent] = {}
-        self._entries: dict[str, list[Entry]] = {}
+        self._entries: dict[str, list[AgentFile]] = {}
         self._headers: dict[str, Header] = {}
         self._imports: dict[tuple[str, str], list[Import]] = {}
 
@@ -84,16 +83,16 @@ class Inventory:
             self._agents[name] = configured(AGENTS[name], self.tree)
         return self._agents[name]
 
-    def entries(self, agent: str) -> list[Entry]:
+    def entries(self, agent: str) -> list[AgentFile]:
         """Return the agent's files from the root down, and in each folder in the order in which they load."""
         if agent not in self._entries:
             self._entries[agent] = self._find(self.agent(agent))
         return self._entries[agent]
 
     @cached_property
-    def by_path(self) -> dict[str, list[Entry]]:
+    def by_path(self) -> dict[str, list[AgentFile]]:
         """Return the entries of the agents in use, by real path."""
-        found: dict[str, list[Entry]] = {}
+        found: dict[str, list[AgentFile]] = {}
         for agent in self._discovery.agents:
             for entry in self.entries(agent):
                 found.setdefault(entry.path, []).append(entry)
@@ -104,7 +103,7 @@ class Inventory:
         paths = selected(agent.extra, Dialect(), self.tree.paths)
         return list(filter(None, map(self.real, sorted(paths))))
 
-    def is_meant_for_agent(self, entry: Entry) -> bool:
+    def is_meant_for_agent(self, entry: AgentFile) -> bool:
         """Return False for a fixture, a record, a vendored file or the README of a folder of rules."""
         is_readme = posixpath.basename(entry.name).lower().startswith("readme.")
         return not is_readme and not entry.is_specimen and self._discovery.kind(entry.path) is not None
@@ -114,7 +113,7 @@ class Inventory:
             self._headers[document.path] = read_header(document.lines)
         return self._headers[document.path]
 
-    def scope(self, entry: Entry, document: Document) -> Scope:
+    def scope(self, entry: AgentFile, document: Document) -> Scope:
         if entry.source.scoping:
             return scope_of(self.header(document), entry.source.scoping)
         return Scope(entry.source.when, f"in {entry.source.place}" if entry.at.within else "at the root")
@@ -122,7 +121,7 @@ class Inventory:
     def real(self, path: str) -> str | None:
         """Return the file that `path` leads to, if the project has it."""
         links = self.tree.links
-        link = next((step for step in lineage(path) if step in links), None)
+        link = next((step for step in path_prefixes(path) if step in links), None)
         if link:
             if links[link] is None:
                 return None
@@ -173,7 +172,7 @@ class Inventory:
         path = next(filter(self.real, paths), paths[0])
         return None if path.partition("/")[0] == ".." else path
 
-    def _find(self, agent: Agent) -> list[Entry]:
+    def _find(self, agent: Agent) -> list[AgentFile]:
         locator = Locator(agent.sources)
         has_usual_sources = agent.sources == AGENTS[agent.name].sources
         real = self._discovery.agent_paths if has_usual_sources else self._discovery.paths_for(locator)
@@ -183,11 +182,11 @@ class Inventory:
             if at and (not at.within or may_have_kind(name)):
                 found.append((name, at))
         present = {(at.folder, at.source.place): real[name] for name, at in found if at.has_suffix}
-        entries = [Entry(agent, name, real[name], at, _hidden_by(at, present)) for name, at in found]
+        entries = [AgentFile(agent, name, real[name], at, _hidden_by(at, present)) for name, at in found]
         return sorted(entries, key=lambda entry: (entry.at.folder, agent.sources.index(entry.source)))
 
 
-def by_import_style(entries: Iterable[Entry]) -> dict[ImportStyle, list[str]]:
+def by_import_style(entries: Iterable[AgentFile]) -> dict[ImportStyle, list[str]]:
     """Return the paths of the entries that can import, grouped by how they do."""
     roots: dict[ImportStyle, list[str]] = {}
     for entry in entries:

@@ -7,6 +7,7 @@ from total_recall_hook.agents.agent import Location, Locator, Source
 from total_recall_hook.agents.known import AGENTS, GENERATOR_SOURCES, SHARED_HOME, SOURCES
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.snapshots.tree import VENDORED
+from total_recall_hook.text.records import is_changelog
 
 MARKDOWN = (".md", ".mdc", ".mdx", ".markdown")
 PROSE = (*MARKDOWN, ".txt", ".rst", ".adoc")
@@ -32,7 +33,6 @@ _AGENT_ROOTS = TOOL_ROOTS | HOMES | {SHARED_HOME}
 _CLAUDE_NAMES = {_root(source) for source in AGENTS["claude"].sources if source.own} - TOOL_ROOTS
 _PLUGIN_FOLDERS = {"rules": Kind.RULE, "agents": Kind.SKILL, "commands": Kind.SKILL}
 _ROOT_OVERVIEWS = {"readme.md", "contributing.md", "architecture.md"}
-_CHANGELOGS = {"changelog", "changelogs", "changes", "history", "release-notes", "release_notes"}
 _PAPERWORK = {"plans", "specs", "archive", "archives", "archived", "changelog", "changelogs"}
 
 
@@ -82,7 +82,7 @@ def is_left_out(path: str, kind: Kind) -> bool:
         return True
     if any(map(is_paperwork, folders)):
         return not any(map(_loads_anyway, _LOCATOR.find(path)))
-    return kind is Kind.DOC and (name.split(".")[0] in _CHANGELOGS or name.startswith("changelog"))
+    return kind is Kind.DOC and is_changelog(path)
 
 
 def _counts(at: Location, is_used: Callable[[Source], bool]) -> bool:

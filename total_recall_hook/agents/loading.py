@@ -7,19 +7,19 @@ from typing import Literal, NamedTuple
 
 from total_recall_hook.agents.discovery import Discovery
 from total_recall_hook.agents.globs import selected
-from total_recall_hook.agents.inventory import Entry, Import, Inventory, by_import_style
+from total_recall_hook.agents.inventory import AgentFile, Import, Inventory, by_import_style
 from total_recall_hook.agents.kinds import is_instruction, is_prose
 from total_recall_hook.agents.known import ANY_SOURCE
 from total_recall_hook.agents.tokens import estimate, loaded_text
-from total_recall_hook.files import is_within, lineage
+from total_recall_hook.files import is_within, path_prefixes
 from total_recall_hook.markdown.document import Document
-from total_recall_hook.snapshots.texts import Texts
+from total_recall_hook.snapshots.tree import Texts
 
 Why = Literal["always", "import", "glob", "folder"]
 _Reason = tuple[Why, str]
 
 
-class Loaded(NamedTuple):
+class LoadedFile(NamedTuple):
     """One file in an agent's context."""
 
     path: str
@@ -64,17 +64,17 @@ class Loading:
         hidden = next((number for number, name in enumerate(folders) if name[0] == "."), None)
         return "" if path.lower().startswith("rules/") else "/".join(folders[:hidden])
 
-    def context(self, agent: str, working_on: str | None = None) -> list[Loaded]:
+    def context(self, agent: str, working_on: str | None = None) -> list[LoadedFile]:
         """Return what the agent always loads, and what it adds when it works on a file or a folder."""
         path = posixpath.normpath(working_on or ".")
         touched = [] if path == "." else self._tree.under(path) or [path]
         return self._context(agent, path, touched)
 
-    def at_launch(self, agent: str, folder: str = ".") -> list[Loaded]:
+    def at_launch(self, agent: str, folder: str = ".") -> list[LoadedFile]:
         """Return what the agent loads when it is started in `folder`, before it touches a file."""
         return self._context(agent, folder, touched=[])
 
-    def with_room(self, entries: Sequence[Entry], limit: int) -> Iterator[tuple[Entry, bytes, int]]:
+    def with_room(self, entries: Sequence[AgentFile], limit: int) -> Iterator[tuple[AgentFile, bytes, int]]:
         """Yield each entry with its content, and with how many bytes of `limit` the files above it leave.
 
         That number is negative below a file that was cut. A BOM and carriage returns count too.
@@ -84,11 +84,11 @@ class Loading:
         for entry in entries:
             content = contents[entry.path]
             if isinstance(content, bytes):
-                above = sum(taken.get(folder, 0) for folder in {"", *lineage(entry.at.folder)})
+                above = sum(taken.get(folder, 0) for folder in {"", *path_prefixes(entry.at.folder)})
                 yield entry, content, limit - above
                 taken[entry.at.folder] = len(content) if content.strip() else 0
 
-    def _context(self, name: str, working_on: str, touched: Sequence[str]) -> list[Loaded]:
+    def _context(self, name: str, working_on: str, touched: Sequence[str]) -> list[LoadedFile]:
         inventory, agent = self.inventory, self.inventory.agent(name)
         entries = [entry for entry in inventory.entries(name) if _applies_to(entry, working_on)]
         if agent.max_bytes is not None:
@@ -109,10 +109,12 @@ class Loading:
         for path, document in self._texts.get(chosen).items():
             strips = path in scoped or (agent.strips_front_matter and is_prose(path))
             text = loaded_text(document.text, agent, inventory.header(document) if strips else None)
-            loaded.append(Loaded(path, estimate(text), *chosen[path]))
+            loaded.append(LoadedFile(path, estimate(text), *chosen[path]))
         return loaded
 
-    def _reasons(self, entries: Sequence[Entry], touched: Sequence[str]) -> Iterator[tuple[Entry, _Reason]]:
+    def _reasons(
+        self, entries: Sequence[AgentFile], touched: Sequence[str]
+    ) -> Iterator[tuple[AgentFile, _Reason]]:
         """Yield each entry that loads when the agent works on the files `touched`, and why it does."""
         documents = self._texts.get(entry.path for entry in entries)
         for entry in entries:
@@ -126,22 +128,22 @@ class Loading:
                 if selected(scope.patterns, entry.source.scoping.dialect, paths):
                     yield entry, ("glob", scope.reason)
 
-    def _with_imports(self, reasons: dict[Entry, _Reason]) -> Iterator[tuple[str, _Reason]]:
+    def _with_imports(self, reasons: dict[AgentFile, _Reason]) -> Iterator[tuple[str, _Reason]]:
         for entry, reason in reasons.items():
             yield entry.path, reason
         for style, roots in by_import_style(reasons).items():
             for file in self.inventory.follow_imports(roots, style):
                 yield file.path, ("import", f"imported by {file.importer}")
 
-    def _cut_to_limit(self, entries: Sequence[Entry], limit: int) -> list[Loaded]:
-        loaded: dict[str, Loaded] = {}
+    def _cut_to_limit(self, entries: Sequence[AgentFile], limit: int) -> list[LoadedFile]:
+        loaded: dict[str, LoadedFile] = {}
         for entry, content, room in self.with_room(entries, limit):
             if room > 0 and entry.path not in loaded:
                 text = content[:room].decode("utf-8-sig", "ignore").replace("\r\n", "\n")
                 why, reason = _reason_by_place(entry, "at the root")
                 if len(content) > room:
                     reason += f", cut at {room:,} bytes"
-                loaded[entry.path] = Loaded(entry.path, estimate(text), why, reason)
+                loaded[entry.path] = LoadedFile(entry.path, estimate(text), why, reason)
         return list(loaded.values())
 
     @cached_property
@@ -163,13 +165,13 @@ class Loading:
         return syntaxes
 
 
-def _applies_to(entry: Entry, working_on: str) -> bool:
+def _applies_to(entry: AgentFile, working_on: str) -> bool:
     """Return whether the entry can load unasked when the agent works on that path."""
     is_above = not entry.at.folder or (entry.source.nested and is_within(working_on, entry.at.folder))
     return entry.is_read and entry.source.when == "always" and is_above
 
 
-def _reason_by_place(entry: Entry, reason: str) -> _Reason:
+def _reason_by_place(entry: AgentFile, reason: str) -> _Reason:
     if entry.at.folder:
         return "folder", f"governs {entry.at.folder}/"
     return "always", reason if entry.name == entry.path else f"linked as {entry.name}"

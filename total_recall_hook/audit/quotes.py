@@ -13,7 +13,7 @@ from total_recall_hook.audit.questions import visible
 from total_recall_hook.audit.readings import Quote
 from total_recall_hook.checks.audit_evidence import ConflictSide, QuotedPassage, letters
 from total_recall_hook.markdown.document import Document
-from total_recall_hook.markdown.statement import Statement
+from total_recall_hook.markdown.statements import Statement
 
 _NEAR = 3
 """How many lines a short quote may be from the line that the reader gave."""
@@ -31,7 +31,7 @@ _ELLIPSIS = re.compile(r"\.\.\.|\u2026")
 _BAN = re.compile(r"(?i)\b(?:never|not|don.ts?|avoid|forbidden|prohibited|banned)\b")
 
 
-class _WordIndex:
+class _WordPositions:
     def __init__(self, text: str) -> None:
         self._found = list(_WORD.finditer(text))
         self._words = [match[0].casefold() for match in self._found]
@@ -59,7 +59,7 @@ class QuoteFinder:
         self._path, self._text = document.path, "\n".join(lines)
         self._starts = [0, *accumulate(len(line) + 1 for line in lines)]
         without_markup = _MARKUP.sub(lambda found: " " * len(found[0]), self._text)
-        self._forms = _WordIndex(self._text), _WordIndex(without_markup)
+        self._forms = _WordPositions(self._text), _WordPositions(without_markup)
 
     def find(self, quote: Quote) -> QuotedPassage | None:
         """Return the match that is nearest to the line given, or None if the quote is not in the file."""

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from total_recall_hook.checks.registry import CHECKS
 from total_recall_hook.markdown.directives import Directive, directives
 from total_recall_hook.markdown.document import Document
-from total_recall_hook.snapshots.texts import Texts
+from total_recall_hook.snapshots.tree import Texts
 from total_recall_hook.terminal import tell
 
 

@@ -42,14 +42,14 @@ def is_new(finding: Finding, view: View) -> bool:
     """Return whether the file shares its trigger with some file that it did not share one with before."""
     own = _earlier_trigger(view, finding.path)
     for other in view.once(_duplicates)[finding.path]:
-        before = twins(_earlier_trigger(view, other) | own)
+        before = duplicates_by_path(_earlier_trigger(view, other) | own)
         if not any(before.get(path) for path in own):
             return True
     return False
 
 
 def _duplicates(view: View) -> dict[str, list[str]]:
-    return twins(view.once(_triggers))
+    return duplicates_by_path(view.once(_triggers))
 
 
 def _triggers(view: View) -> dict[str, Result]:
@@ -74,7 +74,7 @@ def _earlier_trigger(view: View, path: str) -> dict[str, Result]:
     return {texts[0].path: result} if result else {}
 
 
-def twins(results: Mapping[str, Result]) -> dict[str, list[str]]:
+def duplicates_by_path(results: Mapping[str, Result]) -> dict[str, list[str]]:
     """Return, for each file, the others with the same trigger terms that one agent may load with it."""
     groups: dict[frozenset[str], list[str]] = {}
     for path, result in sorted(results.items()):

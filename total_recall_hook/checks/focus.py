@@ -5,10 +5,8 @@ from dataclasses import replace
 
 from total_recall_hook.checks.accepted import as_known
 from total_recall_hook.checks.finding import Finding, Severity
-from total_recall_hook.checks.gate.gate import Gate
-from total_recall_hook.checks.gate.novelty import new_subjects
-from total_recall_hook.checks.gate.parts import leaving
-from total_recall_hook.checks.gate.verdict import TOLERANCE, Status, Verdict, gain
+from total_recall_hook.checks.gate import TOLERANCE, Gate, Status, Verdict, gain
+from total_recall_hook.checks.subjects import movable_sections, new_subjects
 from total_recall_hook.checks.view import View
 from total_recall_hook.config.settings import LOCAL, Config
 from total_recall_hook.markdown.document import Document
@@ -46,7 +44,7 @@ def is_new(finding: Finding, view: View) -> bool:
     return _fault(finding) not in faults
 
 
-def arguments(gate: Gate, verdict: Verdict) -> str:
+def command_arguments(gate: Gate, verdict: Verdict) -> str:
     """Return what to type after a command for it to see the same verdict."""
     first = gate.config.readers[0]
     two_steps = first == LOCAL and gate.config.second_opinion
@@ -98,7 +96,7 @@ def _fault(finding: Finding) -> str:
 
 def _low_confidence(gate: Gate, document: Document, verdict: Verdict, *, brief: bool) -> Finding:
     result, thresholds = verdict.result, gate.config.thresholds_for(verdict.path)
-    confidence, typed = result.confidence or 0, arguments(gate, verdict)
+    confidence, typed = result.confidence or 0, command_arguments(gate, verdict)
     limit = thresholds.fail if confidence < thresholds.fail else thresholds.warn
     score = f"confidence {confidence:.2f}, below {limit:.2f}"
     baselined = gate.baseline.entries.get(verdict.path, {}).get(verdict.reader)
@@ -128,7 +126,7 @@ def _on_several_subjects(verdict: Verdict, score: str, fix: str) -> Finding:
 
 
 def _how_to_split(document: Document, verdict: Verdict, config: Config, typed: str) -> str:
-    if not leaving(document, verdict.reader, verdict.result):
+    if not movable_sections(document, verdict.reader, verdict.result):
         return "None can leave as it stands, so move what you choose to a file of its own by hand."
     result = verdict.result
     # `split` sees recorded readings only in a store, and never those recorded as local.

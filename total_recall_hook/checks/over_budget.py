@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from total_recall_hook.agents.kinds import may_have_kind
 from total_recall_hook.agents.known import AGENTS
-from total_recall_hook.agents.loading import Loaded
+from total_recall_hook.agents.loading import LoadedFile
 from total_recall_hook.checks.finding import Finding, Place, Severity
 from total_recall_hook.checks.view import View
 from total_recall_hook.errors import BadFileError
@@ -19,9 +19,9 @@ _FILES_SHOWN = 3
 
 class _Excess(NamedTuple):
     agent: str
-    files: Sequence[Loaded]
+    files: Sequence[LoadedFile]
     """What the agent always loads, heaviest first."""
-    at: Loaded
+    at: LoadedFile
     """The heaviest file, or the one to which a change added most."""
     growth: str = ""
     """The words that give the total before the change."""
@@ -82,17 +82,19 @@ def _excess(view: View, agent: str) -> _Excess | None:
     return _Excess(agent, files, grown, f", up from {_total(before):,}", is_worse)
 
 
-def _total(files: Sequence[Loaded]) -> int:
+def _total(files: Sequence[LoadedFile]) -> int:
     return sum(file.tokens for file in files)
 
 
 def _split_advice(view: View, path: str) -> str:
     """Return the words that suggest `split --by-scope`, or "" if it would have nothing to propose."""
     from total_recall_hook.sections.layout import Layout
-    from total_recall_hook.sections.scopes import Scopes, heaviest
+    from total_recall_hook.sections.scopes import ScopeSuggester, sections_worth_scoping
 
     document = view.texts.get([path]).get(path) if view.commit is None and may_have_kind(path) else None
     with suppress(BadFileError):
-        if document and heaviest(Layout(document), Scopes(view.files, view.loading.folder(path))):
+        if document and sections_worth_scoping(
+            Layout(document), ScopeSuggester(view.files, view.loading.folder(path))
+        ):
             return f", and `total-recall split {shell_paths(path)} --by-scope` moves some of it"
     return ""

@@ -13,14 +13,13 @@ from total_recall_hook.config.settings import OFF, Config
 from total_recall_hook.git.changes import Changes
 from total_recall_hook.git.repo import Repo
 from total_recall_hook.markdown.document import Document
-from total_recall_hook.snapshots.texts import Texts
-from total_recall_hook.snapshots.tree import CommitTree, Tree
+from total_recall_hook.snapshots.tree import CommitTree, Texts, Tree
 from total_recall_hook.store.baseline import Baseline
 
 if TYPE_CHECKING:
     from total_recall_hook.agents.co_loading import CoLoadedFiles
     from total_recall_hook.checks.audit_evidence import Conflict
-    from total_recall_hook.checks.gate.scores import Scores
+    from total_recall_hook.checks.gate import Scores
 
 T = TypeVar("T")
 

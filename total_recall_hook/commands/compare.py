@@ -6,20 +6,19 @@ Each model gives five samples of its own, with no escalation. The store and the 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 
-from total_recall_hook.checks.gate.gate import Gate
+from total_recall_hook.checks.gate import Gate
 from total_recall_hook.commands import options
 from total_recall_hook.config.settings import CLAUDE_TIERS
 from total_recall_hook.errors import RecallError
 from total_recall_hook.json_input import JsonInput
 from total_recall_hook.pipeline.comparison_log import read_log, update_log
 from total_recall_hook.pipeline.project import Project
-from total_recall_hook.pipeline.readers import Readers
 from total_recall_hook.pipeline.recording import BY_MODEL, score_models
-from total_recall_hook.pipeline.scoring import Scored, ScoringRun
+from total_recall_hook.pipeline.scoring import Readers, Scored, ScoringRun
 from total_recall_hook.reports.comparison import show_comparisons
 from total_recall_hook.resonance import Result
 from total_recall_hook.store.baseline import Baseline
-from total_recall_hook.store.comparisons import COMPARISONS_PATH, Comparison, run_json
+from total_recall_hook.store.comparisons import COMPARISONS_PATH, ReaderComparison, run_json
 from total_recall_hook.store.triggers import Store
 from total_recall_hook.terminal import say_json, tell
 
@@ -66,7 +65,7 @@ def _show_and_log(args: Namespace, project: Project, results: Iterable[Scored]) 
     by_path: dict[str, dict[str, Result]] = {}
     for document, reader, result in results:
         by_path.setdefault(document.path, {})[reader] = result
-    comparisons = {path: Comparison(by_path[path]) for path in sorted(by_path)}
+    comparisons = {path: ReaderComparison(by_path[path]) for path in sorted(by_path)}
     entry = run_json(comparisons)
     if args.format == "json":
         say_json(entry)

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 
 from total_recall_hook.config.settings import CONFIG_PATH
 from total_recall_hook.git.listing import LIST_INDEX
-from total_recall_hook.git.repo import Repo, locating
+from total_recall_hook.git.repo import Repo, prefetch_location
 
 EXAMPLES = """
 total-recall init    install it, so that git runs it
@@ -29,19 +29,19 @@ def _commit() -> int:
 
     Every commit pays for this, so git's queries are started ahead, and the imports are made while they run.
     """
-    with locating():
+    with prefetch_location():
         from total_recall_hook.git.changes import staged_changes, staged_queries
 
         repo = Repo.current(committing=True)
     with ExitStack() as running:
-        running.enter_context(repo.ahead(LIST_INDEX, *staged_queries()))
+        running.enter_context(repo.prefetch(LIST_INDEX, *staged_queries()))
         from total_recall_hook.pipeline.project import Project
         from total_recall_hook.snapshots.tree import StagedTree
         from total_recall_hook.store.baseline import BASELINE_PATH
         from total_recall_hook.store.triggers import STORE_PATH
 
         tree = StagedTree(repo)
-        running.enter_context(repo.ahead(*tree.own_queries(CONFIG_PATH, STORE_PATH, BASELINE_PATH)))
+        running.enter_context(repo.prefetch(*tree.own_queries(CONFIG_PATH, STORE_PATH, BASELINE_PATH)))
         from total_recall_hook.pipeline.fast_path import has_work
         from total_recall_hook.pipeline.generated_files import GeneratedFiles
 

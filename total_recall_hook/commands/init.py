@@ -12,8 +12,8 @@ from total_recall_hook.commands import options
 from total_recall_hook.errors import RecallError
 from total_recall_hook.reports.json_report import report_json
 from total_recall_hook.reports.text import by_code, show_findings
-from total_recall_hook.setup.adoption import Outcome, set_up, undo
-from total_recall_hook.setup.managers import Source
+from total_recall_hook.setup.adoption import SetupOutcome, set_up, undo
+from total_recall_hook.setup.managers import HookSource
 from total_recall_hook.terminal import Styled, count, say, say_json, say_table, tell
 
 EXAMPLES = """
@@ -34,7 +34,7 @@ def run(args: Namespace) -> int:
     given = (args.repo, args.rev) != (None, None)
     if given and (args.undo or not (args.repo and args.rev)):
         raise RecallError("Give --repo and --rev together, and neither with --undo.")
-    outcome = undo() if args.undo else set_up(Source(args.repo, args.rev) if given else None)
+    outcome = undo() if args.undo else set_up(HookSource(args.repo, args.rev) if given else None)
     if args.format == "json":
         _show_json(outcome)
     else:
@@ -44,7 +44,7 @@ def run(args: Namespace) -> int:
     return 2 if outcome.editor.problems else 0
 
 
-def _show_json(outcome: Outcome) -> None:
+def _show_json(outcome: SetupOutcome) -> None:
     editor, runner = outcome.editor, outcome.runner
     facts = {
         "found": outcome.found,
@@ -56,7 +56,7 @@ def _show_json(outcome: Outcome) -> None:
     say_json(facts | report_json(outcome.report))
 
 
-def _show_text(outcome: Outcome) -> None:
+def _show_text(outcome: SetupOutcome) -> None:
     editor, runner = outcome.editor, outcome.runner
     if outcome.found:
         kinds = [count(number, kind) for kind, number in outcome.found.items() if number]

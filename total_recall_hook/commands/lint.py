@@ -13,9 +13,8 @@ from total_recall_hook.errors import RecallError
 from total_recall_hook.pipeline.fix import fix
 from total_recall_hook.pipeline.lint import lint
 from total_recall_hook.pipeline.project import Project
-from total_recall_hook.pipeline.readers import Readers
 from total_recall_hook.pipeline.rewriting import Refusal
-from total_recall_hook.pipeline.scoring import ScoringRun
+from total_recall_hook.pipeline.scoring import Readers, ScoringRun
 from total_recall_hook.reports.per_file import PerFileText
 from total_recall_hook.reports.text import show_fix
 from total_recall_hook.terminal import tell

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from total_recall_hook.files import write_atomic
-from total_recall_hook.git.filters import converted, plain
+from total_recall_hook.git.filters import converted, read_decoded
 from total_recall_hook.git.repo import GitError, Repo
 from total_recall_hook.store.baseline import BASELINE_PATH
 from total_recall_hook.store.encoding import encode, encode_index, encode_store
@@ -41,7 +41,7 @@ def run(args: Namespace) -> int:
 
 def _unfiltered(repo: Repo, blob: bytes, path: str) -> bytes:
     """Undo the git filter on one side, unless that side is from before the filter and would be garbled."""
-    content = plain(repo, repo.save(blob), path)
+    content = read_decoded(repo, repo.save(blob), path)
     return blob if not _is_legible(content) and _is_legible(blob) else content
 
 

@@ -8,7 +8,7 @@ Give five. If convergence is weak, take five more from the model that is named n
 
 from argparse import ArgumentParser, Namespace
 
-from total_recall_hook.checks.gate.verdict import Verdict
+from total_recall_hook.checks.gate import Verdict
 from total_recall_hook.commands import options
 from total_recall_hook.config.parsing import parse_reader
 from total_recall_hook.config.settings import LOCAL

@@ -4,9 +4,8 @@ from argparse import ArgumentParser, Namespace
 
 from total_recall_hook.commands import options
 from total_recall_hook.pipeline.project import Project
-from total_recall_hook.pipeline.readers import Readers
 from total_recall_hook.pipeline.saving import scan
-from total_recall_hook.pipeline.scoring import ScoringRun
+from total_recall_hook.pipeline.scoring import Readers, ScoringRun
 from total_recall_hook.reports.text import show_verdicts
 
 EXAMPLES = """

@@ -5,14 +5,13 @@ It repairs the store and leaves the verdict to `check`.
 
 from argparse import ArgumentParser, Namespace
 
-from total_recall_hook.checks.gate.gate import Gate
+from total_recall_hook.checks.gate import Gate
 from total_recall_hook.commands import options
 from total_recall_hook.config.settings import LOCAL
 from total_recall_hook.errors import RecallError
 from total_recall_hook.pipeline.project import Project
-from total_recall_hook.pipeline.readers import Readers
 from total_recall_hook.pipeline.saving import Seeded, seed
-from total_recall_hook.pipeline.scoring import ScoringRun
+from total_recall_hook.pipeline.scoring import Readers, ScoringRun
 from total_recall_hook.reports.json_report import report_json
 from total_recall_hook.reports.report import Report
 from total_recall_hook.reports.text import show_findings

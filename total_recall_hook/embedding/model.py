@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from total_recall_hook.config.settings import LocalSettings
-from total_recall_hook.errors import ReaderError, explain
+from total_recall_hook.errors import ReaderError, explain, network_settings_in_use
 from total_recall_hook.files import inside
-from total_recall_hook.network import settings_in_use
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
@@ -148,6 +147,6 @@ def _download(model: str, revision: str, name: str, *, again: bool = False) -> P
             fix = f"Unset HF_HUB_OFFLINE, or {_USE_FOLDER}."
         else:
             fix = f"Try again online, or {_USE_FOLDER}."
-            if settings := settings_in_use():
+            if settings := network_settings_in_use():
                 fix += f" If you are online, check {settings}."
         raise ReaderError(f"Could not download the model {model} ({type(error).__name__}). {fix}") from error

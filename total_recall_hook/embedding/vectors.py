@@ -46,9 +46,9 @@ class VectorCache:
             starts = range(0, len(missing), _BATCH_SIZE)
             for start in progress(starts, len(starts), "comparing"):
                 batch = missing[start : start + _BATCH_SIZE]
-                self._records.add(_keys(batch), rounded(self._embedder.embed(batch)))
+                self._records.add(_keys(batch), quantize(self._embedder.embed(batch)))
             rows = self._records.get(keys)[1]
-        return unit(rows)
+        return dequantize(rows)
 
     @cached_property
     def _embedder(self) -> Embedder | None:
@@ -78,14 +78,14 @@ class ExactVectors:
         return np.ascontiguousarray(rows).view(np.float32)
 
 
-def rounded(vectors: Vectors) -> Rows:
+def quantize(vectors: Vectors) -> Rows:
     """Quantize vectors to 8 bits. They can be restored to a cosine of about 0.9999."""
     largest = np.abs(vectors).max(axis=1, keepdims=True, initial=1e-9)
     rows: Rows = np.rint(vectors * (127 / largest)).astype(np.int8)
     return rows
 
 
-def unit(rows: Rows) -> Vectors:
+def dequantize(rows: Rows) -> Vectors:
     """Restore quantized rows to unit vectors."""
     vectors = rows.astype(np.float32)
     vectors /= np.sqrt(np.maximum(np.einsum("ij,ij->i", vectors, vectors), 1))[:, None]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from total_recall_hook.errors import RecallError
-from total_recall_hook.git.filters import plain
+from total_recall_hook.git.filters import read_decoded
 from total_recall_hook.git.process import Arguments
 from total_recall_hook.git.repo import GitError, Repo
 
@@ -120,7 +120,7 @@ def conflict_sides(repo: Repo, path: str) -> tuple[bytes | None, bytes | None, b
         stages = {}
         for record in repo.records("ls-files", listing, "-z", "--", f":(literal){path}"):
             _, blob, stage = record.split()[:3]
-            stages[stage] = plain(repo, blob, path)
+            stages[stage] = read_decoded(repo, blob, path)
         if stages:
             return stages.get("1"), stages.get("2"), stages.get("3")
     return None

@@ -77,7 +77,7 @@ def checked_in(repo: Repo, path: str, limit: int) -> bytes | None:
     return None
 
 
-def plain(repo: Repo, name: str, path: str) -> bytes:
+def read_decoded(repo: Repo, name: str, path: str) -> bytes:
     """Return a blob as it is checked out if that is UTF-8 text, and otherwise as git stores it."""
     content = checked_out(repo, name, path)
     with suppress(UnicodeDecodeError):

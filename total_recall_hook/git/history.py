@@ -30,7 +30,7 @@ class Commit:
     edited: list[str] = field(default_factory=list)
 
 
-class History:
+class RecentCommits:
     """The commits up to `tip`, newest first, back to a little before the oldest of `files` was added.
 
     Commits from long before a file was written say little about it, and would take most of the time.

@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 
 from total_recall_hook.errors import RecallError
-from total_recall_hook.files import lineage
+from total_recall_hook.files import path_prefixes
 from total_recall_hook.git import process
 from total_recall_hook.git.listing import LIST_INDEX, Listing
 from total_recall_hook.git.process import GIT_DIR, GIT_INDEX_FILE, GIT_WORK_TREE, Arguments, run_git
@@ -40,7 +40,7 @@ class Repo:
         """Return the repository of the current folder. Raise if there is none, or if it has no index."""
         repo = cls.find(Path.cwd(), committing=committing)
         if repo is None:
-            raise no_repo()
+            raise no_repo_error()
         repo._require_index()
         return repo
 
@@ -116,7 +116,7 @@ class Repo:
         with process.prefetch(self.root, env, *queries):
             return any(run_git(self.root, query, env).status != 1 for query in queries)
 
-    def ahead(self, *queries: Arguments) -> AbstractContextManager[None]:
+    def prefetch(self, *queries: Arguments) -> AbstractContextManager[None]:
         """Run queries in the background during a block, which must not change their results."""
         return process.prefetch(self.root, self._variables(), *queries)
 
@@ -171,7 +171,7 @@ class Repo:
     def _up_to_link(self, path: str) -> str:
         """Return `path` as far as its first symbolic link."""
         is_link = os.path.islink  # `Path.is_symlink` raises for a name that is too long.
-        return next((part for part in lineage(path) if is_link(self.root / part)), path)
+        return next((part for part in path_prefixes(path) if is_link(self.root / part)), path)
 
     def blob(self, name: str) -> bytes:
         return self.git("cat-file", "blob", name)
@@ -218,12 +218,12 @@ def split_batch(output: bytes) -> Iterator[bytes | None]:
             yield None
 
 
-def locating() -> AbstractContextManager[None]:
+def prefetch_location() -> AbstractContextManager[None]:
     """Run the first query of `Repo.current` in the background during a block."""
     return process.prefetch(Path.cwd(), {}, (*_ABSOLUTE, *_PLACES))
 
 
-def no_repo() -> RecallError:
+def no_repo_error() -> RecallError:
     return RecallError(
         "This is not a git repository. Run `git init`, or `total-recall lint`, which needs none."
     )

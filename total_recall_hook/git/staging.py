@@ -1,9 +1,10 @@
 """Put generated files into the commit in progress, without overwriting anybody's work."""
 
+import json
 import os
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -11,12 +12,77 @@ from typing import NamedTuple
 from total_recall_hook.errors import RecallError
 from total_recall_hook.files import read_optional, write_atomic
 from total_recall_hook.git.changes import Changes
-from total_recall_hook.git.filters import checked_out, plain
+from total_recall_hook.git.filters import checked_out, read_decoded
 from total_recall_hook.git.frameworks import hidden_edits
-from total_recall_hook.git.journal import Journal, LastWrite, normalized
 from total_recall_hook.git.listing import Listing
-from total_recall_hook.git.repo import GitError, Repo
+from total_recall_hook.git.repo import STATE_FOLDER, GitError, Repo
 from total_recall_hook.terminal import shell_paths
+
+_REMEMBERED_WRITES = 60
+
+
+class WriteLog:
+    """The hook's latest writes, each as the digests of what it was made from and of what was written."""
+
+    def __init__(self, repo: Repo) -> None:
+        self._file = repo.git_dir / STATE_FOLDER / "written"
+        lines = self._file.read_bytes().splitlines() if self._file.exists() else []
+        self._writes = [(pair[0], pair[1]) for pair in map(bytes.split, lines) if len(pair) == 2]
+
+    def add(self, base: bytes | None, content: bytes) -> None:
+        self._writes.append((_digest(base), _digest(content)))
+
+    def save(self) -> None:
+        write_atomic(self._file, b"\n".join(map(b" ".join, self._writes[-_REMEMBERED_WRITES:])))
+
+    def wrote(self, content: bytes | None) -> bool:
+        """Return whether the hook has written this content."""
+        return _digest(content) in {written for _, written in self._writes}
+
+    def derives(self, base: bytes | None, content: bytes) -> bool:
+        """Return whether `content` is `base`, or comes from it by the hook's writes alone."""
+        reached = {_digest(base)}
+        for source, written in self._writes:
+            if source in reached:
+                reached.add(written)
+        return _digest(content) in reached
+
+
+class _LastWrite:
+    """The blobs that the hook last staged, and HEAD at that time. It is kept until no cleanup can be due."""
+
+    def __init__(self, repo: Repo) -> None:
+        self._repo, self._file = repo, repo.git_dir / STATE_FOLDER / "last-write"
+        self._head: str | None = None
+        self.blobs: dict[str, str] = {}
+        with suppress(OSError, ValueError, TypeError):
+            self._head, blobs = json.loads(self._file.read_bytes())
+            self.blobs = dict(blobs)
+
+    def save(self, blobs: Mapping[str, str]) -> None:
+        head = self._repo.ask("rev-parse", "--verify", "--quiet", "HEAD")
+        write_atomic(self._file, json.dumps([head, blobs]).encode())
+
+    def was_committed(self, head: str) -> bool:
+        """Return whether a commit has been made since, and the one in progress has the same blobs."""
+        entries = self._repo.entries
+        unchanged = all(path in entries and entries[path].blob == blob for path, blob in self.blobs.items())
+        return head != self._head and unchanged
+
+    def forget(self) -> None:
+        with suppress(OSError):
+            self._file.unlink()
+
+
+def _with_lf(content: bytes | None) -> bytes:
+    """Return content with LF line endings, in which form all copies of a file are compared."""
+    return (content or b"").replace(b"\r\n", b"\n")
+
+
+def _digest(content: bytes | None) -> bytes:
+    import hashlib
+
+    return hashlib.sha256(_with_lf(content)).hexdigest().encode()
 
 
 class UnstagedWorkError(RecallError):
@@ -55,7 +121,7 @@ def write_and_stage(repo: Repo, updates: Sequence[Update], unchanged: Sequence[U
         contents[path] = content
         copies.log.add(update.base, content)
     copies.log.save()
-    LastWrite(repo).save(blobs)
+    _LastWrite(repo).save(blobs)
     for patch in copies.patches:  # This comes first, so that the patch applies even if the run is killed.
         patch.drop(contents)
     for path, content in contents.items():
@@ -65,12 +131,12 @@ def write_and_stage(repo: Repo, updates: Sequence[Update], unchanged: Sequence[U
             repo.stage(records, index)
 
 
-def leftovers(repo: Repo, changes: Changes, unchanged: Callable[[], Iterable[Update]]) -> list[Update]:
+def cleanup_updates(repo: Repo, changes: Changes, unchanged: Callable[[], Iterable[Update]]) -> list[Update]:
     """Return the updates that clear away what an aborted commit left, for one that writes nothing else.
 
     If the hook's last write was committed, this asks git nothing and does not call `unchanged`.
     """
-    last = LastWrite(repo)
+    last = _LastWrite(repo)
     if not last.blobs:
         return []
     found = []
@@ -87,7 +153,7 @@ class _Copies:
 
     def __init__(self, repo: Repo) -> None:
         self._repo = repo
-        self.log = Journal(repo)
+        self.log = WriteLog(repo)
         self.patches = hidden_edits(repo)
         self.real_index = _index_behind_path_commit(repo)
         self._staged = repo.read_index(self.real_index) if self.real_index else Listing()
@@ -104,7 +170,7 @@ class _Copies:
         """Yield each copy that is not as in the commit, or None for one that cannot be read."""
         path, entry = update.path, self._repo.entries.get(update.path)
         disk = read_optional(self._repo.root, path)
-        if disk is not None and normalized(disk) != normalized(update.base):
+        if disk is not None and _with_lf(disk) != _with_lf(update.base):
             yield disk
         if path in self._staged and not (entry and entry.blob == self._staged[path].blob):
             yield self._read(self._staged[path].blob, path)
@@ -116,13 +182,13 @@ class _Copies:
         """Return whether a copy holds only the hook's work on the staged or the last committed version."""
         if copy is None:
             return False
-        if normalized(copy) == normalized(update.content) or self.log.derives(update.base, copy):
+        if _with_lf(copy) == _with_lf(update.content) or self.log.derives(update.base, copy):
             return True
         return self.log.wrote(copy) and self.log.derives(self._read(f"HEAD:{update.path}", update.path), copy)
 
     def _read(self, name: str, path: str) -> bytes | None:
         with suppress(GitError):
-            return plain(self._repo, name, path)
+            return read_decoded(self._repo, name, path)
         return None
 
 

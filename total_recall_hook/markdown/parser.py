@@ -13,8 +13,6 @@ from total_recall_hook.markdown.front_matter import FrontMatter, read_front_matt
 from total_recall_hook.markdown.tag_sections import TagSections
 from total_recall_hook.markdown.unwrapping import Unwrapped, unwrap
 
-__all__ = ["Block", "Outline", "is_label", "parse", "tokenize"]
-
 _LONGEST_CACHED = 200_000
 """The tokens of a longer text are not cached, since they take fifty times its memory."""
 _LABEL = re.compile(r"(\*\*|__)[^*_.:!]{1,60}\1")

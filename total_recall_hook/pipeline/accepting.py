@@ -8,19 +8,17 @@ from total_recall_hook.audit.readings import ReadingCache
 from total_recall_hook.checks import engine
 from total_recall_hook.checks.accepted import accepted, by_file, publishable
 from total_recall_hook.checks.finding import Finding
-from total_recall_hook.checks.gate.gate import Gate
-from total_recall_hook.checks.gate.scores import Scores, by_path
+from total_recall_hook.checks.gate import Gate, Scores, by_path
 from total_recall_hook.checks.registry import CHECKS, codes_for
 from total_recall_hook.checks.view import View
 from total_recall_hook.config.settings import LOCAL
 from total_recall_hook.markdown.document import Document
-from total_recall_hook.pipeline.baseline import admit, put_result, tighten
+from total_recall_hook.pipeline.baseline import add_flagged, put_result, tighten
 from total_recall_hook.pipeline.generated_files import GeneratedFiles, editing
 from total_recall_hook.pipeline.lint import view_of
 from total_recall_hook.pipeline.previous import PreviousVersions
 from total_recall_hook.pipeline.project import Project
-from total_recall_hook.pipeline.readers import Readers
-from total_recall_hook.pipeline.scoring import ScoringRun
+from total_recall_hook.pipeline.scoring import Readers, ScoringRun
 from total_recall_hook.resonance import scorer
 from total_recall_hook.snapshots.privacy import withheld
 from total_recall_hook.store.baseline import BASELINE_PATH, Baseline
@@ -41,7 +39,7 @@ def update_baseline(project: Project, *, accept: bool, reset: bool) -> Generated
 
     # Score and check the files, before taking the lock.
     with_findings = adding or bool(before.baseline.findings)
-    kinds = project.kept(store, None if with_findings else listed)
+    kinds = project.indexed_files(store, None if with_findings else listed)
     documents, _ = project.load(kinds)
     # Of the unlisted files only the triggers are needed, and a store has those.
     needed = [d for d in documents if adding or not project.config.store or d.path in listed]
@@ -59,7 +57,7 @@ def update_baseline(project: Project, *, accept: bool, reset: bool) -> Generated
         if reset:
             baseline.entries.clear()
         if adding:
-            admit(gate, documents, store)
+            add_flagged(gate, documents, store)
         else:
             tighten(gate, documents, store)
             for path in baseline.entries.keys() - kinds.keys():

@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from total_recall_hook.checks.gate.gate import Gate, OldScore
-from total_recall_hook.checks.gate.novelty import new_subjects
-from total_recall_hook.checks.gate.verdict import TOLERANCE, Status, gain
+from total_recall_hook.checks.gate import TOLERANCE, Gate, OldScore, Status, gain
+from total_recall_hook.checks.subjects import new_subjects
 from total_recall_hook.config.settings import LOCAL
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.pipeline.previous import PreviousVersions
@@ -25,7 +24,7 @@ def put_result(gate: Gate, store: Store, document: Document, reader: str, result
             _migrate(gate, store, document, result, old)
 
 
-def admit(gate: Gate, documents: Iterable[Document], store: Store) -> None:
+def add_flagged(gate: Gate, documents: Iterable[Document], store: Store) -> None:
     """Add the flagged files to the baseline. Those that it lists already keep their scores."""
     for document in documents:
         verdict = gate.ruling(document, store)

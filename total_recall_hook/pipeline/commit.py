@@ -9,8 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from total_recall_hook.checks import engine
 from total_recall_hook.checks.finding import Finding, Severity
-from total_recall_hook.checks.gate.gate import Gate
-from total_recall_hook.checks.gate.scores import Scores, by_path
+from total_recall_hook.checks.gate import Gate, Scores, by_path
 from total_recall_hook.checks.registry import CHECKS, codes_for, codes_for_commit
 from total_recall_hook.checks.view import View
 from total_recall_hook.config.settings import CONFIG_PATH
@@ -24,8 +23,7 @@ from total_recall_hook.pipeline.following import follow_commit, undo_unstaged
 from total_recall_hook.pipeline.generated_files import GeneratedFiles, locked, tell_of_purge
 from total_recall_hook.pipeline.previous import PreviousVersions
 from total_recall_hook.pipeline.project import Project
-from total_recall_hook.pipeline.readers import Readers
-from total_recall_hook.pipeline.scoring import ScoringRun
+from total_recall_hook.pipeline.scoring import Readers, ScoringRun
 from total_recall_hook.reports.text import show_findings
 from total_recall_hook.store.index import INDEX_PATH
 from total_recall_hook.store.triggers import STORE_PATH, Store
@@ -107,8 +105,8 @@ def _score(
     follow_commit(project, generated, changes)
 
     # Load the changed files. In a merge, one that comes whole from a parent gets an entry, but is not judged.
-    documents, unreadable = project.load(project.kept(store, changes.changed | changes.merged))
-    judged_paths = project.kept(store, changes.changed)
+    documents, unreadable = project.load(project.indexed_files(store, changes.changed | changes.merged))
+    judged_paths = project.indexed_files(store, changes.changed)
     judged = [document for document in documents if document.path in judged_paths]
     previous = PreviousVersions(project, generated, changes, scoring.free_result)
     if len(changes.parents) > 1:  # A conflict in the store may have been resolved by taking one side.

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from total_recall_hook.checks.gate.gate import Gate
-from total_recall_hook.checks.gate.verdict import Verdict
+from total_recall_hook.checks.gate import Gate, Verdict
 from total_recall_hook.config.settings import matches
 from total_recall_hook.errors import RecallError
 from total_recall_hook.files import is_within, relative_to

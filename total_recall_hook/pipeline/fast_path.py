@@ -7,7 +7,7 @@ from total_recall_hook.checks.registry import codes_for_commit
 from total_recall_hook.config.settings import CONFIG_PATH
 from total_recall_hook.errors import RecallError
 from total_recall_hook.git.changes import Changes
-from total_recall_hook.git.staging import Update, leftovers
+from total_recall_hook.git.staging import Update, cleanup_updates
 from total_recall_hook.pipeline.generated_files import OUTPUTS, GeneratedFiles
 from total_recall_hook.pipeline.project import Project
 from total_recall_hook.store.encoding import ForeignFileError
@@ -53,5 +53,5 @@ def cleanup(project: Project, generated: GeneratedFiles, changes: Changes) -> li
     # With nothing else in the commit, an update would be announced as a rebuilt index.
     if changes.paths - {INDEX_PATH}:
         with suppress(RecallError):  # Cleaning up is no reason to stop a commit.
-            return leftovers(project.repo, changes, lambda: generated.unchanged([]))
+            return cleanup_updates(project.repo, changes, lambda: generated.unchanged([]))
     return []

@@ -18,7 +18,7 @@ from total_recall_hook.checks.view import View
 from total_recall_hook.errors import BadFileError, RecallError, explain
 from total_recall_hook.git import filters
 from total_recall_hook.git.changes import changes_since
-from total_recall_hook.markdown.document import decode, with_mark_of
+from total_recall_hook.markdown.document import decode, encode_like
 from total_recall_hook.pipeline.generated_files import OUTPUTS, tell_what_to_stage
 from total_recall_hook.pipeline.project import Project
 from total_recall_hook.pipeline.rewriting import Refusal, Rewrite, refusals, write
@@ -136,7 +136,7 @@ def _edited(content: bytes, findings: Sequence[Finding]) -> tuple[bytes, list[Fi
         for edit in sorted(edits, key=lambda edit: -edit.column):
             line = line[: edit.column] + edit.new.replace("\n", ending) + line[edit.column + len(edit.old) :]
         parts[2 * (number - 1)] = line
-    return with_mark_of(content, "".join(parts)), done
+    return encode_like(content, "".join(parts)), done
 
 
 def _fits(edit: Edit, lines: Sequence[str], others: Iterable[Edit]) -> bool:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from total_recall_hook.checks.gate.gate import Gate
+from total_recall_hook.checks.gate import Gate
 from total_recall_hook.config.settings import CONFIG_PATH, LOCAL
 from total_recall_hook.files import is_within
 from total_recall_hook.git.changes import Changes, conflicted, sides_in_progress
-from total_recall_hook.git.journal import Journal
+from total_recall_hook.git.staging import WriteLog
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.pipeline.baseline import tighten
 from total_recall_hook.pipeline.generated_files import GeneratedFiles
@@ -42,7 +42,7 @@ def undo_unstaged(project: Project, generated: GeneratedFiles, changes: Changes)
     """
     head, store, baseline = changes.parents[0], generated.store, generated.baseline
     staged = {path for path in (STORE_PATH, BASELINE_PATH) if generated.real_path(path) in changes.changed}
-    by_hook = {path for path in staged if Journal(project.repo).wrote(generated.original(path))}
+    by_hook = {path for path in staged if WriteLog(project.repo).wrote(generated.original(path))}
     renamed = set(changes.renamed.values())
 
     def restore_dropped(entries: dict[str, Any], committed: dict[str, Any]) -> None:
@@ -97,7 +97,7 @@ def follow_resolutions(project: Project, generated: GeneratedFiles) -> None:
             generated.baseline.entries.setdefault(path, scores[path])
 
 
-def tidy(
+def follow_missed_changes(
     project: Project, generated: GeneratedFiles, documents: Sequence[Document], folder: str = "."
 ) -> list[str]:
     """Follow the renames that the hook missed, and drop the entries of files that are gone. Return those."""

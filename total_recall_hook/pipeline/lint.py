@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from total_recall_hook.agents.kinds import is_instruction
 from total_recall_hook.checks import engine
-from total_recall_hook.checks.gate.gate import Gate
-from total_recall_hook.checks.gate.scores import Scores, by_path
+from total_recall_hook.checks.gate import Gate, Scores, by_path
 from total_recall_hook.checks.registry import codes_for
 from total_recall_hook.checks.store_state import needing_no_entry
 from total_recall_hook.checks.view import View
@@ -79,7 +78,9 @@ def check(project: Project, since: str | None) -> Report:
     changes = changes_since(project.repo, since) if since is not None else None
     generated = GeneratedFiles(project)
     previous = PreviousVersions(project, generated, changes) if changes else None
-    documents, unreadable = project.load(project.kept(generated.store, changes.paths if changes else None))
+    documents, unreadable = project.load(
+        project.indexed_files(generated.store, changes.paths if changes else None)
+    )
     gate = Gate(project.config, generated.baseline, history=previous)
     scores = Scores(gate, generated.store, by_path(documents), unreadable, is_committed_store=True)
     view = view_of(project, scores, changes)
@@ -133,7 +134,7 @@ def _add_possible_duplicates(
     wanted = {_terms(store, path, reader) for path in store.entries} - {frozenset()}
     if not wanted:
         return
-    others = project.kept(stored).keys() - store.entries.keys()
+    others = project.indexed_files(stored).keys() - store.entries.keys()
     alike = {path for path in others if _terms(stored, path, reader) in wanted}
     unknown = {path for path in others if reader == LOCAL and not stored.get(path, reader)}
     documents = project.load_stored(sorted(alike | unknown)).values()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 
-from total_recall_hook.checks.gate.gate import FileHistory, OldScore
+from total_recall_hook.checks.gate import FileHistory, OldScore
 from total_recall_hook.config.settings import LOCAL
 from total_recall_hook.errors import RecallError
 from total_recall_hook.git import filters
@@ -153,4 +153,4 @@ def baseline_at(project: Project, commit: str) -> Baseline:
 
 def _generated_file_at(project: Project, commit: str, path: str) -> bytes:
     real = project.tree.real(path)
-    return filters.plain(project.repo, f"{commit}:{real}", real)
+    return filters.read_decoded(project.repo, f"{commit}:{real}", real)

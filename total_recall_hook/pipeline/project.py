@@ -13,7 +13,7 @@ from total_recall_hook.config.parsing import parse_config
 from total_recall_hook.config.settings import CONFIG_PATH, Config, Kind
 from total_recall_hook.errors import BadFileError, RecallError
 from total_recall_hook.files import is_within, relative_to
-from total_recall_hook.git.repo import STATE_FOLDER, Repo, no_repo
+from total_recall_hook.git.repo import STATE_FOLDER, Repo, no_repo_error
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.snapshots.forms import to_document
 from total_recall_hook.snapshots.privacy import withheld
@@ -67,7 +67,7 @@ class Project:
     @property
     def repo(self) -> Repo:
         if self.tree.repo is None:
-            raise no_repo()
+            raise no_repo_error()
         return self.tree.repo
 
     @property
@@ -83,7 +83,7 @@ class Project:
     def discovery(self) -> Discovery:
         return Discovery(self.tree, self.config)
 
-    def kept(self, store: Store, among: set[str] | None = None) -> dict[str, Kind]:
+    def indexed_files(self, store: Store, among: set[str] | None = None) -> dict[str, Kind]:
         """Return the files whose entries are kept current: the discovered ones, and any scanned by name."""
         kinds = self.discovery.find(among)
         stored = store.entries.keys() if among is None else store.entries.keys() & among

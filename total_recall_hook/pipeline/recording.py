@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from total_recall_hook.checks.gate.gate import Gate
-from total_recall_hook.checks.gate.scores import Scores, by_path
+from total_recall_hook.checks.gate import Gate, Scores, by_path
 from total_recall_hook.config.parsing import parse_reader
 from total_recall_hook.errors import ReaderError, RecallError
 from total_recall_hook.json_input import JsonInput

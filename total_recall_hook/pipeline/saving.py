@@ -6,13 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from total_recall_hook.checks.gate.gate import Gate
-from total_recall_hook.checks.gate.scores import Scores, by_path
+from total_recall_hook.checks.gate import Gate, Scores, by_path
 from total_recall_hook.errors import RecallError
 from total_recall_hook.files import is_within
 from total_recall_hook.pipeline.baseline import put_result, tighten
 from total_recall_hook.pipeline.comparison_log import update_log
-from total_recall_hook.pipeline.following import tidy
+from total_recall_hook.pipeline.following import follow_missed_changes
 from total_recall_hook.pipeline.generated_files import GeneratedFiles, editing, tell_what_to_stage
 from total_recall_hook.pipeline.lint import report_on_scores
 from total_recall_hook.pipeline.previous import PreviousVersions
@@ -71,16 +70,16 @@ def seed(
     generated = GeneratedFiles(project)
     gate = Gate(project.config, generated.baseline, models)
     within = None if folder == "." else {path for path in project.tree.paths if is_within(path, folder)}
-    documents, unreadable = project.load(project.kept(generated.store, within))
+    documents, unreadable = project.load(project.indexed_files(generated.store, within))
     private = project.unstorable(document.path for document in documents)
     documents = [document for document in documents if document.path not in private]
     if dry_run:
-        dropped = tidy(project, generated, documents, folder)
+        dropped = follow_missed_changes(project, generated, documents, folder)
         report = scoring.dry_run(generated.store, documents, gate, force=force)
         return Seeded(report, len(documents), len(private), dropped)
 
     with editing(project) as generated:
-        dropped = tidy(project, generated, documents, folder)
+        dropped = follow_missed_changes(project, generated, documents, folder)
     with suppress(RecallError):  # A damaged log is for `compare` to report.
         if update_log(project):
             generated.written.append(COMPARISONS_PATH)

@@ -10,7 +10,7 @@ from total_recall_hook.pipeline.project import Project
 from total_recall_hook.recall.events import HookEvent
 from total_recall_hook.recall.log import AGENT, ConversationLog, EntryKind, LogEntry, short_hash
 from total_recall_hook.recall.search import SearchableFiles
-from total_recall_hook.snapshots.texts import Texts
+from total_recall_hook.snapshots.tree import Texts
 from total_recall_hook.terminal import printable
 
 _TIME_BUDGET_S = 0.5

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping
 from itertools import zip_longest
 
-from total_recall_hook.store.comparisons import Comparison
+from total_recall_hook.store.comparisons import ReaderComparison
 from total_recall_hook.terminal import Part, Styled, say, say_table
 
 
-def show_comparisons(comparisons: Mapping[str, Comparison]) -> None:
+def show_comparisons(comparisons: Mapping[str, ReaderComparison]) -> None:
     for number, (path, comparison) in enumerate(comparisons.items()):
         if number:
             say()
@@ -16,7 +16,7 @@ def show_comparisons(comparisons: Mapping[str, Comparison]) -> None:
         say("  ", Styled("shared terms: ", dim=True), ", ".join(comparison.shared) or "none")
 
 
-def _rows(comparison: Comparison) -> list[list[Part]]:
+def _rows(comparison: ReaderComparison) -> list[list[Part]]:
     readers, results = list(comparison.results), comparison.results.values()
     samples = zip_longest(*(result.samples for result in results), fillvalue="")
     return [

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from total_recall_hook.agents.loading import Loaded
+from total_recall_hook.agents.loading import LoadedFile
 from total_recall_hook.store.encoding import Json
 from total_recall_hook.terminal import Part, Styled, count, say, say_table
 
@@ -10,7 +10,7 @@ _BAR_WIDTH = 20
 _HEAVY = 0.2
 """A file that takes this share of the budget is highlighted."""
 
-Contexts = Mapping[str, Sequence[Loaded]]
+Contexts = Mapping[str, Sequence[LoadedFile]]
 
 
 def context_json(contexts: Contexts, budget: int) -> Json:
@@ -32,7 +32,7 @@ def context_json(contexts: Contexts, budget: int) -> Json:
 
 def show_contexts(contexts: Contexts, budget: int, path: str | None) -> None:
     """Draw each agent's files as bars on one scale. Agents that load exactly the same are drawn once."""
-    alike: dict[tuple[Loaded, ...], list[str]] = {}
+    alike: dict[tuple[LoadedFile, ...], list[str]] = {}
     for agent, files in contexts.items():
         alike.setdefault(tuple(_heaviest_first(files)), []).append(agent)
     most = max((file.tokens for files in alike for file in files), default=0)
@@ -44,7 +44,7 @@ def show_contexts(contexts: Contexts, budget: int, path: str | None) -> None:
     say(Styled(note, dim=True))
 
 
-def _headline(files: Sequence[Loaded], budget: int, path: str | None) -> list[Part]:
+def _headline(files: Sequence[LoadedFile], budget: int, path: str | None) -> list[Part]:
     if not files:
         return [f"loads nothing {f'for {path}' if path else 'into every conversation'}."]
     total = _total(files)
@@ -56,7 +56,7 @@ def _headline(files: Sequence[Loaded], budget: int, path: str | None) -> list[Pa
     return [f"{amount}, {total / budget:.0%} of the budget of {budget:,}."]
 
 
-def _row(file: Loaded, most: int, budget: int) -> list[Part]:
+def _row(file: LoadedFile, most: int, budget: int) -> list[Part]:
     heavy = file.tokens >= _HEAVY * budget
     bar = Styled(
         "#" * round(_BAR_WIDTH * file.tokens / (most or 1)), "yellow" if heavy else None, dim=not heavy
@@ -65,9 +65,9 @@ def _row(file: Loaded, most: int, budget: int) -> list[Part]:
     return [tokens, bar, Styled(file.path, bold=heavy), Styled(file.reason, dim=True)]
 
 
-def _heaviest_first(files: Sequence[Loaded]) -> list[Loaded]:
+def _heaviest_first(files: Sequence[LoadedFile]) -> list[LoadedFile]:
     return sorted(files, key=lambda file: (-file.tokens, file.path))
 
 
-def _total(files: Sequence[Loaded]) -> int:
+def _total(files: Sequence[LoadedFile]) -> int:
     return sum(file.tokens for file in files)

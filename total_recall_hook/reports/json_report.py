@@ -1,7 +1,7 @@
 """The JSON report. Its fields are public: add to them, but keep them."""
 
 from total_recall_hook.checks.finding import Finding
-from total_recall_hook.checks.gate.verdict import Verdict
+from total_recall_hook.checks.gate import Verdict
 from total_recall_hook.reports.report import Report
 from total_recall_hook.store.encoding import Json
 from total_recall_hook.store.triggers import subject_json

@@ -6,7 +6,7 @@ from textwrap import shorten
 from typing import NamedTuple
 
 from total_recall_hook.checks.finding import Finding
-from total_recall_hook.checks.gate.verdict import Verdict
+from total_recall_hook.checks.gate import Verdict
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.reports.report import Report
 from total_recall_hook.reports.text import remarks, show_findings, styled_status

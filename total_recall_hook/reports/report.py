@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from total_recall_hook.checks.finding import Finding, Severity
-from total_recall_hook.checks.gate.verdict import Verdict
+from total_recall_hook.checks.gate import Verdict
 
 
 class Forecast(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from total_recall_hook.checks.accepted import is_accepted
 from total_recall_hook.checks.finding import Finding, Severity, line_ranges
-from total_recall_hook.checks.gate.verdict import Status, Verdict
+from total_recall_hook.checks.gate import Status, Verdict
 from total_recall_hook.checks.registry import CHECKS
 from total_recall_hook.reports.report import Forecast, Report
 from total_recall_hook.terminal import Part, Styled, count, say, say_table, tell

@@ -96,7 +96,7 @@ class Layout:
     def text(self, lines: Iterable[int]) -> str:
         return "".join(f"{self.document.lines[number - 1]}\n" for number in sorted(lines))
 
-    def torn(self, lines: Collection[int]) -> UnbreakableSpan | None:
+    def broken_span(self, lines: Collection[int]) -> UnbreakableSpan | None:
         """Return the first span that would be broken if these lines were moved, or None."""
         edges = sorted(n for line in lines for n in (line, line + 1) if (n in lines) != (n - 1 in lines))
         for span in filter(None, map(self._span_across.get, edges)):

@@ -13,11 +13,11 @@ from total_recall_hook.agents.kinds import is_prose
 from total_recall_hook.agents.parts import everything_in
 from total_recall_hook.agents.tokens import estimate
 from total_recall_hook.config.settings import Kind
-from total_recall_hook.files import is_within, lineage
+from total_recall_hook.files import is_within, path_prefixes
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.markdown.language import is_english
 from total_recall_hook.markdown.mentions import mentions
-from total_recall_hook.sections.departures import FOR_ALL_WORK, Departure, Departures
+from total_recall_hook.sections.candidates import FOR_ALL_WORK, SplitCandidate, SplitCandidates
 from total_recall_hook.sections.headings import is_urgent, roots, subject_of, tasks_of, topic_of
 from total_recall_hook.sections.layout import Layout, Section
 from total_recall_hook.text.words import terms
@@ -76,7 +76,7 @@ _FILE_TYPES = {
 }
 
 
-class Scopes:
+class ScopeSuggester:
     def __init__(self, files: Collection[str], folder: str) -> None:
         """Take the project's files, and the folder from which the text's paths may start."""
         # Docs and tools' folders are named as things to read or run, not as what is being edited.
@@ -115,7 +115,9 @@ class Scopes:
     def _main_folder(self, title: str, opening: str, text: str) -> str | None:
         """Return the folder that a text is about, going by its title and the paths that it mentions."""
         paths = self._mentioned_paths(text)
-        counts = Counter(folder for path in paths for folder in lineage(path) if folder in self._code_folders)
+        counts = Counter(
+            folder for path in paths for folder in path_prefixes(path) if folder in self._code_folders
+        )
         common = sorted((folder for folder, count in counts.items() if 3 * count > 2 * len(paths)), key=len)
         for folder in common:
             has_evidence = len(paths) > 1 or folder in opening or folder.count("/") < 2
@@ -135,7 +137,7 @@ class Scopes:
 
     def _reaches_beyond(self, folder: str, text: str) -> bool:
         """Return whether a text also gives rules for other folders, or for those who import it."""
-        above = {"", *lineage(posixpath.dirname(folder))}
+        above = {"", *path_prefixes(posixpath.dirname(folder))}
         beside = (other for other in self._code_folders if posixpath.dirname(other) in above)
         others = {word for other in beside for word in _words(posixpath.basename(other))} - _words(folder)
         orders = (line for line in text.split("\n") if _IMPERATIVE.search(line))
@@ -182,7 +184,9 @@ class Scopes:
     def _code_folders(self) -> set[str]:
         """The folders in which at least half of the files are source files."""
         code, every = (
-            Counter(folder for path in files if "/" in path for folder in lineage(posixpath.dirname(path)))
+            Counter(
+                folder for path in files if "/" in path for folder in path_prefixes(posixpath.dirname(path))
+            )
             for files in (self._files, self._all)
         )
         return {folder for folder, files in code.items() if 2 * files >= every[folder]}
@@ -196,15 +200,15 @@ class Scopes:
 
 
 class ScopedSection(NamedTuple):
-    text: Departure
+    text: SplitCandidate
     patterns: tuple[str, ...]
 
 
-def heaviest(layout: Layout, scopes: Scopes) -> list[ScopedSection]:
+def sections_worth_scoping(layout: Layout, scopes: ScopeSuggester) -> list[ScopedSection]:
     """Return the sections whose scoping saves the most tokens, in file order. It reads only English."""
     if not is_english(layout.document):
         return []
-    candidates = Departures(layout)
+    candidates = SplitCandidates(layout)
 
     def scoped(sections: Sequence[Section]) -> Iterator[ScopedSection]:
         for section in sections[:_MAX_SECTIONS]:
@@ -223,7 +227,9 @@ def heaviest(layout: Layout, scopes: Scopes) -> list[ScopedSection]:
     alike: dict[tuple[str, tuple[str, ...]], frozenset[int]] = {}
     for text, patterns in scoped(layout.chapters):
         alike[text.name, patterns] = text.lines | alike.get((text.name, patterns), set())
-    found = [ScopedSection(Departure(name, lines), patterns) for (name, patterns), lines in alike.items()]
+    found = [
+        ScopedSection(SplitCandidate(name, lines), patterns) for (name, patterns), lines in alike.items()
+    ]
     found = sorted(found, key=lambda each: -layout.size(each.text.lines))[:_MAX_PARTS]
     return sorted(found, key=lambda each: min(each.text.lines))
 

@@ -10,7 +10,7 @@ from total_recall_hook.reports.report import Report
 from total_recall_hook.setup import hooks, launcher, outputs, seeding
 from total_recall_hook.setup.editor import Editor
 from total_recall_hook.setup.hooks import HookRunner
-from total_recall_hook.setup.managers import Source
+from total_recall_hook.setup.managers import HookSource
 from total_recall_hook.setup.templates import CONFIG, CONFIG_OF_0_1, RULE, RULE_OF_0_1, RULE_PATH
 from total_recall_hook.store.baseline import BASELINE_PATH
 from total_recall_hook.store.triggers import STORE_PATH
@@ -21,7 +21,7 @@ _SETTINGS, _RECALL = "settings", "tells agents how to use the index"
 
 
 @dataclass
-class Outcome:
+class SetupOutcome:
     editor: Editor
     runner: HookRunner
     reachable: bool = False
@@ -29,7 +29,7 @@ class Outcome:
     report: Report = field(default_factory=Report)
 
 
-def set_up(source: Source | None) -> Outcome:
+def set_up(source: HookSource | None) -> SetupOutcome:
     project = Project.tracked()
     outcome = _begin(project)
     editor, runner = outcome.editor, outcome.runner
@@ -73,7 +73,7 @@ def set_up(source: Source | None) -> Outcome:
     return outcome
 
 
-def undo() -> Outcome:
+def undo() -> SetupOutcome:
     outcome = _begin(Project.tracked())
     editor = outcome.editor
     hooks.uninstall(editor, outcome.runner)
@@ -91,11 +91,11 @@ def undo() -> Outcome:
     return outcome
 
 
-def _begin(project: Project) -> Outcome:
+def _begin(project: Project) -> SetupOutcome:
     if project.repo.ask("ls-files", "--unmerged"):
         raise RecallError("Some files have merge conflicts. Finish or abort the merge, and run this again.")
     editor = Editor(project.repo)
-    return Outcome(editor, hooks.detect(editor))
+    return SetupOutcome(editor, hooks.detect(editor))
 
 
 def _is_adoption(editor: Editor) -> bool:

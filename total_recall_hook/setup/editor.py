@@ -130,7 +130,9 @@ class Editor:
         if entry is None:
             return None
         converted = self._is_converted(path)
-        content = filters.plain(self.repo, entry.blob, path) if converted else self.repo.blob(entry.blob)
+        content = (
+            filters.read_decoded(self.repo, entry.blob, path) if converted else self.repo.blob(entry.blob)
+        )
         if not content and self.repo.ask("diff-files", "--diff-filter=A", "--", f":(literal){path}"):
             return None  # It is only there from `git add -N`.
         return content

@@ -15,7 +15,7 @@ from total_recall_hook.git.frameworks import LEFTHOOK_CONFIGS, LEFTHOOK_LOCALS
 from total_recall_hook.setup import launcher, managers, scripts, shell_syntax
 from total_recall_hook.setup.editor import Editor, TextEdit
 from total_recall_hook.setup.launcher import AGAIN
-from total_recall_hook.setup.managers import PRE_COMMIT_CONFIGS, PREK_CONFIGS, Source
+from total_recall_hook.setup.managers import PRE_COMMIT_CONFIGS, PREK_CONFIGS, HookSource
 from total_recall_hook.setup.scripts import HOOK, PURPOSE
 from total_recall_hook.setup.trial import husky, lefthook, pre_commit, shell
 
@@ -67,7 +67,7 @@ def detect(editor: Editor) -> HookRunner:
     return HookRunner("git", hook, shared=shared)
 
 
-def install(editor: Editor, runner: HookRunner, source: Source | None) -> None:
+def install(editor: Editor, runner: HookRunner, source: HookSource | None) -> None:
     config, folder = runner.config, runner.hook.parent
     if folder.exists() and not folder.is_dir():
         raise RecallError(f"core.hooksPath is {folder}, which turns hooks off. Unset it {AGAIN}.")
@@ -164,7 +164,7 @@ def _add_to_script(editor: Editor, runner: HookRunner, path: str) -> None:
         raise RecallError(f"{path} ends without running total-recall. Delete our lines from it {AGAIN}.")
 
 
-def _add_to_framework(editor: Editor, runner: HookRunner, config: str, source: Source | None) -> None:
+def _add_to_framework(editor: Editor, runner: HookRunner, config: str, source: HookSource | None) -> None:
     """Try the entry and then add it. A pre-commit that is too old for it would stop every commit."""
     add = partial(managers.add_to_pre_commit, config, source=source)
     try:

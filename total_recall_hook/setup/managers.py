@@ -29,14 +29,14 @@ _LOCAL_HOOK = {
 _LEFTHOOK_ROUTE = ("pre-commit", "commands", NAME)
 
 
-class Source(NamedTuple):
+class HookSource(NamedTuple):
     """A git repository from which pre-commit installs the tool for everyone."""
 
     repo: str
     rev: str
 
 
-def add_to_pre_commit(path: str, text: str, source: Source | None) -> str:
+def add_to_pre_commit(path: str, text: str, source: HookSource | None) -> str:
     """Add the hook last, so that it reads files after the formatters have rewritten them."""
     data = _load(path, text)
     route = _find_hook(data, _has_our_id)

@@ -3,20 +3,18 @@
 from contextlib import suppress
 
 from total_recall_hook.checks.accepted import as_known, by_file
-from total_recall_hook.checks.gate.gate import Gate
-from total_recall_hook.checks.gate.scores import Scores, by_path
+from total_recall_hook.checks.gate import Gate, Scores, by_path
 from total_recall_hook.config.settings import Config
 from total_recall_hook.errors import RecallError
 from total_recall_hook.files import write_atomic
 from total_recall_hook.pipeline.accepting import acceptable_findings, scorer_to_record
-from total_recall_hook.pipeline.baseline import admit
-from total_recall_hook.pipeline.following import tidy
+from total_recall_hook.pipeline.baseline import add_flagged
+from total_recall_hook.pipeline.following import follow_missed_changes
 from total_recall_hook.pipeline.generated_files import OUTPUTS, GeneratedFiles, editing
 from total_recall_hook.pipeline.lint import report_on_scores
 from total_recall_hook.pipeline.project import Project
-from total_recall_hook.pipeline.readers import Readers
 from total_recall_hook.pipeline.saving import save
-from total_recall_hook.pipeline.scoring import ScoringRun
+from total_recall_hook.pipeline.scoring import Readers, ScoringRun
 from total_recall_hook.reports.report import Report
 from total_recall_hook.setup.editor import Editor
 from total_recall_hook.setup.templates import RULE_PATH
@@ -44,11 +42,13 @@ def seed(editor: Editor, *, adopt: bool) -> tuple[Report, bool]:
     source = project if edited else Project.staged()
     source.config = project.config
     files = GeneratedFiles(project)
-    documents, unreadable = source.load(source.kept(files.store) if project.config.store or adopt else {})
+    documents, unreadable = source.load(
+        source.indexed_files(files.store) if project.config.store or adopt else {}
+    )
     with ScoringRun(Readers(project)) as scoring:
         if project.config.store:
             with editing(project) as files:
-                dropped = tidy(source, files, documents)
+                dropped = follow_missed_changes(source, files, documents)
             if dropped:
                 gone = count(len(dropped), "deleted or excluded file")
                 editor.notes.append(f"Dropped the entries of {gone}, such as {dropped[0]}.")
@@ -59,7 +59,7 @@ def seed(editor: Editor, *, adopt: bool) -> tuple[Report, bool]:
     if adopt and not scoring.failures:
         findings = acceptable_findings(source, files.store, documents)
         baseline = Baseline()
-        admit(Gate(project.config, baseline), documents, files.store)
+        add_flagged(Gate(project.config, baseline), documents, files.store)
         baseline.accept(by_file(findings))
         baseline.drop(withheld(source.tree, baseline.paths, [BASELINE_PATH]))
         baseline.mark(scorer_to_record(project, GeneratedFiles(project)))

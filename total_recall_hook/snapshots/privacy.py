@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from total_recall_hook.files import lineage, relative_to
+from total_recall_hook.files import path_prefixes, relative_to
 from total_recall_hook.git import filters
 from total_recall_hook.git.repo import Repo
 from total_recall_hook.snapshots.forms import LFS_DRIVER, Forms
@@ -80,7 +80,7 @@ def _is_staged_as_cipher(tree: Tree, path: str, driver: str) -> bool:
 
 
 def _why_not_committed(repo: Repo, path: str) -> str | None:
-    for folder in list(lineage(path))[:-1]:
+    for folder in list(path_prefixes(path))[:-1]:
         if folder in repo.entries.submodules or (repo.root / folder / ".git").exists():
             return f"{folder} is a repository of its own. Choose a file outside it."
     if path in repo.entries:

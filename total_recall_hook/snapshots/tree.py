@@ -3,20 +3,21 @@
 import os
 import posixpath
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from total_recall_hook.config.settings import Kind
 from total_recall_hook.errors import BadFileError, RecallError
-from total_recall_hook.files import leads_outside, lineage, read_optional, real_path, relative_to
+from total_recall_hook.files import outside_error, path_prefixes, read_optional, real_path, relative_to
 from total_recall_hook.git import filters
 from total_recall_hook.git.frameworks import restaged_later
 from total_recall_hook.git.listing import LINK_MODE, Listing
 from total_recall_hook.git.process import Arguments
 from total_recall_hook.git.repo import GitError, Repo
-from total_recall_hook.markdown.document import MAX_BYTES, TOO_LARGE
-from total_recall_hook.snapshots.forms import Content, Forms, looks_like_cipher
+from total_recall_hook.markdown.document import MAX_BYTES, TOO_LARGE, Document
+from total_recall_hook.snapshots.forms import Content, Forms, looks_like_cipher, to_document
 
 VENDORED = frozenset({"node_modules", "vendor", "third_party", "site-packages", ".venv"})
 _MAX_LINK_HOPS = 40
@@ -77,10 +78,10 @@ class Tree:
     def real(self, path: str) -> str:
         """Return where `path` leads in the repository, also through links that are checked out as text."""
         real = real_path(self.root, path)
-        if any(map(self._is_link_as_text, lineage(real))):
+        if any(map(self._is_link_as_text, path_prefixes(real))):
             target = self._follow(real)
             if target is None:
-                raise leads_outside(path)
+                raise outside_error(path)
             return real_path(self.root, target)
         return real
 
@@ -89,7 +90,7 @@ class Tree:
         path = self.real(path)
         content = read_optional(self.root, path)
         if content is None and self.repo and path in self._entries and self._entries[path].sparse:
-            return filters.plain(self.repo, self._entries[path].blob, path)
+            return filters.read_decoded(self.repo, self._entries[path].blob, path)
         return content
 
     @cached_property
@@ -131,7 +132,7 @@ class Tree:
         """Return where `path` leads by the links in git's index, or None if that is outside the project."""
         targets = self._link_texts
         for _ in range(_MAX_LINK_HOPS):
-            link = next(filter(targets.__contains__, lineage(path)), None)
+            link = next(filter(targets.__contains__, path_prefixes(path)), None)
             if link is None:
                 return path
             real = os.path.normpath(self.root / posixpath.dirname(link) / (targets[link] + path[len(link) :]))
@@ -178,7 +179,7 @@ class StagedTree(Tree):
         """Return the file as it is staged, or from disk if git does not track it."""
         path = self.real(path)
         entry = self._entries.get(path)
-        staged = filters.plain(self.repo, entry.blob, path) if self.repo and entry else None
+        staged = filters.read_decoded(self.repo, entry.blob, path) if self.repo and entry else None
         return staged or read_optional(self.root, path)  # `git add -N` stages an empty blob.
 
     def own_queries(self, *paths: str) -> Iterator[Arguments]:
@@ -238,3 +239,20 @@ def walk(root: Path, folder: str) -> list[str]:
         links = [name for name in folders if Path(parent, name).is_symlink()]
         paths += [Path(parent, name).relative_to(root).as_posix() for name in (*files, *links)]
     return paths
+
+
+class Texts:
+    def __init__(self, tree: Tree, kind: Callable[[str], Kind], loaded: Iterable[Document] = ()) -> None:
+        self._tree, self._kind = tree, kind
+        self._known: dict[str, Document | None] = {document.path: document for document in loaded}
+
+    def get(self, paths: Iterable[str]) -> dict[str, Document]:
+        """Return those of `paths` that the tree lists and that are text. Ask for many, as it may run git."""
+        listed = [path for path in paths if path in self._tree.paths]
+        unread = [path for path in listed if path not in self._known]
+        if unread:
+            for path, forms in self._tree.read_forms(unread).items():
+                self._known[path] = None
+                with suppress(BadFileError):
+                    self._known[path] = to_document(path, self._kind(path), forms)
+        return {path: document for path in listed if (document := self._known[path])}

@@ -5,19 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from total_recall_hook.checks.finding import Finding
-from total_recall_hook.checks.focus import arguments
-from total_recall_hook.checks.gate.gate import Gate
-from total_recall_hook.checks.gate.parts import leaving
-from total_recall_hook.checks.gate.verdict import Verdict
+from total_recall_hook.checks.focus import command_arguments
+from total_recall_hook.checks.gate import Gate, Verdict
+from total_recall_hook.checks.subjects import movable_sections
 from total_recall_hook.config.settings import LOCAL, Kind
 from total_recall_hook.errors import RecallError
 from total_recall_hook.pipeline.generated_files import GeneratedFiles
-from total_recall_hook.pipeline.readers import Readers
-from total_recall_hook.pipeline.scoring import ScoringRun
-from total_recall_hook.sections.departures import FOR_ALL_WORK
+from total_recall_hook.pipeline.scoring import Readers, ScoringRun
+from total_recall_hook.sections.candidates import FOR_ALL_WORK
 from total_recall_hook.sections.headings import is_alarming, name_of, subject_of
 from total_recall_hook.sections.layout import Layout
-from total_recall_hook.sections.scopes import heaviest
+from total_recall_hook.sections.scopes import sections_worth_scoping
 from total_recall_hook.split.moves import Move, Original, outermost_sections
 from total_recall_hook.split.obstacles import placeholder_in
 from total_recall_hook.split.proposal import HeldBackMove, Proposal, ProposedPart, Proposer
@@ -91,7 +89,9 @@ def _by_subject(proposer: Proposer, verdict: Verdict, gate: Gate, *, with_scopes
             reason=f'It is focused on "{result.phrase}" (confidence {result.confidence:.2f}). '
             "To move a section all the same, use `--move HEADING`."
         )
-    if moves := [Move(found.lines, found.name) for found in leaving(document, verdict.reader, result)]:
+    if moves := [
+        Move(found.lines, found.name) for found in movable_sections(document, verdict.reader, result)
+    ]:
         return _vetted(proposer, proposer.scoped(moves) if with_scopes else moves, verdict.status.flagged)
     low = f"Its confidence is low ({result.confidence:.2f})"
     if len(result.subjects) > 1:
@@ -101,7 +101,7 @@ def _by_subject(proposer: Proposer, verdict: Verdict, gate: Gate, *, with_scopes
         )
     return Proposal(
         reason=f"{low}, but the {verdict.reader} reader found no second subject to move out. "
-        f"`total-recall lint --explain {arguments(gate, verdict)}` shows what strays."
+        f"`total-recall lint --explain {command_arguments(gate, verdict)}` shows what strays."
     )
 
 
@@ -113,7 +113,7 @@ def _by_scope(proposer: Proposer) -> Proposal:
     ]
     if not sizes:
         return Proposal(reason="No agent loads it into every conversation, so a scope would save nothing.")
-    if found := heaviest(original.layout, proposer.scopes):
+    if found := sections_worth_scoping(original.layout, proposer.scopes):
         moves = [Move(text.lines, text.name, scope=patterns) for text, patterns in found]
         return _vetted(proposer, moves, max(sizes) > view.config.budget)
     return Proposal(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from total_recall_hook.markdown.blocks import Block
 from total_recall_hook.markdown.directives import directives
-from total_recall_hook.markdown.document import Document, lines_of, with_mark_of
+from total_recall_hook.markdown.document import Document, encode_like, lines_of
 from total_recall_hook.markdown.links import Links, written_headings
 from total_recall_hook.markdown.markup import CONTAINERS
 from total_recall_hook.sections.cuts import title_of
@@ -193,12 +193,12 @@ class Composer:
         newline = _line_ending((existing or self._lines)[0]) or "\n"
         texts = self._body(draft, newline)
         if target is None:
-            return with_mark_of(self._original.content, "".join(texts))
+            return encode_like(self._original.content, "".join(texts))
         while texts and not texts[0].strip():
             del texts[0]
         if target.base:
             _separate(existing, newline)
-            return with_mark_of(target.base, "".join(existing + [t.rstrip("\r\n") + newline for t in texts]))
+            return encode_like(target.base, "".join(existing + [t.rstrip("\r\n") + newline for t in texts]))
         text = "".join([line + newline for line in target.front_matter] + texts)
         return (text if _line_ending(text) else text + newline).encode()
 

@@ -7,12 +7,10 @@ from collections.abc import Collection, Sequence
 
 from total_recall_hook.agents import parts
 from total_recall_hook.agents.agent import Scoping
-from total_recall_hook.agents.header import read_header
-from total_recall_hook.agents.scope import Scope, mode_of, scope_of
+from total_recall_hook.agents.header import Scope, mode_of, read_header, scope_of
 from total_recall_hook.checks.misloaded import front_matter as misloaded
 from total_recall_hook.markdown.document import Document
-from total_recall_hook.markdown.front_matter import read_front_matter
-from total_recall_hook.markdown.loose import YAML_KEY
+from total_recall_hook.markdown.front_matter import YAML_KEY, read_front_matter
 from total_recall_hook.split.locations import NoLocationError
 from total_recall_hook.split.moves import Move, Original
 

@@ -10,8 +10,7 @@ from total_recall_hook.agents.discovery import Discovery
 from total_recall_hook.checks import engine
 from total_recall_hook.checks.accepted import publishable
 from total_recall_hook.checks.finding import Finding
-from total_recall_hook.checks.gate.gate import Gate
-from total_recall_hook.checks.gate.scores import Scores
+from total_recall_hook.checks.gate import Gate, Scores
 from total_recall_hook.checks.registry import CHECKS, codes_for
 from total_recall_hook.checks.view import View
 from total_recall_hook.config.settings import LOCAL

@@ -9,9 +9,8 @@ from typing import NamedTuple
 from total_recall_hook.agents.parts import scoping_of
 from total_recall_hook.agents.tokens import estimate
 from total_recall_hook.checks.finding import Finding
-from total_recall_hook.checks.gate.gate import Gate
-from total_recall_hook.checks.gate.parts import leaving
-from total_recall_hook.checks.gate.verdict import Status
+from total_recall_hook.checks.gate import Gate, Status
+from total_recall_hook.checks.subjects import movable_sections
 from total_recall_hook.config.settings import LOCAL, Kind
 from total_recall_hook.errors import RecallError
 from total_recall_hook.markdown.blocks import Block
@@ -20,7 +19,7 @@ from total_recall_hook.pipeline.rewriting import Rewrite, refusals, write
 from total_recall_hook.pipeline.scoring import ScoringRun
 from total_recall_hook.resonance import Result
 from total_recall_hook.sections.cuts import parents_left
-from total_recall_hook.sections.scopes import Scopes
+from total_recall_hook.sections.scopes import ScopeSuggester
 from total_recall_hook.split.arranging import Arranger
 from total_recall_hook.split.compose import Composer, Draft
 from total_recall_hook.split.locations import PartLocations
@@ -98,7 +97,7 @@ class Proposer:
     def __init__(self, original: Original, scoring: ScoringRun, gate: Gate, *, relink: bool) -> None:
         self.original, self._scoring, self._gate, self._relink = original, scoring, gate, relink
         self.locations = PartLocations(original)
-        self.scopes = Scopes(original.project.tree.paths, original.view.loading.folder(original.path))
+        self.scopes = ScopeSuggester(original.project.tree.paths, original.view.loading.folder(original.path))
         self._arranger = Arranger(original, self.locations)
 
     def propose(self, moves: Sequence[Move], excluded_paths: Collection[str] = ()) -> Proposal:
@@ -205,7 +204,7 @@ class Proposer:
         is_divisible = is_worse = False
         if document and result and status and status.flagged:
             # Another reader may not divide the part as the local one does.
-            is_divisible = self._gate.readers[0] == LOCAL and bool(leaving(document, LOCAL, result))
+            is_divisible = self._gate.readers[0] == LOCAL and bool(movable_sections(document, LOCAL, result))
             is_worse = not (earlier and self._gate.verdict(document, LOCAL, earlier).status.flagged)
         part = ProposedPart(drafts[path], target, result, status, is_divisible, is_worse)
         if target is None:

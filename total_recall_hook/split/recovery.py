@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 
-from total_recall_hook.markdown.document import Document, lines_of, with_mark_of
+from total_recall_hook.markdown.document import Document, encode_like, lines_of
 from total_recall_hook.split.compose import Draft
 from total_recall_hook.split.moves import Move, Target
 
@@ -32,7 +32,7 @@ def earlier_forms(original: Document, move: Move, target: Document, content: byt
     length_from = list(accumulate(bool(line.strip()) for line in reversed(lines)))[::-1]
     starts = (n for n in range(1, len(lines)) if lines[n].strip() and not lines[n - 1].strip())
     for start in sorted(starts, key=lambda n: abs(length_from[n] - length))[:_MAX_GUESSES]:
-        yield with_mark_of(content, "".join(lines[:start]))
+        yield encode_like(content, "".join(lines[:start]))
 
 
 def wrong_guesses(targets: Sequence[Target], drafts: Mapping[str, Draft]) -> set[RecoveryGuess]:

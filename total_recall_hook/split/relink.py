@@ -14,7 +14,7 @@ from total_recall_hook.agents.kinds import may_have_kind
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.errors import BadFileError
 from total_recall_hook.files import relative_to
-from total_recall_hook.markdown.document import Document, decode, lines_of, with_mark_of
+from total_recall_hook.markdown.document import Document, decode, encode_like, lines_of
 from total_recall_hook.markdown.links import Link, Links, letters, slugs, written_headings
 from total_recall_hook.split.moves import Original
 
@@ -141,7 +141,7 @@ def relinked(content: bytes, changes: Iterable[LinkChange]) -> bytes:
         if new and label:
             head = head[: label.start()] + new + head[label.end() :]
         lines[change.line - 1] = f"{head}{change.new}{rest[len(change.old) :]}"
-    return with_mark_of(content, "".join(lines))
+    return encode_like(content, "".join(lines))
 
 
 def path_between(source: str, path: str) -> str:

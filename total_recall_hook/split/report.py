@@ -9,8 +9,8 @@ from io import BytesIO
 from total_recall_hook.agents.known import AGENTS
 from total_recall_hook.agents.parts import scope_lines, scoping_of
 from total_recall_hook.checks.finding import line_ranges
-from total_recall_hook.checks.gate.parts import parts
-from total_recall_hook.checks.gate.verdict import Verdict
+from total_recall_hook.checks.gate import Verdict
+from total_recall_hook.checks.subjects import parts
 from total_recall_hook.config.settings import LOCAL
 from total_recall_hook.reports.json_report import finding_json, verdict_json
 from total_recall_hook.reports.text import show_findings

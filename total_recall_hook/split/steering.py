@@ -56,7 +56,7 @@ def _validate(original: Original, moves: Sequence[Move]) -> None:
             raise RecallError(
                 f"There is no text of {path} to move to {move.path or 'a part'}. Check the lines."
             )
-        if bond := layout.torn(move.lines):
+        if bond := layout.broken_span(move.lines):
             raise RecallError(
                 f"That would cut through the {bond.name} on lines {bond.start}-{bond.end} of {path}. "
                 "Move all of it, or none."

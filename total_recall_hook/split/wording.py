@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from total_recall_hook.markdown.blocks import Block
 from total_recall_hook.markdown.pointers import is_pointer
-from total_recall_hook.sections.departures import refers_to
+from total_recall_hook.sections.candidates import refers_to
 from total_recall_hook.sections.headings import (
     is_how_to,
     is_numbered,

@@ -10,7 +10,7 @@ from total_recall_hook.agents.loading import Loading
 from total_recall_hook.git.repo import STATE_FOLDER, Repo
 from total_recall_hook.pipeline.project import Project
 from total_recall_hook.recall.log import AGENT, ConversationLog, EntryKind, LogEntry
-from total_recall_hook.snapshots.texts import Texts
+from total_recall_hook.snapshots.tree import Texts
 from total_recall_hook.stats.offers import HoldoutTrial, OfferCounts, compare, outcomes
 
 

@@ -14,7 +14,7 @@ VERSION = 1
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ReaderComparison:
     """Several readers' results for one file."""
 
     results: Mapping[str, Result]
@@ -43,13 +43,13 @@ def parse_comparisons(content: bytes | None) -> Json:
         ) from None
 
 
-def run_json(comparisons: Mapping[str, Comparison]) -> Json:
+def run_json(comparisons: Mapping[str, ReaderComparison]) -> Json:
     """Return the log's record of one run, from each file's comparison."""
     now = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
     return {"runAt": now, "files": {path: _file_json(comparison) for path, comparison in comparisons.items()}}
 
 
-def _file_json(comparison: Comparison) -> Json:
+def _file_json(comparison: ReaderComparison) -> Json:
     fields = ("phrase", "samples", "convergence", "confidence", "agreement", "focus", "digest")
     return {
         "models": {

@@ -12,7 +12,7 @@ from total_recall_hook.checks.certainty import is_same_file, stem
 from total_recall_hook.checks.view import View
 from total_recall_hook.git.changes import RENAME_LIMIT, Changes, staged_changes
 from total_recall_hook.git.filters import checked_out
-from total_recall_hook.git.history import Commit, History, changes_in, files_under, read_files
+from total_recall_hook.git.history import Commit, RecentCommits, changes_in, files_under, read_files
 from total_recall_hook.git.repo import GitError, Repo
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.snapshots.tree import Tree
@@ -21,7 +21,7 @@ _MOST_MOVES = 20
 _MOST_COMPARED = 50
 """If more files than this keep their names when a folder moves, the rest are not read."""
 _ALPHANUMERIC = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
-_logs: WeakKeyDictionary[Repo, dict[str, History]] = WeakKeyDictionary()
+_logs: WeakKeyDictionary[Repo, dict[str, RecentCommits]] = WeakKeyDictionary()
 """Each log that has been read, by its tip. The views of a commit and of its parent share one."""
 
 
@@ -252,14 +252,14 @@ class PathHistory:
         return len(lost - last) > len(last)
 
     @cached_property
-    def _log(self) -> History | None:
+    def _log(self) -> RecentCommits | None:
         view = self._view
         if view.repo is None or not self._whole:
             return None
         tip = view.commit or (view.change.parents[0] if view.change and view.committing else "HEAD")
         logs = _logs.setdefault(view.repo, {})
         if tip not in logs:
-            logs[tip] = History(view.repo, tip, view.loading.instructions)
+            logs[tip] = RecentCommits(view.repo, tip, view.loading.instructions)
         return logs[tip]
 
     @cached_property

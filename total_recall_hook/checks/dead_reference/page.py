@@ -11,7 +11,7 @@ from total_recall_hook.checks.certainty import Rename
 from total_recall_hook.checks.dead_reference.history import PathHistory, Step
 from total_recall_hook.checks.finding import Edit
 from total_recall_hook.checks.view import View
-from total_recall_hook.files import lineage
+from total_recall_hook.files import path_prefixes
 from total_recall_hook.markdown.document import Document
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class ProjectFiles:
     def real(self, path: str) -> str | None:
         """Return a path with its symbolic link resolved, or None if git cannot see where it leads."""
         if self._links:
-            for link in lineage(path):
+            for link in path_prefixes(path):
                 if link in self._links:
                     target = self._links[link]
                     return None if target is None else join(target, path[len(link) + 1 :])

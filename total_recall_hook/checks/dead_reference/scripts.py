@@ -15,7 +15,7 @@ from total_recall_hook.checks.finding import Edit
 from total_recall_hook.checks.runners import RUNNERS, UNREADABLE, Manifest, ScriptRunner, runner_for_file
 from total_recall_hook.checks.view import View
 from total_recall_hook.config.settings import Kind
-from total_recall_hook.files import lineage
+from total_recall_hook.files import path_prefixes
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.snapshots.tree import VENDORED
 
@@ -79,7 +79,7 @@ class Manifests:
 
     def above(self, runner: ScriptRunner, folder: str) -> list[str]:
         """Return the paths of the manifests in a folder and in those above it, the nearest first."""
-        folders = dict.fromkeys(reversed(["", *lineage(folder)]))
+        folders = dict.fromkeys(reversed(["", *path_prefixes(folder)]))
         paths = (posixpath.join(parent, name) for parent in folders for name in runner.manifests)
         return [path for path in paths if self._files.has(path)]
 

@@ -18,7 +18,7 @@ from total_recall_hook.checks.finding import Edit, Finding, Severity
 from total_recall_hook.checks.runners import RUNNERS, runner_for_file
 from total_recall_hook.checks.view import View
 from total_recall_hook.errors import BadFileError
-from total_recall_hook.files import lineage
+from total_recall_hook.files import path_prefixes
 from total_recall_hook.git.changes import Changes
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.terminal import tell
@@ -96,7 +96,7 @@ class _ChangeImpact:
     @cached_property
     def _names(self) -> set[str]:
         """Return the names of the paths that are gone, and `name#` for each file whose headings may be."""
-        gone = {part for path in self._change.removed for part in lineage(path)} - self._files.folders
+        gone = {part for path in self._change.removed for part in path_prefixes(path)} - self._files.folders
         names = set(map(posixpath.basename, gone))
         for path in filter(is_markdown, self._change.paths):
             names.update(f"{posixpath.basename(alias)}#" for alias in self._view.discovery.names(path))
@@ -161,7 +161,7 @@ class _ReferenceRepairs:
                 spellings |= {module: "", module.replace("/", "."): ""}
             if not rename.new.startswith(f"{folder}/"):
                 spellings[f"{folder}/*"] = ""
-            for parent in lineage(folder):
+            for parent in path_prefixes(folder):
                 if not files.has(parent) and (removal := history.removal(parent)):
                     spellings.pop(f"{folder}/*", None)
                     spellings[parent] = history.destination(removal) or ""

@@ -9,11 +9,11 @@ from total_recall_hook.agents.agent import Dialect
 from total_recall_hook.checks.certainty import Rename, is_certain
 from total_recall_hook.checks.dead_reference.history import PathHistory
 from total_recall_hook.checks.dead_reference.page import ProjectFiles
-from total_recall_hook.checks.dead_scope.rules import Scoped, all_files, may_be_scoped, scoped_rules
+from total_recall_hook.checks.dead_scope.rules import ScopedRule, all_files, may_be_scoped, scoped_rules
 from total_recall_hook.checks.dead_scope.unseen import UnlistedFiles, fixed_part
 from total_recall_hook.checks.finding import Edit, Finding, Place, Severity
 from total_recall_hook.checks.view import View
-from total_recall_hook.files import lineage
+from total_recall_hook.files import path_prefixes
 
 _NAMED_PATTERNS = 3
 _LONGEST_SHOWN = 80
@@ -59,7 +59,7 @@ def find(view: View) -> Iterator[Finding]:
             yield _finding(list(dead.values()), files, history)
 
 
-def _rules_at_risk(view: View, paths: list[str], files: Collection[str]) -> list[list[Scoped]]:
+def _rules_at_risk(view: View, paths: list[str], files: Collection[str]) -> list[list[ScopedRule]]:
     """Return the rules that the change wrote, or whose last file it may have removed. With no change, all."""
     if view.change is None:
         return list(scoped_rules(view, paths))
@@ -67,7 +67,7 @@ def _rules_at_risk(view: View, paths: list[str], files: Collection[str]) -> list
     touched = set()
     for path in paths:
         entries = view.loading.inventory.by_path[path]
-        if path in written or any(not written.isdisjoint(lineage(entry.name)) for entry in entries):
+        if path in written or any(not written.isdisjoint(path_prefixes(entry.name)) for entry in entries):
             touched.add(path)
     if not removed:
         return list(scoped_rules(view, touched))
@@ -76,7 +76,7 @@ def _rules_at_risk(view: View, paths: list[str], files: Collection[str]) -> list
     left = {_folder_and_type(path) for path in files if path.rpartition("/")[0] in folders}
     last = [path for path in removed if _folder_and_type(path) not in left]
 
-    def lost_files(rule: Scoped) -> bool:
+    def lost_files(rule: ScopedRule) -> bool:
         return any(any(rule.matching(p, last if _ANY_STEM.search(p) else removed)) for p in rule.patterns)
 
     rules = scoped_rules(view, paths)
@@ -94,7 +94,7 @@ class _PatternHistory:
         self._recent = PathHistory(view, self._project.has, whole=False)
         self._whole = PathHistory(view, self._project.has, whole=True)
 
-    def changes(self, rule: Scoped) -> dict[str, _PatternChange]:
+    def changes(self, rule: ScopedRule) -> dict[str, _PatternChange]:
         """Return what became of the files of each pattern, where that is known."""
         if self._view.commit:
             return {}
@@ -107,7 +107,7 @@ class _PatternHistory:
                     changes[pattern] = change._replace(new_pattern=pattern.replace(folder, home, 1))
         return changes
 
-    def _change(self, rule: Scoped, pattern: str) -> _PatternChange | None:
+    def _change(self, rule: ScopedRule, pattern: str) -> _PatternChange | None:
         view, anchor, fixed = self._view, rule.anchors[0], fixed_part(pattern)
         by = None
         if view.change and view.change.parents and any(rule.matching(pattern, view.change.removed)):
@@ -125,14 +125,14 @@ class _PatternHistory:
         return _PatternChange(removal.step.title)
 
 
-def _about_the_place(rule: Scoped) -> str:
+def _about_the_place(rule: ScopedRule) -> str:
     """Return what the rule says of its files as a whole. Its other bans hold wherever the files are."""
     lines = rule.header.lines
     title = next((line for line in lines if line.startswith("# ")), "")
     return " ".join((title, *filter(_THIS_PLACE.search, lines)))
 
 
-def _finding(readings: Sequence[Scoped], files: Collection[str], history: _PatternHistory) -> Finding:
+def _finding(readings: Sequence[ScopedRule], files: Collection[str], history: _PatternHistory) -> Finding:
     rule, *others = readings
     path, agent, changes = rule.entry.path, rule.entry.agent.title, history.changes(rule)
     verb = "matches" if len(rule.patterns) == 1 else "match"
@@ -166,13 +166,13 @@ def _finding(readings: Sequence[Scoped], files: Collection[str], history: _Patte
     )
 
 
-def _lines(rule: Scoped) -> tuple[int, int]:
+def _lines(rule: ScopedRule) -> tuple[int, int]:
     """Return the first and last line of the key that holds the patterns, or else of the front matter."""
     key = rule.header.keys.get(rule.scoping.globs.lower())
     return (key.line, key.last_line) if key else (rule.header.start, rule.header.end)
 
 
-def _edits(rule: Scoped, changes: dict[str, _PatternChange]) -> Iterator[Edit]:
+def _edits(rule: ScopedRule, changes: dict[str, _PatternChange]) -> Iterator[Edit]:
     first, last = _lines(rule)
     for old, change in changes.items():
         if old not in rule.patterns:
@@ -183,7 +183,7 @@ def _edits(rule: Scoped, changes: dict[str, _PatternChange]) -> Iterator[Edit]:
                 yield Edit(line, found.start(), old, change.new_pattern)
 
 
-def _near_miss(rule: Scoped, files: Collection[str]) -> str:
+def _near_miss(rule: ScopedRule, files: Collection[str]) -> str:
     """Return advice for a pattern that another agent's dialect would have matched, or ""."""
     title = rule.entry.agent.title
     base = f"{rule.entry.at.folder}/" if rule.entry.at.folder else "the root"

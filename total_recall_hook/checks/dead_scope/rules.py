@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from total_recall_hook.agents.agent import Dialect, Scoping
 from total_recall_hook.agents.globs import Glob
 from total_recall_hook.agents.header import Header
-from total_recall_hook.agents.inventory import Entry
+from total_recall_hook.agents.inventory import AgentFile
 from total_recall_hook.checks.view import View
 from total_recall_hook.snapshots.tree import walk
 
 
 @dataclass(frozen=True)
-class Scoped:
+class ScopedRule:
     """A rule as one agent reads it."""
 
-    entry: Entry
+    entry: AgentFile
     scoping: Scoping
     header: Header
     patterns: tuple[str, ...]
@@ -49,7 +49,7 @@ class Scoped:
         return any(any(self.matching(pattern, paths)) for pattern in self.patterns)
 
 
-def scoped_rules(view: View, paths: Iterable[str]) -> Iterator[list[Scoped]]:
+def scoped_rules(view: View, paths: Iterable[str]) -> Iterator[list[ScopedRule]]:
     """Yield each file that loads by a pattern, as a list of the ways in which agents read it."""
     inventory = view.loading.inventory
     for path, document in view.texts.get(paths).items():
@@ -57,7 +57,7 @@ def scoped_rules(view: View, paths: Iterable[str]) -> Iterator[list[Scoped]]:
         for entry in filter(may_be_scoped, inventory.by_path[path]):
             patterns = tuple(p for p in inventory.scope(entry, document).patterns if not p.startswith("!"))
             if patterns and entry.source.scoping:
-                readings.append(Scoped(entry, entry.source.scoping, inventory.header(document), patterns))
+                readings.append(ScopedRule(entry, entry.source.scoping, inventory.header(document), patterns))
         if readings:
             yield readings
 
@@ -67,7 +67,7 @@ def all_files(view: View) -> Collection[str]:
     return view.files if view.repo else walk(view.tree.root, ".")
 
 
-def may_be_scoped(entry: Entry) -> bool:
+def may_be_scoped(entry: AgentFile) -> bool:
     """Return whether an agent may load a file by a pattern. One that borrows the folder does not count."""
     source = entry.source
     return bool(source.scoping) and (source.own or source.if_used) and entry.is_read and not entry.is_specimen

@@ -8,9 +8,9 @@ from itertools import takewhile
 
 from total_recall_hook.agents.globs import Glob
 from total_recall_hook.agents.kinds import may_have_kind
-from total_recall_hook.checks.dead_scope.rules import Scoped
+from total_recall_hook.checks.dead_scope.rules import ScopedRule
 from total_recall_hook.checks.view import View
-from total_recall_hook.files import lineage
+from total_recall_hook.files import path_prefixes
 from total_recall_hook.snapshots.tree import VENDORED
 
 _ELSEWHERE = re.compile(r"^~|^[A-Za-z]:|(?:^|/)\.(?:\.|git)/|\$[{(A-Z]|\{\{|<[^<>]*>")
@@ -25,7 +25,7 @@ class UnlistedFiles:
         self._view, self._files = view, files
         self._submodules = view.repo.entries.submodules if view.repo else set()
 
-    def may_match(self, rules: Sequence[Scoped]) -> list[Scoped]:
+    def may_match(self, rules: Sequence[ScopedRule]) -> list[ScopedRule]:
         """Return those of the rules that may match an unlisted file. Git is asked once for all of them."""
         examples = [(rule, self._examples(rule)) for rule in rules]
         asked = {path for _, paths in examples for path in paths or ()}
@@ -35,7 +35,7 @@ class UnlistedFiles:
     def _ignored(self, paths: Iterable[str]) -> set[str]:
         return self._view.repo.ignored(paths) if self._view.repo else set()
 
-    def _examples(self, rule: Scoped) -> set[str] | None:
+    def _examples(self, rule: ScopedRule) -> set[str] | None:
         """Return paths that a rule would match, or None if it may match whatever git ignores."""
         if self._governs_only_prose(rule):
             return None
@@ -53,7 +53,7 @@ class UnlistedFiles:
                     examples.update(f + path for f in (anchor, *folders) for path in _fill_in(expansion))
         return examples
 
-    def _governs_only_prose(self, rule: Scoped) -> bool:
+    def _governs_only_prose(self, rule: ScopedRule) -> bool:
         """Return whether the rule's folder has no code, and so is a kit to be copied elsewhere."""
         folder = rule.entry.at.folder
         within = (path[len(folder) + 1 :] for path in self._files if path.startswith(f"{folder}/"))
@@ -64,14 +64,14 @@ class UnlistedFiles:
         fixed = fixed.rstrip("/")
         if not self._view.repo and not VENDORED.isdisjoint(fixed.split("/")):
             return True
-        if not self._closed.isdisjoint(lineage(fixed)):
+        if not self._closed.isdisjoint(path_prefixes(fixed)):
             return True
         return descends and any(not fixed or path.startswith(f"{fixed}/") for path in self._submodules)
 
     def _can_be_asked(self, path: str) -> bool:
         """Return whether git accepts a path. One that it refuses would spoil the answer for all."""
         is_plain = posixpath.normpath(path) == path and path[0] not in ":/"
-        return is_plain and self._closed.isdisjoint(lineage(path))
+        return is_plain and self._closed.isdisjoint(path_prefixes(path))
 
     @cached_property
     def _closed(self) -> set[str]:

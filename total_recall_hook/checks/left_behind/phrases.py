@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from total_recall_hook.checks.left_behind.vocabulary import LITERALS, NUMBERS, UNITS
-from total_recall_hook.markdown.statement import Statement
+from total_recall_hook.markdown.statements import Statement
 from total_recall_hook.text.words import STOP_WORDS, singular, terms
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"

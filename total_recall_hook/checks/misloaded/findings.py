@@ -4,9 +4,9 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
-from total_recall_hook.agents.inventory import Entry
+from total_recall_hook.agents.header import scope_of
+from total_recall_hook.agents.inventory import AgentFile
 from total_recall_hook.agents.kinds import is_markdown
-from total_recall_hook.agents.scope import scope_of
 from total_recall_hook.checks.finding import Finding, Place
 from total_recall_hook.checks.misloaded import front_matter, limits
 from total_recall_hook.checks.misloaded.front_matter import warning, would_load
@@ -27,7 +27,7 @@ def _find_misnamed(view: View) -> Iterator[Finding]:
     misnamed = [e for entries in inventory.by_path.values() for e in entries if _is_misnamed(e, entries)]
     misnamed = list(filter(inventory.is_meant_for_agent, misnamed))
     documents = view.texts.get(entry.path for entry in misnamed)
-    linked: dict[str, list[Entry]] = {}
+    linked: dict[str, list[AgentFile]] = {}
     for entry in misnamed:
         document = documents.get(entry.path)
         if document is None or not document.text.strip():
@@ -39,7 +39,7 @@ def _find_misnamed(view: View) -> Iterator[Finding]:
     yield from map(_misnamed_links, linked.values())
 
 
-def _is_misnamed(entry: Entry, entries: Sequence[Entry]) -> bool:
+def _is_misnamed(entry: AgentFile, entries: Sequence[AgentFile]) -> bool:
     """Return whether the agent skips a rule for its extension. `entries` are all those of the same file."""
     source, name = entry.source, posixpath.basename(entry.name).lower()
     if entry.at.has_suffix or not (source.own and source.scoping and entry.at.in_reach):
@@ -49,7 +49,7 @@ def _is_misnamed(entry: Entry, entries: Sequence[Entry]) -> bool:
     return source.sure_of_suffixes and is_markdown(name) and not _NOT_RULES.fullmatch(name)
 
 
-def _is_named_elsewhere(view: View, entry: Entry) -> bool:
+def _is_named_elsewhere(view: View, entry: AgentFile) -> bool:
     """Return whether a rule sends the agent to the file, or an agent's settings add it."""
     inventory = view.loading.inventory
     skipped = {path for path, entries in inventory.by_path.items() if not any(e.is_read for e in entries)}
@@ -66,7 +66,7 @@ def _is_named_elsewhere(view: View, entry: Entry) -> bool:
     )
 
 
-def _misnamed(view: View, entry: Entry, document: Document) -> Finding:
+def _misnamed(view: View, entry: AgentFile, document: Document) -> Finding:
     suffix, title, scoping = entry.source.suffixes[0], entry.agent.title, entry.source.scoping
     assert scoping
     stem = posixpath.splitext(entry.path)[0]
@@ -86,7 +86,7 @@ def _misnamed(view: View, entry: Entry, document: Document) -> Finding:
     return warning(entry.path, problem, fix, key="name", new_path=new_path if is_certain else None)
 
 
-def _misnamed_links(entries: Sequence[Entry]) -> Finding:
+def _misnamed_links(entries: Sequence[AgentFile]) -> Finding:
     """Return one finding for all of an agent's links, since a link to a folder can hide many files."""
     first, suffix = entries[0], entries[0].source.suffixes[0]
     return warning(
@@ -115,7 +115,7 @@ def _find_hidden(view: View) -> Iterator[Finding]:
             )
 
 
-def _is_hidden(entry: Entry, entries: Sequence[Entry]) -> bool:
+def _is_hidden(entry: AgentFile, entries: Sequence[AgentFile]) -> bool:
     """Return whether the agent reads another file instead. A borrowed file may be there for its owner."""
     if entry.hidden_by in (None, entry.path) or entry.source.when != "always":
         return False
@@ -123,7 +123,7 @@ def _is_hidden(entry: Entry, entries: Sequence[Entry]) -> bool:
     return entry.agent not in readers if entry.source.own else not readers
 
 
-def _is_harmless(view: View, entry: Entry, other: str) -> bool:
+def _is_harmless(view: View, entry: AgentFile, other: str) -> bool:
     """Return whether it is on purpose, or loses nothing, that the file `other` hides the entry."""
     documents = view.texts.get([entry.path, other])
     if len(documents) < 2 or (view.repo and not view.commit and other not in view.repo.entries):

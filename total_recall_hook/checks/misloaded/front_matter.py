@@ -8,16 +8,15 @@ from functools import partial
 
 from total_recall_hook.agents.agent import Scoping
 from total_recall_hook.agents.globs import split
-from total_recall_hook.agents.header import Header, HeaderKey, read_header
-from total_recall_hook.agents.inventory import Entry
-from total_recall_hook.agents.scope import covers_all, mode_of, scope_of
+from total_recall_hook.agents.header import Header, HeaderKey, covers_all, mode_of, read_header, scope_of
+from total_recall_hook.agents.inventory import AgentFile
 from total_recall_hook.checks.certainty import keeps_comments
-from total_recall_hook.checks.dead_scope.rules import Scoped, all_files
+from total_recall_hook.checks.dead_scope.rules import ScopedRule, all_files
 from total_recall_hook.checks.dead_scope.unseen import fixed_part
 from total_recall_hook.checks.finding import Edit, Finding, Place, Severity
 from total_recall_hook.checks.misloaded.keys import KeyProblem, scope_problem, unreadable
 from total_recall_hook.checks.view import View
-from total_recall_hook.markdown.loose import yaml_error_line
+from total_recall_hook.markdown.front_matter import yaml_error_line
 
 _UNQUOTED_ITEM = re.compile(r"""\s*- +([^\s"'].*?)\s*(?: #.*)?""")
 _VALUE = re.compile(r"""[^:]*:[ \t]*(.*?)\s*(?: #.*)?""")
@@ -44,23 +43,23 @@ def find(view: View) -> Iterator[Finding]:
             yield replace(finding, related=tuple(related.values()), edits=() if related else first.edits)
 
 
-def would_load(view: View, entry: Entry, header: Header) -> bool:
+def would_load(view: View, entry: AgentFile, header: Header) -> bool:
     """Return whether the rule's patterns match some file, and none of them names a place that is gone."""
     scoping = entry.source.scoping
     patterns = scope_of(header, scoping).patterns if scoping else ()
     if not (scoping and patterns):
         return True
-    rule, files = Scoped(entry, scoping, header, patterns), all_files(view)
+    rule, files = ScopedRule(entry, scoping, header, patterns), all_files(view)
     placed = (pattern for pattern in patterns if fixed_part(pattern) and not pattern.startswith("!"))
     return rule.matches_any(files) and all(any(rule.matching(pattern, files)) for pattern in placed)
 
 
-def _has_keys(entry: Entry) -> bool:
+def _has_keys(entry: AgentFile) -> bool:
     source = entry.source
     return bool((source.scoping and not source.is_borrowed) or source.max_description)
 
 
-def _problem(view: View, entry: Entry, header: Header, entries: Sequence[Entry]) -> KeyProblem | None:
+def _problem(view: View, entry: AgentFile, header: Header, entries: Sequence[AgentFile]) -> KeyProblem | None:
     """Return one agent's problem with the file. `entries` are those of all the agents that read it."""
     scoping, title = entry.source.scoping, entry.agent.title
     if scoping is None:

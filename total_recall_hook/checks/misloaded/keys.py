@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from total_recall_hook.agents.agent import Scoping
 from total_recall_hook.agents.globs import split
-from total_recall_hook.agents.header import Header
+from total_recall_hook.agents.header import Header, covers_all, intended_scope, mode_of, scope_of
 from total_recall_hook.agents.known import SCOPINGS
-from total_recall_hook.agents.scope import covers_all, intended_scope, mode_of, scope_of
 from total_recall_hook.checks.finding import Edit
 
 _GLOB_KEYS = tuple(dict.fromkeys(scoping.globs.lower() for scoping in SCOPINGS if scoping.globs))

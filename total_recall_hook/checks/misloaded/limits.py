@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from total_recall_hook.agents.agent import Agent
-from total_recall_hook.agents.inventory import Entry, by_import_style
+from total_recall_hook.agents.inventory import AgentFile, by_import_style
 from total_recall_hook.agents.tokens import loaded_text
 from total_recall_hook.checks.finding import Finding, Place
 from total_recall_hook.checks.misloaded.front_matter import warning
@@ -28,7 +28,7 @@ def find(view: View) -> Iterator[Finding]:
             yield from _too_long_together(view, agent, entries, agent.max_characters)
 
 
-def _too_deep(view: View, agent: Agent, entries: Sequence[Entry]) -> Iterator[Finding]:
+def _too_deep(view: View, agent: Agent, entries: Sequence[AgentFile]) -> Iterator[Finding]:
     for style, roots in by_import_style(entries).items():
         if not style.confirmed:
             continue
@@ -45,7 +45,7 @@ def _too_deep(view: View, agent: Agent, entries: Sequence[Entry]) -> Iterator[Fi
                 )
 
 
-def _too_long(view: View, agent: Agent, entries: Sequence[Entry]) -> Iterator[Finding]:
+def _too_long(view: View, agent: Agent, entries: Sequence[AgentFile]) -> Iterator[Finding]:
     inventory = view.loading.inventory
     limited = {e.path: e for e in entries if e.source.max_characters or e.source.max_description}
     for path, document in view.texts.get(limited).items():
@@ -67,7 +67,7 @@ def _too_long(view: View, agent: Agent, entries: Sequence[Entry]) -> Iterator[Fi
             yield finding
 
 
-def _cut(view: View, agent: Agent, entries: Sequence[Entry], limit: int) -> Iterator[Finding]:
+def _cut(view: View, agent: Agent, entries: Sequence[AgentFile], limit: int) -> Iterator[Finding]:
     """Yield a finding for each file in which the agent's limit in bytes falls."""
     found: dict[str | int, Finding] = {}
     for entry, content, room in view.loading.with_room(entries, limit):
@@ -98,7 +98,9 @@ def _cut(view: View, agent: Agent, entries: Sequence[Entry], limit: int) -> Iter
     yield from found.values()
 
 
-def _too_long_together(view: View, agent: Agent, entries: Sequence[Entry], limit: int) -> Iterator[Finding]:
+def _too_long_together(
+    view: View, agent: Agent, entries: Sequence[AgentFile], limit: int
+) -> Iterator[Finding]:
     own = {entry.path: entry for entry in entries if entry.source.own and not entry.at.folder}
     inventory = view.loading.inventory
     sizes = {

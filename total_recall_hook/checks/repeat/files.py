@@ -13,9 +13,9 @@ import numpy as np
 from total_recall_hook.agents.tokens import estimate
 from total_recall_hook.checks.statement_cache import StatementCache
 from total_recall_hook.embedding.embedder import Vectors
-from total_recall_hook.embedding.vectors import rounded, unit
+from total_recall_hook.embedding.vectors import dequantize, quantize
 from total_recall_hook.markdown.document import Document
-from total_recall_hook.markdown.statement import Statement
+from total_recall_hook.markdown.statements import Statement
 from total_recall_hook.text.words import STOP_WORDS, singular
 
 _FEWEST_TOKENS = 4
@@ -67,13 +67,13 @@ class ComparedFiles:
         cached = self._cache.read(document) if self._cache else None
         if cached:
             count, width = int.from_bytes(cached[:4]), int.from_bytes(cached[4:8])
-            return unit(np.frombuffer(cached[8:], np.int8).reshape(count, width))
+            return dequantize(np.frombuffer(cached[8:], np.int8).reshape(count, width))
         file = self.of(document)
         starts = _chunk_starts(file.statements)
-        rows = rounded(np.add.reduceat(file.vectors, starts) if starts else file.vectors)
+        rows = quantize(np.add.reduceat(file.vectors, starts) if starts else file.vectors)
         shape = b"".join(size.to_bytes(4) for size in rows.shape)
         self._statements.keep(self._cache, document, shape + rows.tobytes())
-        return unit(rows)
+        return dequantize(rows)
 
 
 def words(text: str) -> list[str]:

@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, compress, pairwise
 
-from total_recall_hook.agents.header import read_header
+from total_recall_hook.agents.header import read_header, scope_of
 from total_recall_hook.agents.inventory import by_import_style
 from total_recall_hook.agents.kinds import is_instruction, may_have_kind
-from total_recall_hook.agents.scope import scope_of
 from total_recall_hook.checks.finding import Finding
 from total_recall_hook.checks.repeat.files import ComparedFile, best_cosines, term_vectors, words
 from total_recall_hook.checks.repeat.matching import FEWEST_STATEMENTS, Excerpt, Repeat

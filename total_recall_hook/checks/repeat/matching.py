@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from total_recall_hook.checks.repeat.files import ComparedFile, terms, words
-from total_recall_hook.markdown.statement import Statement
+from total_recall_hook.markdown.statements import Statement
 
 FEWEST_STATEMENTS = 3
 _FEWEST_TOKENS = 30

@@ -17,8 +17,7 @@ from typing import Any, TypeVar
 import anthropic
 import httpx2
 
-from total_recall_hook.errors import ReaderError
-from total_recall_hook.network import settings_in_use
+from total_recall_hook.errors import ReaderError, network_settings_in_use
 from total_recall_hook.readers.claude.failures import AccountError, OutageError, rejection, spend_limit
 from total_recall_hook.readers.claude.messages import json_at
 
@@ -51,7 +50,7 @@ def _new_client() -> anthropic.Anthropic:
     except (anthropic.AnthropicError, httpx2.InvalidURL) as error:
         problem = f"the ANTHROPIC_* settings are not usable ({error}). Correct them."
     except (OSError, ImportError, ValueError) as error:  # As for a missing certificate or a SOCKS proxy.
-        if not (settings := settings_in_use()):
+        if not (settings := network_settings_in_use()):
             raise
         problem = (
             f"the network settings are not usable ({type(error).__name__}). Correct or unset {settings}."

@@ -1,4 +1,4 @@
-"""Tell which of a file's subjects an edit added.
+"""Tell which of a file's subjects an edit added, and which could move to a file of their own.
 
 Two readings of nearly the same text can divide it differently, so their subjects are not compared. Each
 subject's wording is looked for in the earlier text instead.
@@ -7,14 +7,19 @@ subject's wording is looked for in the earlier text instead.
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
-from total_recall_hook.checks.gate.parts import parts
+from total_recall_hook.config.settings import LOCAL, Kind
 from total_recall_hook.errors import BadFileError
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.resonance import Result
 from total_recall_hook.text.subjects import Subject
 from total_recall_hook.text.vocabulary import FILLER, WEAK
 from total_recall_hook.text.words import terms, words
+
+if TYPE_CHECKING:
+    from total_recall_hook.sections.candidates import SplitCandidate
+
 
 _SHINGLE = 4
 """Texts are compared by runs of this many words, so that wrapping, markup and order matter little."""
@@ -146,3 +151,32 @@ def _key_terms(text: str) -> set[str]:
 
 def _shingles(wording: Sequence[str]) -> Iterator[tuple[str, ...]]:
     return zip(*(wording[start:] for start in range(_SHINGLE)), strict=False)
+
+
+def parts(document: Document, result: Result) -> list[Subject]:
+    """Return the subject that stays and those that can move, or nothing if none can."""
+    if len(result.subjects) < 2:
+        return []
+    from total_recall_hook.sections.cuts import cut  # It loads the Markdown parser.
+
+    try:
+        found = cut(document, result.subjects)
+    except BadFileError:  # A stored entry can be of a text that the parser refuses.
+        return []
+    return found if len(found) > 1 else []
+
+
+def movable_sections(document: Document, reader: str, result: Result) -> list["SplitCandidate"]:
+    """Return the sections that `split` would move. A message suggests that command only if there are some."""
+    if len(result.subjects) < 2:
+        return []
+    from total_recall_hook.sections.candidates import SplitCandidates
+    from total_recall_hook.sections.layout import Layout
+
+    try:
+        candidates = SplitCandidates(Layout(document))
+    except BadFileError:
+        return []
+    if reader == LOCAL and document.kind is Kind.OVERVIEW:
+        return candidates.task_specific_sections(result.subjects, english=not result.advisory)
+    return candidates.by_subject(result.subjects, trusted=reader != LOCAL)

@@ -1,19 +1,57 @@
 """Judge each file's confidence by the thresholds, its kind, the baseline and its earlier text."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
 from typing import NamedTuple
 
 from total_recall_hook.checks.comments import ignore_reason
-from total_recall_hook.checks.gate.novelty import new_subjects
-from total_recall_hook.checks.gate.parts import parts
-from total_recall_hook.checks.gate.verdict import TOLERANCE, Status, Verdict, gain
+from total_recall_hook.checks.subjects import new_subjects, parts
 from total_recall_hook.config.settings import LOCAL, OFF, Config, Kind
+from total_recall_hook.errors import BadFileError
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.resonance import Result
 from total_recall_hook.store.baseline import Baseline
 from total_recall_hook.store.triggers import Store
 from total_recall_hook.text.subjects import Subject
+
+
+class Status(StrEnum):
+    PASS = "pass"
+    WARN = "warn"
+    FAIL = "fail"
+    SKIPPED = "skipped"
+
+    @property
+    def flagged(self) -> bool:
+        return self in (Status.WARN, Status.FAIL)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    path: str
+    kind: Kind
+    reader: str
+    result: Result
+    status: Status
+    stale: bool = False
+    """Whether the result was made from another text than the file's present one."""
+    known: bool = False
+    """Whether the baseline accepts the file. Its status is then `warn`."""
+    ignored: str | None = None
+    """Why the gate is off for this file."""
+    added: tuple[Subject, ...] = ()
+    """The subjects that the change being judged brings to a file that was flagged before."""
+
+
+TOLERANCE = 0.05
+"""How far a file in the baseline may drop, and how far it must rise for the baseline to follow."""
+
+
+def gain(confidence: float | None, baselined: float | None) -> float:
+    """Return how far a confidence is above an earlier score, or 0 if the reader has no earlier one."""
+    return 0 if baselined is None else round((confidence or 0) - baselined, 6)
+
 
 _STATUSES = {
     Kind.RULE: (Status.WARN, Status.FAIL),
@@ -155,3 +193,41 @@ class Gate:
         if earlier or change >= -TOLERANCE:
             return replace(verdict, status=Status.WARN, known=True)
         return verdict
+
+
+@dataclass(frozen=True)
+class Scores:
+    gate: Gate
+    store: Store
+    """It may have entries for other files too, to compare triggers with."""
+    documents: Mapping[str, Document]
+    unreadable: Mapping[str, BadFileError]
+    named: Collection[str] = ()
+    """The files that the user named. If one is unreadable that is an error, whatever its kind."""
+    is_committed_store: bool = False
+    """Whether this is `check`, which scores nothing and has to stay quick."""
+
+    def among(self, paths: Iterable[str] | None) -> list[Document]:
+        """Return the documents with these paths, or all of them."""
+        if paths is None:
+            return list(self.documents.values())
+        return [self.documents[path] for path in sorted(paths) if path in self.documents]
+
+    def verdicts(self, paths: Iterable[str] | None = None) -> list[Verdict]:
+        """Return a verdict for each file and reader. A file's first one is the one that counts."""
+        gate, verdicts = self.gate, []
+        for document in self.among(paths):
+            ruling = gate.ruling(document, self.store)
+            others = gate.readers
+            if ruling:
+                verdicts.append(ruling)
+                others = tuple(reader for reader in gate.readers[1:] if reader != ruling.reader)
+            for reader in others:
+                result = self.store.current(document, reader) or self.store.get(document.path, reader)
+                if result:
+                    verdicts.append(gate.verdict(document, reader, result))
+        return verdicts
+
+
+def by_path(documents: Iterable[Document]) -> dict[str, Document]:
+    return {document.path: document for document in documents}

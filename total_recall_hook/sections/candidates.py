@@ -56,19 +56,19 @@ FOR_ALL_WORK = re.compile(
 
 
 @dataclass(frozen=True)
-class Departure:
+class SplitCandidate:
     """Lines that could move to a file of their own, and a name for them."""
 
     name: str
     lines: frozenset[int]
 
 
-class Departures:
+class SplitCandidates:
     def __init__(self, layout: Layout) -> None:
         self._layout, self._document = layout, layout.document
         self._total_size = layout.size(layout.lines)
 
-    def by_subject(self, subjects: Sequence[Subject], *, trusted: bool) -> list[Departure]:
+    def by_subject(self, subjects: Sequence[Subject], *, trusted: bool) -> list[SplitCandidate]:
         """Return the text on other subjects: whole sections if any can move, or else blocks and items.
 
         Subjects are `trusted` if each name can be relied on to fit all of its lines.
@@ -92,9 +92,9 @@ class Departures:
             ]
         if trusted or not groups:
             found += self._by_items(subjects, main, owners, trusted=trusted)
-        return self._finalize(c for c in found if c.lines and not self._layout.torn(c.lines))
+        return self._finalize(c for c in found if c.lines and not self._layout.broken_span(c.lines))
 
-    def by_occasion(self, subjects: Sequence[Subject], *, english: bool) -> list[Departure]:
+    def task_specific_sections(self, subjects: Sequence[Subject], *, english: bool) -> list[SplitCandidate]:
         """Return an overview's sections that are for one kind of task. It is meant to be broad otherwise."""
         title = roots(self._layout.title.text) if self._layout.title else set()
         main, *others = [set(numbers(subject)) for subject in cut(self._document, subjects)] or [set[int]()]
@@ -124,9 +124,9 @@ class Departures:
             found.remove(max(found, key=lambda candidate: self._layout.size(candidate.lines & main)))
         return self._finalize(found[:_MAX_FROM_OVERVIEW])
 
-    def of_section(self, section: Section) -> Departure:
+    def of_section(self, section: Section) -> SplitCandidate:
         """Return a section as a candidate that is named after its heading."""
-        return Departure(name_of(section.heading.text), self._movable_lines([section]))
+        return SplitCandidate(name_of(section.heading.text), self._movable_lines([section]))
 
     def is_free(self, section: Section) -> bool:
         """Return whether a section can move, and nothing says that it should stay."""
@@ -139,7 +139,7 @@ class Departures:
             not block.level and block.start in lines for block in self._layout.within(section.lines)
         )
         is_bound = not lines.isdisjoint(self._import_lines) or _PLACEHOLDER.search(self._layout.text(lines))
-        return has_text and not is_bound and not self._layout.torn(lines)
+        return has_text and not is_bound and not self._layout.broken_span(lines)
 
     def _must_stay(self, section: Section) -> bool:
         """Return whether a section is between markers, refers to others, or is for all work."""
@@ -168,7 +168,7 @@ class Departures:
             elif shares:
                 yield from self._owned_sections(section.children, owners)
 
-    def _long_chapters(self, main: Subject, found: Sequence[Departure]) -> list[Departure]:
+    def _long_chapters(self, main: Subject, found: Sequence[SplitCandidate]) -> list[SplitCandidate]:
         """Return more chapters of a very long file, of which the reader sets too few apart."""
         moved = {line for candidate in found for line in candidate.lines}
         if self._total_size - self._layout.size(moved) < _LONG_RULE:
@@ -182,7 +182,7 @@ class Departures:
             if self.is_free(section)
         ]
 
-    def _name_sections(self, phrase: str, group: Sequence[Section]) -> Iterator[Departure]:
+    def _name_sections(self, phrase: str, group: Sequence[Section]) -> Iterator[SplitCandidate]:
         """Name a subject's sections by its phrase if that covers them, or else by heading."""
         covered: list[Section] = []
         for section in group:
@@ -190,14 +190,14 @@ class Departures:
             if (subject_of(section.heading.text) or continues) and self._covers(phrase, section):
                 covered.append(section)
         if len(covered) > 1:
-            yield Departure(phrase, self._movable_lines(covered))
+            yield SplitCandidate(phrase, self._movable_lines(covered))
         rest = [section for section in group if len(covered) < 2 or section not in covered]
         pair = [section for section in rest if topic_of(section.heading.text)]
         is_pair = len(pair) == 2 and pair[0].end + 1 == pair[1].start
         both = joint_name(pair[0].heading.text, pair[1].heading.text) if is_pair else ""
         if both:
             rest = [section for section in rest if section not in pair]
-            yield Departure(both, self._movable_lines(pair))
+            yield SplitCandidate(both, self._movable_lines(pair))
         for section in rest:
             candidate = self.of_section(section)
             is_nameless = section in covered and not subject_of(candidate.name)
@@ -224,7 +224,7 @@ class Departures:
         )
         return any(inside[root] >= max(_MIN_MENTIONS, share * self._root_counts[root]) for root in tasks)
 
-    def _by_blocks(self, subject: Subject, sections: Sequence[Section], *, trusted: bool) -> Departure:
+    def _by_blocks(self, subject: Subject, sections: Sequence[Section], *, trusted: bool) -> SplitCandidate:
         """Return a subject's blocks as they were cut, with each pair of markers made whole."""
         lines = set(numbers(subject)) | self._movable_lines(sections)
         for pair in self._layout.markers:
@@ -235,11 +235,13 @@ class Departures:
             lines = lines | inner if goes else lines - inner
         whole = len(sections) == 1 and not self._layout.size(lines - set(sections[0].lines))
         name = name_of(sections[0].heading.text) if whole and not trusted else ""
-        return Departure(name if subject_of(name) else subject.phrase, frozenset(lines - self._fixed_lines))
+        return SplitCandidate(
+            name if subject_of(name) else subject.phrase, frozenset(lines - self._fixed_lines)
+        )
 
     def _by_items(
         self, subjects: Sequence[Subject], main: Subject, moved: Collection[int], *, trusted: bool
-    ) -> Iterator[Departure]:
+    ) -> Iterator[SplitCandidate]:
         """Yield each other subject's items from the long lists and tables that stay."""
         rows = []
         for block in self._layout.blocks:
@@ -256,7 +258,9 @@ class Departures:
             if not trusted:
                 own = self._rows_about(subject.phrase, own)
             if subject.phrase != main.phrase and _MIN_ITEMS <= len(own) < len(rows):
-                yield Departure(subject.phrase, frozenset(n for row in own for n in row) - self._fixed_lines)
+                yield SplitCandidate(
+                    subject.phrase, frozenset(n for row in own for n in row) - self._fixed_lines
+                )
 
     def _rows_about(self, phrase: str, rows: Sequence[range]) -> list[range]:
         """Return the rows that have a word of the phrase, or all if those are in one run."""
@@ -280,17 +284,17 @@ class Departures:
                 found += self._chapters(section.children)
         return found
 
-    def _is_large_enough(self, candidate: Departure) -> bool:
+    def _is_large_enough(self, candidate: SplitCandidate) -> bool:
         return self._layout.size(candidate.lines) >= min(_MIN_CHARACTERS, _MIN_SHARE * self._total_size)
 
-    def _is_a_remark(self, candidate: Departure) -> bool:
+    def _is_a_remark(self, candidate: SplitCandidate) -> bool:
         """Return whether a candidate is only a heading and a line or two."""
         lines = sum(bool(self._layout.size([line])) for line in candidate.lines)
         return lines <= _REMARK_LINES and self._layout.size(candidate.lines) < _MIN_CHARACTERS
 
-    def _finalize(self, found: Iterable[Departure]) -> list[Departure]:
+    def _finalize(self, found: Iterable[SplitCandidate]) -> list[SplitCandidate]:
         """Return one candidate for each name, in file order, or none if no text would stay."""
-        by_name: dict[str, Departure] = {}
+        by_name: dict[str, SplitCandidate] = {}
         taken: set[int] = set()
         for candidate in found:
             if self._layout.size(candidate.lines) and taken.isdisjoint(candidate.lines):
@@ -325,9 +329,9 @@ class Departures:
         return lines
 
 
-def _merge_related(found: Iterable[Departure]) -> list[Departure]:
+def _merge_related(found: Iterable[SplitCandidate]) -> list[SplitCandidate]:
     """Merge candidates by name, so that "Access control" takes in "Advanced access control"."""
-    groups: list[Departure] = []
+    groups: list[SplitCandidate] = []
     for candidate in sorted(found, key=lambda c: len(subject_of(c.name)))[:_MAX_HEADINGS]:
         own = subject_of(candidate.name)
         related = next((n for n, group in enumerate(groups) if subject_of(group.name) <= own), None)
