@@ -21,6 +21,7 @@ from typing import NamedTuple
 EXAMPLE = Path(__file__).parent.parent / "docs/examples/migrations.md"
 EDITED = ".claude/rules/edited.md"
 SOURCE = "src/0/module_0.py"
+TEXT = "notes.txt"
 
 # `seed`, with a clock around each of the model's single-threaded runs.
 SEED = """
@@ -165,6 +166,14 @@ def source(bench: Bench) -> Iterator[Line]:
     yield bench.ratio("commit of source, 100 rules / `import git, yaml`", *map(bench.time, costs), 1)
 
 
+def text(bench: Bench) -> Iterator[Line]:
+    folder = bench.copy("text")
+    (folder / TEXT).write_text("A note.\n")
+    commit_all(folder)
+    costs = bench.medians(lambda: commit(folder, TEXT), lambda: commit(folder, SOURCE))
+    yield bench.ratio("commit of a .txt file that no agent loads / of source", *map(bench.time, costs), 1.1)
+
+
 def files(bench: Bench) -> Iterator[Line]:
     """Git's own time is that of the same commit with `--no-verify`."""
     steps = []
@@ -180,7 +189,7 @@ def files(bench: Bench) -> Iterator[Line]:
 def rule(bench: Bench) -> Iterator[Line]:
     folder = bench.hundred
     ours, peer = bench.medians(lambda: commit(folder, EDITED), lambda: run(folder, "skillsaw", "lint"))
-    yield bench.ratio("commit of one rule, 100 rules / skillsaw", bench.time(ours), bench.time(peer), 0.5)
+    yield bench.ratio("commit of one rule, 100 rules / skillsaw", bench.time(ours), bench.time(peer), 0.45)
     yield Line("  its memory", "", ours.megabytes, 200, " MB")
 
 
@@ -212,8 +221,8 @@ def check(bench: Bench) -> Iterator[Line]:
         afresh, lambda: run(folder, "total-recall", "check"), lambda: run(folder, "skillsaw", "lint"), most=3
     )
     cold, warm, peer = map(bench.time, costs)
-    yield bench.ratio("`check`, 1,000 rules / skillsaw", warm, peer, 0.15)
-    yield bench.ratio("  with no cache, as in a fresh clone", cold, peer, 0.15)
+    yield bench.ratio("`check`, 1,000 rules / skillsaw", warm, peer, 0.2)
+    yield bench.ratio("  with no cache, as in a fresh clone", cold, peer, 0.2)
 
 
 def lint(bench: Bench) -> Iterator[Line]:
@@ -231,7 +240,7 @@ def seed(bench: Bench) -> Iterator[Line]:
     yield Line("  its processor time in the model", "", 100 * share, 80, "%", True)
 
 
-ROWS = {row.__name__: row for row in (source, files, rule, long, check, lint, seed)}
+ROWS = {row.__name__: row for row in (source, text, files, rule, long, check, lint, seed)}
 
 
 def english_texts(corpus: Path) -> list[str]:

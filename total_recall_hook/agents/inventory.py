@@ -4,10 +4,10 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from total_recall_hook.agents.agent import Agent, Dialect, ImportStyle, Location, Locator, Source
+from total_recall_hook.agents.agent import Agent, Dialect, ImportStyle, Location, Locator, Scoping, Source
 from total_recall_hook.agents.discovery import Discovery
 from total_recall_hook.agents.globs import selected
 from total_recall_hook.agents.header import Header, Scope, read_header, scope_of
@@ -24,6 +24,8 @@ _POSSIBLE_IMPORT = re.compile(r"@(?<![^\s(*_]@)((?:\\ |[^\s\\#])++)")
 _WORD_IMPORT = re.compile(r"(?<!\S)@([./A-Za-z]\S*)")
 _FILE_IMPORT = re.compile(r"#\[\[file:[ \t]*+([^\]\n]{1,1000}+)\]\]")
 _CODE = re.compile(r"(`++).*?\1", re.DOTALL)
+
+_MOST_REMEMBERED = 5000
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,6 @@ class Inventory:
         self.tree, self.texts, self._discovery = discovery.tree, texts, discovery
         self._agents: dict[str, Agent] = {}
         self._entries: dict[str, list[AgentFile]] = {}
-        self._headers: dict[str, Header] = {}
         self._imports: dict[tuple[str, str], list[Import]] = {}
 
     def agent(self, name: str) -> Agent:
@@ -109,13 +110,11 @@ class Inventory:
         return not is_readme and not entry.is_specimen and self._discovery.kind(entry.path) is not None
 
     def header(self, document: Document) -> Header:
-        if document.path not in self._headers:
-            self._headers[document.path] = read_header(document.lines)
-        return self._headers[document.path]
+        return _header(document)
 
     def scope(self, entry: AgentFile, document: Document) -> Scope:
         if entry.source.scoping:
-            return scope_of(self.header(document), entry.source.scoping)
+            return _scope(document, entry.source.scoping)
         return Scope(entry.source.when, f"in {entry.source.place}" if entry.at.within else "at the root")
 
     def real(self, path: str) -> str | None:
@@ -226,3 +225,14 @@ def _markdown_imports(document: Document) -> list[tuple[int, int, str]]:
         return [(link.line, link.column, link.target) for link in Links(document).links() if link.is_import]
     except BadFileError:
         return []
+
+
+@lru_cache(maxsize=_MOST_REMEMBERED)
+def _header(document: Document) -> Header:
+    """Read a file's front matter once, though several checks ask for it, in a commit and in its parent."""
+    return read_header(document.lines)
+
+
+@lru_cache(maxsize=_MOST_REMEMBERED)
+def _scope(document: Document, scoping: Scoping) -> Scope:
+    return scope_of(_header(document), scoping)

@@ -13,6 +13,7 @@ from total_recall_hook.embedding.model import ModelFiles, stamp, unusable
 Vectors = NDArray[np.float32]
 _Feed = dict[str, NDArray[np.int64]]
 
+_PROVIDERS = ["CPUExecutionProvider"]
 MAX_TOKENS = 256
 _MULTILINGUAL_VOCABULARY = 100_000  # English models know 30,000 to 50,000 tokens.
 
@@ -33,12 +34,14 @@ class Embedder:
         options.log_severity_level = 4
         suspect = files.tokenizer
         try:
-            tokenizer = tokenizers.Tokenizer.from_file(str(files.tokenizer))
-            tokenizer.truncation = tokenizers.Truncation(MAX_TOKENS)
-            tokenizer.padding = None
-            self._tokenizer = tokenizer.compile()
+            with ThreadPoolExecutor(1) as pool:  # The two take about as long, and neither needs the other.
+                session = pool.submit(onnxruntime.InferenceSession, files.onnx, options, _PROVIDERS)
+                tokenizer = tokenizers.Tokenizer.from_file(str(files.tokenizer))
+                tokenizer.truncation = tokenizers.Truncation(MAX_TOKENS)
+                tokenizer.padding = None
+                self._tokenizer = tokenizer.compile()
             suspect = files.onnx
-            self._session = onnxruntime.InferenceSession(files.onnx, options, ["CPUExecutionProvider"])
+            self._session = session.result()
             self._inputs = [node.name for node in self._session.get_inputs()]
             trial = self._run(self._feed("a"))
         except Exception as error:  # Both libraries raise bare exceptions from native code.

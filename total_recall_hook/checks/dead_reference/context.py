@@ -8,8 +8,7 @@ from typing import Literal
 
 from total_recall_hook.checks.certainty import HERE
 from total_recall_hook.markdown.document import Document
-from total_recall_hook.markdown.links import blank, without_literals
-from total_recall_hook.markdown.markup import marks
+from total_recall_hook.markdown.links import blank_comments, without_literals
 from total_recall_hook.text.records import is_record_heading
 
 _REACH = 300
@@ -159,7 +158,7 @@ class ContextReader:
     """Gives the context of places in one document. Raises BadFileError past the parser's limits."""
 
     def __init__(self, document: Document) -> None:
-        self._document, self._text = document, _without_comments(document.text)
+        self._document, self._text = document, blank_comments(document.text)
         self._starts = list(accumulate((len(line) + 1 for line in document.lines), initial=0))
         self._blocks = _blocks_by_line(document)
 
@@ -280,14 +279,3 @@ def _lead(paragraph: str) -> str:
 def _words(text: str) -> str:
     """Return a text without its emphasis and its paths."""
     return " ".join(word for word in text.replace("*", "").split() if not _PART_OF_PATH.search(word))
-
-
-def _without_comments(text: str) -> str:
-    if "<!--" not in text:
-        return text
-    kept, position = [], 0
-    for mark in marks(text):
-        if text.startswith("<!--", mark.start):
-            kept += [text[position : mark.start], blank(text[mark.start : mark.end])]
-            position = mark.end
-    return "".join(kept) + text[position:]

@@ -29,6 +29,9 @@ def find(view: View) -> Iterator[Finding]:
     inventory = view.loading.inventory
     by_path = inventory.by_path
     paths = [path for path in by_path if view.wants(path) and any(map(_has_keys, by_path[path]))]
+    change = view.change
+    if change and not (change.added or change.removed) and change.paths <= by_path.keys():
+        paths = [path for path in paths if path in change.paths]  # An edit to one rule cannot break another.
     for path, document in view.texts.get(paths).items():
         entries = [entry for entry in by_path[path] if entry.is_read]
         found = []
