@@ -56,13 +56,6 @@ def undone(repo, path, old, new):
         ("prek.toml", END, f'exclude = "x"\n{END}'),
         ("prek.toml", END, f'{END}exclude = "x"\n'),
         ("lefthook.yml", "total-recall:\n", "total-recall:\n      priority: 9\n"),
-        (".pre-commit-config.yaml", "verbose: true", "verbose: true  # Why."),
-        ("lefthook.yml", "total-recall:\n", "total-recall:\n      # Why.\n"),
-        ("prek.toml", "verbose = true", "verbose = true # Why."),
-        ("prek.toml", END, f'[[repos]]\nrepo = "local"\n{END}'),
-        ("prek.toml", END, f'[[repos.hooks]]\nid = "mine"\n{END}'),
-        ("lefthook.toml", END, f"[pre-push]\nskip = true\n{END}"),
-        ("biome.jsonc", '"formatter"', '// Why.\n"formatter"'),
         ("lefthook.yml", "then $tool", "then nice $tool"),
         ("lefthook.toml", END, f'{END}[pre-commit.commands.total-recall.env]\nA = "b"\n'),
         ("biome.jsonc", '"formatter"', '"linter": {"enabled": false}, "formatter"'),
@@ -81,6 +74,34 @@ def test_an_entry_that_a_person_has_changed_is_kept_and_named(repo, path, old, n
     ("path", "old", "new", "expected"),
     [
         (
+            ".pre-commit-config.yaml",
+            "verbose: true",
+            "verbose: true  # Why.",
+            PRE_COMMIT.replace("true\n\n", "true\n# Why.\n\n"),
+        ),
+        (
+            "lefthook.yml",
+            "total-recall:\n",
+            "total-recall:\n      # Why.\n",
+            LEFTHOOK.replace("# ours\n", "# ours\n    # Why.\n"),
+        ),
+        ("prek.toml", "verbose = true", "verbose = true # Why.", f"{PREK}# Why.\n"),
+        ("prek.toml", END, f'[[repos]]\nrepo = "local"\n{END}', f'{PREK}[[repos]]\nrepo = "local"\n'),
+        (
+            "prek.toml",
+            END,
+            f'[[repos.hooks]]\nid = "mine"\n{END}',
+            f'{PREK}[[repos]]\nrepo = "local"\n[[repos.hooks]]\nid = "mine"\n',
+        ),
+        (
+            "lefthook.toml",
+            END,
+            f"[pre-push]\nskip = true\n{END}",
+            "colors = false\n[pre-push]\nskip = true\n",
+        ),
+        ("lefthook.toml", "colors = false", "colors = ", "colors = \n"),
+        ("biome.jsonc", '"formatter"', '// Why.\n"formatter"', '{\n\t"root": true\n\t// Why.\n}\n'),
+        (
             ".husky/pre-commit",
             "  exit\n",
             "if a; then\nexit\nfi\n  exit\n",
@@ -94,32 +115,58 @@ def test_lines_among_ours_stay_and_ours_go(repo, path, old, new, expected):
 
 
 @pytest.mark.parametrize(
-    ("path", "text"),
+    ("committed", "texts"),
     [
-        ("biome.jsonc", '{\n  "root": true,\n  "overrides": []\n}\n'),
-        ("lefthook.yml", "pre-commit:\n  commands: {}\n  parallel: true\n"),
-        ("lefthook.json", '{"pre-commit": {"commands": {}}}\n'),
+        (True, ('{\n  "root": true,\n  "overrides": []\n}\n', "pre-commit:\n  commands: {}\n", "{}\n")),
+        (True, (BIOME, "pre-commit: {}\n", '{"pre-commit": {"commands": {}}}\n')),
+        (False, ('{"overrides": []}\n', "pre-commit:\n  commands: {}\n", '{"pre-commit": {"commands": {}}}')),
     ],
 )
-def test_an_empty_collection_that_undo_would_lose_is_left_for_the_user_to_fill(repo, path, text):
-    repo.commit({path: text})
-    if path.startswith("lefthook"):
-        repo.spawn("lefthook", "install")
-    done = repo.run("init")
-    assert (done.returncode, repo.read(path)) == (2, text)
-    repo.stage({path: done.stderr.partition("by hand: ")[2]})
-    init(repo)
+def test_empty_collections_stay_if_they_were_or_may_be_the_persons(repo, committed, texts):
+    files = dict(zip(("biome.jsonc", "lefthook.yml", "lefthook.json"), texts, strict=True))
+    if committed:
+        repo.commit(files)
+    repo.commit({path: FILES.get(path, FILES["lefthook.yml"])[1](path, text) for path, text in files.items()})
+    init(repo, "--undo")
+    assert {path: repo.read(path) for path in files} == files
 
 
 @pytest.mark.parametrize(
     "text", ["{}", "{\n}\n", "{\r\n\t// Why.\r\n}\r\n", '{"a": 1, /* b */}', '{\n"a": 1 // b\n}']
 )
 def test_a_json_config_comes_back_byte_for_byte(repo, text):
-    repo.stage({"biome.jsonc": text})
+    repo.commit({"biome.jsonc": text})
     init(repo)
     assert STORE in repo.read("biome.jsonc")
     init(repo, "--undo")
     assert repo.read("biome.jsonc") == text
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("biome.jsonc", '{\n  "root": true,\n  "overrides": []\n}\n'),
+        ("lefthook.yml", "pre-commit: {}\n"),
+        ("lefthook.yml", "pre-commit:\n  commands: {}\n  parallel: true\n"),
+        ("lefthook.json", '{"pre-commit": {"commands": {}}}\n'),
+    ],
+)
+def test_init_fills_an_empty_collection_and_undo_empties_it(repo, path, text):
+    repo.commit({path: text})
+    if path.startswith("lefthook"):
+        repo.spawn("lefthook", "install")
+    init(repo)
+    assert repo.read(path) != text
+    init(repo, "--undo")
+    assert repo.read(path) == text
+
+
+def test_a_refusal_prints_the_entry_to_add(repo):
+    text = '{"overrides": "none"}\n'
+    repo.commit({"biome.jsonc": text})
+    done = repo.run("init")
+    assert (done.returncode, repo.read("biome.jsonc")) == (2, text)
+    assert "overrides" in json.loads(done.stderr.partition("by hand: ")[2])
 
 
 def test_what_the_first_release_wrote_is_known(repo):
@@ -171,7 +218,7 @@ def test_biome_reads_the_config_that_undo_leaves(repo, node_tool):
     text = changed(repo.read("biome.jsonc"), '"formatter"', '// Why.\n"formatter"')
     mine = '"overrides": [{"includes": ["mine.json"], "formatter": {"enabled": false}},'
     repo.stage({"biome.jsonc": changed(text, '"overrides": [', mine)})
-    assert "part of biome.jsonc" in init(repo, "--undo")
+    init(repo, "--undo")
     assert "// Why." in repo.read("biome.jsonc")
     repo.write({"mine.json": "[ ]", STORE: "[ ]"})
     assert repo.spawn(node_tool("biome"), "format", "--write", ".").returncode == 0
@@ -218,7 +265,6 @@ def test_lines_added_to_our_own_hook_go_on_running(project, old_hook):
         (STORE, "{", [INDEX, STORE], 0),
         (BASELINE, "\0", [], 0),
         ("lefthook.yml", "total-recall: [\n", ["lefthook.yml"], 2),
-        ("lefthook.toml", "total-recall = \n", ["lefthook.toml"], 2),
     ],
 )
 def test_a_broken_file_does_not_stop_the_rest(project, path, content, left, status):
@@ -229,16 +275,17 @@ def test_a_broken_file_does_not_stop_the_rest(project, path, content, left, stat
     assert not any((project.root / gone).exists() for gone in (HOOK, RULE, ".gitattributes"))
 
 
-@pytest.mark.parametrize("added", ["", PREK])
-def test_a_new_source_replaces_our_toml_block_unless_a_table_was_put_in_it(repo, added):
-    text = changed(add_hook("prek.toml", PREK), END, added + END)
-    repo.stage({"prek.toml": text})
-    repo.spawn("prek", "install")
-    done = repo.run("init", "--repo", "../tool", "--rev", "1")
-    if added:
-        assert ("Change its repo by hand" in done.stderr, repo.read("prek.toml")) == (True, text)
-    else:
-        assert [item["repo"] for item in tomllib.loads(repo.read("prek.toml"))["repos"]] == [
-            "meta",
-            "../tool",
-        ]
+def test_a_new_source_keeps_a_table_that_was_put_in_our_block():
+    text = changed(add_hook("prek.toml", ""), END, PREK + END)
+    repos = tomllib.loads(managers.add_to_pre_commit("prek.toml", text, managers.HookSource("url", "1")))[
+        "repos"
+    ]
+    assert [repo["repo"] for repo in repos] == ["meta", "url"]
+
+
+@pytest.mark.parametrize("path", [".pre-commit-config.yaml", "prek.toml"])
+def test_a_new_source_keeps_a_comment_that_was_put_in_our_entry(path):
+    text = changed(add_hook(path, ""), "true", "true  # Why.")
+    edited = managers.add_to_pre_commit(path, text, managers.HookSource("url", "1"))
+    assert "# Why." in edited
+    assert [repo["repo"] for repo in managers._load(path, edited)["repos"]] == ["url"]

@@ -32,6 +32,10 @@ def lines_in(text: str) -> list[str]:
     return found[1].splitlines() if found else []
 
 
+def is_inside(text: str, position: int) -> bool:
+    return any(found.start() <= position < found.end() for found in _BLOCK.finditer(text))
+
+
 def append(text: str, lines: Sequence[str]) -> str:
     """Add lines to the block, which is first made at the end of the text if there is none."""
     if found := _BLOCK.search(text):

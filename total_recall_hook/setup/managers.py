@@ -1,6 +1,7 @@
 """Our entry in the config of pre-commit, prek and lefthook. Each function takes a config's name and text."""
 
 import json
+import re
 import shlex
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
@@ -27,6 +28,8 @@ _LOCAL_HOOK = {
     "verbose": True,
 }
 _LEFTHOOK_ROUTE = ("pre-commit", "commands", NAME)
+_TOML_CODE = re.compile(r"""^[ \t]*(?=[^#\s])(?:"(?:\\.|[^"\\\n])*"|[^#\n])*(?:(#.*\n?)|\n?)""", re.MULTILINE)
+"""This matches a line that is neither blank nor a comment. The group is the comment at its end."""
 
 
 class HookSource(NamedTuple):
@@ -45,7 +48,7 @@ def add_to_pre_commit(path: str, text: str, source: HookSource | None) -> str:
         if source is None or source == (present.get("repo"), present.get("rev")):
             return text
         if len(present["hooks"]) == 1 and present["hooks"][0].keys() <= _LOCAL_HOOK.keys():
-            text = _remove(path, text, route)
+            text = _remove_hook(path, text, _has_our_id)
         if _find_hook(_load(path, text), _has_our_id):
             raise UneditableError("has a total-recall entry with your own settings. Change its repo by hand.")
     origin, hook = (source._asdict(), {"id": NAME}) if source else ({"repo": "local"}, _LOCAL_HOOK)
@@ -56,15 +59,12 @@ def add_to_pre_commit(path: str, text: str, source: HookSource | None) -> str:
 
 def remove_from_pre_commit(path: str, text: str) -> str:
     """Remove the hook, unless somebody has given it settings, which are not valid without the rest."""
-    if NAME not in text:
-        return text
-    route = _find_hook(_load(path, text), lambda hook: _has_our_id(hook) and _is_part_of(hook, _LOCAL_HOOK))
-    return _remove(path, text, route) if route else text
+    return _remove_hook(path, text, lambda hook: _has_our_id(hook) and _is_part_of(hook, _LOCAL_HOOK))
 
 
 def add_to_lefthook(path: str, text: str) -> str:
     """Add the command. It replaces that of release 0.1, unless somebody has changed that one."""
-    text = _remove_command(path, text, _command_of_0_1(path))
+    text = _remove_command(path, text, _command_of_0_1(path), before="")
     if at(_load(path, text), *_LEFTHOOK_ROUTE) or has_lefthook_call(path, text):
         return text
     if path.endswith(".toml"):
@@ -72,9 +72,10 @@ def add_to_lefthook(path: str, text: str) -> str:
     return structured.add(text, {"pre-commit": {"commands": {NAME: _command(path)}}})
 
 
-def remove_from_lefthook(path: str, text: str) -> str:
-    text = _remove_command(path, text, _command(path))
-    return _remove_command(path, text, _command_of_0_1(path))
+def remove_from_lefthook(path: str, text: str, before: str | None = "") -> str:
+    """Remove the command. The mappings that the file had `before` stay, even if they are then empty."""
+    text = _remove_command(path, text, _command(path), before)
+    return _remove_command(path, text, _command_of_0_1(path), before)
 
 
 def has_pre_commit_hook(path: str, text: str) -> bool:
@@ -111,10 +112,30 @@ def _command_of_0_1(path: str) -> dict[str, str]:
     return {"run": _SCRIPT, "files": f"echo {path}"}
 
 
-def _remove_command(path: str, text: str, command: Mapping[str, str]) -> str:
-    if NAME in text and _is_part_of(at(_load(path, text), *_LEFTHOOK_ROUTE), command):
-        return _remove(path, text, _LEFTHOOK_ROUTE)
-    return text
+def _remove_command(path: str, text: str, command: Mapping[str, str], before: str | None) -> str:
+    def has_ours(data: Any) -> bool:
+        return _is_part_of(at(data, *_LEFTHOOK_ROUTE), command)
+
+    if path.endswith(".toml"):
+        return _remove_markers(_remove_tables(text, ".".join(_LEFTHOOK_ROUTE), has_ours))
+    if NAME not in text or not has_ours(_load(path, text)):
+        return text
+    return structured.remove(text, _LEFTHOOK_ROUTE, keep=structured.depth_in(before, _LEFTHOOK_ROUTE))
+
+
+def _remove_hook(path: str, text: str, is_ours: Callable[[Any], bool]) -> str:
+    """Remove a hook, with its whole `repos` item if it is alone there."""
+
+    def has_only_ours(data: Any) -> bool:
+        hooks = items(data, "repos", 0, "hooks")
+        return len(hooks) == 1 and is_ours(hooks[0])
+
+    if path.endswith(".toml"):
+        text = _remove_tables(text, "repos", has_only_ours)
+        text = _remove_tables(text, "repos.hooks", lambda data: is_ours(at(data, "repos", "hooks", 0)))
+        return _remove_markers(text)
+    route = _find_hook(_load(path, text), is_ours) if NAME in text else None
+    return structured.remove(text, route, keep=1) if route else text  # pre-commit needs `repos`, even empty.
 
 
 def _is_part_of(entry: Any, written: Mapping[str, Any]) -> bool:
@@ -155,16 +176,26 @@ def _add_toml(path: str, text: str, lines: Sequence[str]) -> str:
     return edited
 
 
-def _remove(path: str, text: str, route: Route) -> str:
-    """Remove an entry. In TOML its whole block goes, provided that the block holds nothing else."""
-    if not path.endswith(".toml"):
-        return structured.remove(text, route)
-    expected = _load(path, text)
-    structured.delete(expected, route)
-    if expected.get("repos") == []:  # The list exists only through its tables.
-        del expected["repos"]
-    edited = blocks.remove(text, lambda lines: None if "#" in "".join(lines) else [])
-    with suppress(tomllib.TOMLDecodeError):
-        if tomllib.loads(edited) == expected:
-            return edited
-    return text
+def _remove_tables(text: str, name: str, is_ours: Callable[[Any], bool]) -> str:
+    """Remove each of our TOML tables of this name from the block, with its subtables. Comments stay."""
+
+    def what_stays(table: re.Match[str]) -> str:
+        with suppress(tomllib.TOMLDecodeError):
+            if blocks.is_inside(text, table.start()) and is_ours(tomllib.loads(table[0])):
+                return _TOML_CODE.sub(r"\1", table[0])
+        return table[0]
+
+    key = re.escape(name)
+    header = rf"^[ \t]*\[+{key}\].*\n"
+    other_header = rf"[ \t]*\[(?!\[?{key}\.)"
+    return re.sub(rf"{header}(?:(?!{other_header}).*\n?)*", what_stays, text, flags=re.MULTILINE)
+
+
+def _remove_markers(text: str) -> str:
+    """Remove the markers of a TOML block, unless our entry is still between them."""
+
+    def theirs(lines: list[str]) -> list[str] | None:
+        has_entry = any(NAME in line.partition("#")[0] for line in lines)
+        return None if has_entry else lines
+
+    return blocks.remove(text, theirs)

@@ -52,7 +52,8 @@ def unmark(editor: Editor, paths: Sequence[str]) -> None:
     )
     editor.take_out(_PRETTIER_IGNORE, partial(without_patterns, patterns=patterns), _FORMATTING, paths)
     for config in _BIOME_CONFIGS:
-        editor.take_out(config, partial(_remove_from_biome, paths=paths), _FORMATTING, paths)
+        edit = editor.with_history(config, partial(_remove_from_biome, paths=paths))
+        editor.take_out(config, edit, _FORMATTING, paths)
 
 
 def note_ignored(editor: Editor, paths: Sequence[str]) -> None:
@@ -93,11 +94,12 @@ def _add_to_biome(text: str, paths: Sequence[str], package: str) -> str:
     return text
 
 
-def _remove_from_biome(text: str, paths: Sequence[str]) -> str:
+def _remove_from_biome(text: str, before: str | None, paths: Sequence[str]) -> str:
     for path in reversed(paths):
         ours = [{key: [path], "formatter": {"enabled": "false"}} for key in _BIOME_KEYS]
         overrides = items(structured.load(text), "overrides") if path in text else []
         positions = [position for position, override in enumerate(overrides) if override in ours]
         if positions:
-            text = structured.remove(text, ("overrides", positions[-1]))
+            route = ("overrides", positions[-1])
+            text = structured.remove(text, route, keep=structured.depth_in(before, route))
     return text

@@ -18,8 +18,6 @@ from total_recall_hook.setup.editor import UneditableError
 Route = Sequence[str | int]
 """The keys and list positions that lead from the top of the file to an item."""
 
-_REQUIRED_LIST = "repos"
-"""pre-commit needs this even when it is empty. Any other collection is removed with its last item."""
 _JSON_START = re.compile(r"\s*(\{|//|/\*)")
 _JSON_EXTRAS = re.compile(r'("(?:\\.|[^"\\])*")|//[^\r\n]*|/\*.*?\*/|\t', re.DOTALL)
 _FOLD_AT = 60
@@ -57,20 +55,23 @@ def add(text: str, addition: dict[str, Any], *, json_indent: str = "  ") -> str:
     `json_indent` is used in a JSON file that has no indented line to go by.
     """
     with suppress(ValueError):
-        expected = _merged(load(text) or None, load(yaml.safe_dump(addition)))
+        expected = _merged(load(text), load(yaml.safe_dump(addition)))
         edited = _insert(text, addition, json_indent)
         if _parses_to(edited, expected):
             return edited
     raise UneditableError(f"cannot be edited safely. Add this to it by hand: {json.dumps(addition)}")
 
 
-def remove(text: str, route: Route) -> str:
-    """Remove an item, and the collections that held nothing else.
+def remove(text: str, route: Route, *, keep: int) -> str:
+    """Remove an item, and the collections that held nothing else, except the first `keep` on its route.
 
-    The text is returned as it is if the item holds somebody's comment, or cannot be removed cleanly.
+    Comments within the item are somebody else's, and stay. If it cannot be removed cleanly, nothing changes.
     """
     expected = load(text)
-    route = delete(expected, route)
+    while len(route) > keep + 1 and len(at(expected, *route[:-1])) == 1:
+        route = route[:-1]
+    remaining = at(expected, *route[:-1])
+    del remaining[route[-1]]
     chain: list[tuple[Any, Any]] = [(None, _compose(text))]
     for step in route:
         chain.append(_child(chain[-1][1], step))
@@ -78,20 +79,20 @@ def remove(text: str, route: Route) -> str:
     if parent.flow_style:
         edited = _remove_flow(text, parent, key, node)
     else:
-        start = text.rfind("\n", 0, key.start_mark.index) + 1
-        edited = delete_lines(text, start, _block_end(text, node.end_mark.index, _indent(text, key)))
-        if parent_key and len(parent.value) == 1:
+        edited = _remove_block(text, key, node)
+        if parent_key and not remaining:
             colon = edited.index(":", parent_key.end_mark.index) + 1
-            edited = f"{edited[:colon]} []{edited[colon:]}"
-    return edited if _parses_to(edited, expected) and _comments(edited) == _comments(text) else text
+            edited = f"{edited[:colon]} {json.dumps(remaining)}{edited[colon:]}"
+    return edited if _parses_to(edited, expected) else text
 
 
-def delete(data: Any, route: Route) -> Route:
-    """Delete an item from parsed data, with the collections that held nothing else. Return their route."""
-    while len(route) > 1 and len(at(data, *route[:-1])) == 1 and route[-2] != _REQUIRED_LIST:
-        route = route[:-1]
-    del at(data, *route[:-1])[route[-1]]
-    return route
+def depth_in(before: str | None, route: Route) -> int:
+    """Count the collections on an item's route that the file had `before`. If that is unknown, count all."""
+    if before is not None:
+        with suppress(UneditableError):
+            data = load(before)
+            return sum(at(data, *route[:length]) is not None for length in range(1, len(route)))
+    return len(route) - 1
 
 
 class _Dumper(yaml.SafeDumper):
@@ -115,10 +116,10 @@ def _compose(text: str) -> Any:
     return yaml.compose(_as_yaml(text), yaml.BaseLoader)
 
 
-def _comments(text: str) -> list[str]:
+def _comments(text: str, start: int, end: int) -> list[str]:
     if _JSON_START.match(text):
-        return [found[0] for found in _JSON_EXTRAS.finditer(text) if found[0].startswith("/")]
-    return re.findall(r"(?<!\S)#[^\r\n]*", text)
+        return [found[0] for found in _JSON_EXTRAS.finditer(text, start, end) if found[0].startswith("/")]
+    return re.findall(r"(?<!\S)#[^\r\n]*", text[start:end])
 
 
 def _child(node: Any, step: str | int) -> Any:
@@ -129,15 +130,15 @@ def _child(node: Any, step: str | int) -> Any:
     return next((pair for pair in pairs if pair[0].value == step), None)
 
 
-def _merged(data: Any, addition: Any, key: str = "") -> Any:
-    """Merge parsed data. Raise ValueError if the types differ, or for an empty value that undo would lose."""
-    if data is None or (not data and key == _REQUIRED_LIST):
+def _merged(data: Any, addition: Any) -> Any:
+    """Merge parsed data. Raise ValueError if the types differ."""
+    if not data:
         return addition
-    if not data or type(data) is not type(addition):
-        raise ValueError(key)
+    if type(data) is not type(addition):
+        raise ValueError(data)
     if isinstance(data, list):
         return data + addition
-    return data | {key: _merged(data.get(key), value, key) for key, value in addition.items()}
+    return data | {key: _merged(data.get(key), value) for key, value in addition.items()}
 
 
 def _parses_to(text: str, expected: Any) -> bool:
@@ -161,7 +162,7 @@ def _insert(text: str, addition: Any, json_indent: str) -> str:
         return _add_flow(text, node, addition, json_indent)
     if node is None:
         position, indent = len(text), 0
-    elif key and not node.value:  # The file has `repos:` or `repos: []`.
+    elif key and not node.value:  # The file has `key:`, `key: []` or `key: {}`.
         text = text[: node.start_mark.index].rstrip(" ") + text[node.end_mark.index :]
         position, indent = _line_end(text, key.end_mark.index), key.start_mark.column + 2
     else:
@@ -216,10 +217,29 @@ def _add_flow(text: str, node: yaml.CollectionNode, addition: Any, json_indent: 
     return f"{text[: last.end_mark.index]},{inner}{text[last.end_mark.index :]}"
 
 
+def _remove_block(text: str, key: yaml.Node, node: yaml.Node) -> str:
+    """Remove the lines of an item, and put its comments in their place."""
+    start = text.rfind("\n", 0, key.start_mark.index) + 1
+    end = _block_end(text, node.end_mark.index, _indent(text, key))
+    comments = [_margin(text, key.start_mark.index) + found for found in _comments(text, start, end)]
+    edited = delete_lines(text, start, end)
+    if comments:
+        return insert_lines(edited, min(start, len(edited)), comments, newline_of(text))
+    return edited
+
+
 def _remove_flow(text: str, parent: yaml.CollectionNode, key: yaml.Node, node: yaml.Node) -> str:
-    before, after = text[: key.start_mark.index].rstrip(), text[node.end_mark.index :]
-    if before.endswith(","):
-        return before[:-1] + after
-    if len(parent.value) == 1:
+    """Remove an item and its comma from brackets or braces, and keep the comments before and within it."""
+    start, end = key.start_mark.index, node.end_mark.index
+    previous_end = len(_as_yaml(text)[:start].rstrip())
+    before, after = text[:previous_end], text[end:]
+    line_break = newline_of(text) + _margin(text, start)
+    comments = text[previous_end:start].rstrip()
+    comments += "".join(line_break + found for found in _comments(text, start, end))
+    if not comments and len(parent.value) == 1:
         after = after.removeprefix(newline_of(text) + _margin(text, parent.start_mark.index))
-    return before + after.removeprefix(",")
+    if comments and not comments.endswith("*/") and not re.match(r",?[ \t]*\r?\n", after):
+        comments += line_break  # A line comment would otherwise swallow what follows.
+    if before.endswith(","):
+        return before[:-1] + comments + after
+    return before + comments + after.removeprefix(",")
