@@ -48,3 +48,23 @@ def test_a_conflict_that_was_written_since_does_not_inherit_an_entry(released):
     released.commit({TESTING: released.read(TESTING).replace("Use npm", "Use yarn")})
     conflict = claim(("CLAUDE.md", 3, "Use pnpm to install dependencies."), (TESTING, 5, text))
     assert [finding["code"] for finding in found(released, [[conflict]] * 5)] == ["conflict"]
+
+
+def test_an_entry_follows_its_conflict_through_a_rename_and_a_reformat(released):
+    moved = ".claude/rules/tests.md"
+    released.git("mv", TESTING, moved)
+    released.commit({"CLAUDE.md": released.read("CLAUDE.md").replace("\n- ", "\n* ")})
+    conflicts = json.loads(json.dumps(CONFLICTS).replace(TESTING, moved))
+    assert [finding["code"] for finding in found(released, [conflicts] * 5)] == ["known"] * 3
+
+
+def test_the_entry_of_a_fixed_conflict_does_not_hide_an_unrelated_one(repo):
+    files = {path: (FIXTURES / name).read_text("utf-8") for path, name in NAMES.items()}
+    one, other = "Releases go out on Fridays.", "Nothing ships just before a weekend."
+    files["CLAUDE.md"] += f"- {one}\n"
+    files[TESTING] += f"- {other}\n"
+    repo.commit(files)
+    repo.commit({TESTING: files[TESTING].replace("Use npm", "Use pnpm")})
+    sides = (("CLAUDE.md", one), (TESTING, other))
+    conflict = claim(*((path, files[path].count("\n"), text) for path, text in sides))
+    assert [finding["code"] for finding in found(repo, [[conflict]] * 5)] == ["conflict"]

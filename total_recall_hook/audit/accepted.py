@@ -9,16 +9,21 @@ from total_recall_hook.audit.readings import Reading, ReadingCache
 from total_recall_hook.audit.votes import count_votes
 from total_recall_hook.checks import engine
 from total_recall_hook.checks.accepted import SIDE, accepted, by_file, publishable
-from total_recall_hook.checks.finding import Finding
+from total_recall_hook.checks.audit_evidence import letters
+from total_recall_hook.checks.finding import Finding, Place
+from total_recall_hook.checks.left_behind.phrases import similarity
 from total_recall_hook.checks.view import View
+from total_recall_hook.git.changes import changes_since
 from total_recall_hook.git.history import read_files
 from total_recall_hook.store.baseline import BASELINE_PATH, Baseline
+from total_recall_hook.text.words import words
 
 _LABEL = "audit"
 """The baseline has this in place of the code, so that a clone with no readings knows to keep the entry."""
 _LABELS = (_LABEL, "conflict")
 """Release 0.2 used the second for a conflict that it also found with no audit."""
 _VERSION_KEY, _VERSION = "auditFingerprints", 2
+_LEAST_SIMILARITY = 0.3
 
 
 def with_conflicts(view: View, answers: Mapping[Question, Sequence[Reading]]) -> tuple[View, int]:
@@ -54,37 +59,54 @@ def conflicts_to_keep(view: View, cache: ReadingCache, *, adding: bool) -> dict[
 def _migrated(view: View) -> Baseline:
     """Return the baseline, with today's fingerprints for the conflicts that release 0.2 accepted.
 
-    That release made some fingerprints from a parse of the two statements, which cannot be repeated. Such an
-    entry passes to a conflict in its file whose lines were all there when the entry was committed.
+    For two statements that differ in a number, a name or a "not", that release made the fingerprint from a
+    parse that cannot be repeated. Such an entry passes to a conflict of that kind in its file, if all of the
+    conflict's text was there when the entry was committed.
     """
     entries = _entries(view.baseline)
     if not (entries and view.conflicts) or view.baseline.data.get(_VERSION_KEY) == _VERSION:
         return view.baseline
     findings, baseline = _findings(view), Baseline(deepcopy(view.baseline.data))
     held, present = accepted(findings, baseline, view.tree.paths), {f.fingerprint for f in findings}
-    unmatched = [finding for finding in findings if finding not in held]
+    unmatched = [finding for finding in findings if finding not in held and _is_direct(view, finding)]
     for path, fingerprint, label in entries:
-        if label in _LABELS and fingerprint not in present:
-            in_file = (f for f in unmatched if any(place.path == path for place in f.places))
-            if successor := next((f for f in in_file if _predates(view, f, fingerprint)), None):
-                unmatched.remove(successor)
-                baseline.data["findings"][path][successor.fingerprint] = _LABEL
+        is_unused = label in _LABELS and fingerprint not in present
+        if is_unused and (successor := _successor(view, path, fingerprint, unmatched)):
+            unmatched.remove(successor)
+            baseline.data["findings"][path][successor.fingerprint] = _LABEL
     return baseline
 
 
-def _predates(view: View, finding: Finding, fingerprint: str) -> bool:
-    """Return whether the finding's lines were all in the commit that put a fingerprint in the baseline."""
-    if view.repo is None:
-        return False
+def _is_direct(view: View, finding: Finding) -> bool:
+    """Return whether a conflict is between two numbers, or between statements with much the same words."""
+    one, other, *_ = (frozenset(words(_text_at(view, place))) for place in finding.places)
+    has_numbers = all(any(word[0].isdigit() for word in side) for side in (one, other))
+    return has_numbers or similarity(one, other) >= _LEAST_SIMILARITY
+
+
+def _successor(view: View, path: str, fingerprint: str, findings: Sequence[Finding]) -> Finding | None:
+    """Return the first finding that was in a file at the commit that put a fingerprint in the baseline."""
+    if view.repo is None or not findings:
+        return None
     search = ("log", "-1", "--no-show-signature", "--format=%H", f"-S{fingerprint}", "--", BASELINE_PATH)
-    commit = view.repo.offline(*search)[0].decode().strip() or "HEAD"
-    contents = read_files(view.repo, [(commit, place.path) for place in finding.places])
-    documents = view.texts.get(place.path for place in finding.places)
-    return all(
-        line.encode() in (content or b"")
-        for place, content in zip(finding.places, contents, strict=True)
-        for line in documents[place.path].lines[place.line - 1 : place.end_line]
-    )
+    commit = view.repo.offline(*search)[0].decode().strip() or view.repo.ask("rev-parse", "--verify", "HEAD")
+    if not commit:
+        return None
+    renamed = changes_since(view.repo, commit).renamed
+    for finding in findings:
+        old_paths = [renamed.get(place.path, place.path) for place in finding.places]
+        contents = read_files(view.repo, [(commit, old_path) for old_path in old_paths])
+        was_there = (
+            letters(_text_at(view, place)) in letters((content or b"").decode(errors="replace"))
+            for place, content in zip(finding.places, contents, strict=True)
+        )
+        if path in {*old_paths, *(place.path for place in finding.places)} and all(was_there):
+            return finding
+    return None
+
+
+def _text_at(view: View, place: Finding | Place) -> str:
+    return " ".join(view.texts.get([place.path])[place.path].lines[place.line - 1 : place.end_line])
 
 
 def _findings(view: View) -> list[Finding]:
