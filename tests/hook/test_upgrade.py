@@ -153,3 +153,22 @@ def test_without_a_store_a_listed_file_stays_accepted_and_baseline_records_its_n
     [row] = repo.report("lint", MISC)["files"]
     assert repo.json(BASELINE)["files"] == {MISC: {"local": row["confidence"]}}
     assert_green(repo, "lint")
+
+
+def test_accepting_covers_the_duplicate_triggers_that_only_the_new_scorer_gives(repo):
+    copy = ".claude/rules/logs.md"
+
+    def with_a_copy(repo):
+        store = repo.json()
+        store["triggers"][copy] = json.loads(json.dumps(store["triggers"][LOG]))
+        store["triggers"][copy]["models"]["local"]["phrase"] = "request tracing"
+        repo.write({copy: RULES[LOG], STORE: json.dumps(store)})
+
+    def duplicates():
+        return [f["path"] for f in repo.report("lint")["findings"] if f["code"] == "duplicate-trigger"]
+
+    upgraded(repo, with_a_copy)
+    assert duplicates() == [LOG, copy]
+    repo.run("baseline", "--accept")
+    repo.run("baseline")
+    assert duplicates() == []

@@ -45,9 +45,12 @@ def update_baseline(project: Project, *, accept: bool, reset: bool) -> Generated
     needed = [d for d in documents if adding or not project.config.store or d.path in listed]
     with ScoringRun(Readers(project)) as scoring:
         results = list(scoring.fill(store, needed, Gate(project.config, before.baseline)))
+        rescored = _rescored(scoring, store, documents) if with_findings else None
     if scoring.failures:
         return None
     findings = acceptable_findings(project, store, documents) if with_findings else []
+    if rescored:
+        findings += acceptable_findings(project, rescored, documents, ["duplicate-trigger"])
 
     with editing(project) as generated:
         baseline = generated.baseline
@@ -71,11 +74,24 @@ def update_baseline(project: Project, *, accept: bool, reset: bool) -> Generated
     return generated
 
 
-def acceptable_findings(project: Project, store: Store, documents: Sequence[Document]) -> list[Finding]:
-    """Return today's findings of the kinds that a baseline holds by fingerprint."""
+def acceptable_findings(
+    project: Project, store: Store, documents: Sequence[Document], codes: Sequence[str] = ()
+) -> list[Finding]:
+    """Return today's findings of the kinds that a baseline holds by fingerprint, or of some of them."""
     view = view_of(project, Scores(Gate(project.config, Baseline()), store, by_path(documents), {}))
-    codes = [code for code in codes_for("lint") if CHECKS[code].can_be_baselined]
+    codes = codes or [code for code in codes_for("lint") if CHECKS[code].can_be_baselined]
     return publishable(project.tree, engine.run(view, codes))
+
+
+def _rescored(scoring: ScoringRun, store: Store, documents: Sequence[Document]) -> Store | None:
+    """Return today's local results, which `lint` uses, if the store has some from an older scorer."""
+    stored = [result for document in documents if (result := store.current(document, LOCAL))]
+    if not stored or {result.scorer for result in stored} == {scorer(scoring.readers.get(LOCAL).version)}:
+        return None
+    rescored = Store()
+    for document, reader, result in scoring.read(LOCAL, documents):
+        rescored.put(document.path, reader, result)
+    return rescored
 
 
 def scorer_to_record(project: Project, generated: GeneratedFiles) -> str | None:
