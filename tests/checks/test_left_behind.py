@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.checks.project import CONFIG, findings
+from tests.checks.project import CONFIG, adopt, findings, said
 
 CLAUDE, AGENTS, RULE = "CLAUDE.md", "AGENTS.md", ".claude/rules/testing.md"
 FLOOR = "Keep test coverage above 80% on every pull request."
@@ -424,3 +424,27 @@ def test_a_merge_answers_only_for_what_no_parent_says(repo, floor, is_told):
     done = repo.commit({CLAUDE: page(FLOOR.replace("80%", floor), "Write the test first.")})
 
     assert ("[left-behind]" in done.stdout + done.stderr) == is_told
+
+
+@pytest.mark.parametrize("how", ["escaped space", "linked overview"])
+def test_the_hook_sees_an_edit_to_a_text_file_however_it_is_imported(repo, how):
+    text = "my docs/testing.txt" if how == "escaped space" else "testing.txt"
+    overview = page("@" + text.replace(" ", "\\ "), FLOOR)
+    if how == "linked overview":
+        (repo.root / CLAUDE).symlink_to("INSTRUCTIONS")
+        repo.git("add", CLAUDE)
+    adopt(repo, {"INSTRUCTIONS" if how == "linked overview" else CLAUDE: overview, text: page(FLOOR)})
+
+    assert "[left-behind]" in said(repo.commit({text: page(RAISED)}))
+
+
+@pytest.mark.parametrize("level", ["warning", "error"])
+def test_a_huge_rewrite_is_searched_in_full_for_an_error_and_else_it_says_so(repo, level):
+    old = [f"Team {number} owns area {number}." for number in range(600)]
+    new = [f"Queue q{number} drains nightly." for number in range(600)]
+    repo.commit({CLAUDE: page(FLOOR, *old), AGENTS: page(FLOOR), CONFIG: f"checks: {{left-behind: {level}}}"})
+    repo.write({CLAUDE: page(*new, RAISED)})
+
+    told = said(repo.run("lint", "--since", "HEAD"))
+    is_complete = level == "error"
+    assert ("[left-behind]" in told, told.count("only with those near it")) == (is_complete, not is_complete)

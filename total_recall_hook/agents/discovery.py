@@ -95,9 +95,14 @@ class Discovery:
         any_name = "|".join(sorted(names))
         any_ending = "|".join(sorted({posixpath.splitext(name)[1] for name in names}))
         prose = (f":(icase)*{ending}" for ending in (*PROSE, "rules"))
+        linked = [
+            f":(literal){target}"
+            for link, target in self.tree.links.items()
+            if target and (is_prose(link) or link in SETTINGS_FILES)
+        ]
         return self.tree.repo.has_match(
-            (f"(@|file:)[^ ]*({any_name})", "--", *prose),
-            (rf'{any_name}|\*({any_ending})?"', "--", *SETTINGS_FILES),
+            (rf"(@|file:)([^ ]|\\ )*({any_name})", "--", *prose, *linked),
+            (rf'{any_name}|\*({any_ending})?"', "--", *SETTINGS_FILES, *linked),
         )
 
     @cached_property

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -19,8 +19,8 @@ from total_recall_hook.checks.left_behind.vocabulary import LAUNCHERS, NEGATIONS
 
 _MOVED = 0.75
 """How similar a statement's new form has to be, if it is in another part of the file or in another file."""
-_MOST_PAIRS = 10_000
-"""In a change with more pairs of statements, each is only sought near where it was."""
+_MOST_PAIRS = 250_000
+"""In a change with more pairs of statements, each may be sought only near where it was."""
 _LONGEST_VALUE = 5
 _WARNS = re.compile(
     r"(?i)\u274c|n['\u2019]ts?\b|\b(?:not?\b|never|avoid|anti|bad|wrong|forbid|prohibit|pitfall|mistake)"
@@ -53,18 +53,22 @@ class Revision(NamedTuple):
     after: Sequence[Phrase]
 
 
-def find_edits(revisions: Iterable[Revision]) -> Iterator[StatementEdit]:
-    """Yield the edits within each file, and then those to statements that moved to another file."""
+def find_edits(revisions: Iterable[Revision], may_cut_short: Callable[[], bool]) -> Iterator[StatementEdit]:
+    """Yield the edits within each file, and then those to statements that moved to another file.
+
+    `may_cut_short` is called only if there are too many statements to compare them all quickly.
+    """
     removed: dict[Phrase, Revision] = {}
     added: dict[Phrase, Revision] = {}
     for revision in revisions:
         hunks = _hunks(revision)
-        pairs = _pairs(hunks)
+        pairs = _pairs(hunks, may_cut_short)
         yield from _edits(pairs, revision)
         paired = {*pairs, *pairs.values()}
         removed |= {old: revision for hunk in hunks for old in hunk.before if old not in paired}
         added |= {new: revision for hunk in hunks for new in hunk.after if new not in paired}
-    for old, new in _pairs([Revision(list(removed), ()), Revision((), list(added))]).items():
+    unpaired = [Revision(list(removed), ()), Revision((), list(added))]
+    for old, new in _pairs(unpaired, may_cut_short).items():
         if removed[old] is not added[new]:
             for edit in _edits({old: new}, Revision(removed[old].before, added[new].after)):
                 swapped = {term(key) for swap in edit.swaps for key in (*swap.old, *swap.new)}
@@ -84,14 +88,17 @@ def _hunks(revision: Revision) -> list[Revision]:
     return [Revision(before[a:b], after[c:d]) for tag, a, b, c, d in opcodes if tag != "equal"]
 
 
-def _pairs(hunks: Sequence[Revision]) -> dict[Phrase, Phrase]:
+def _pairs(hunks: Sequence[Revision], may_cut_short: Callable[[], bool]) -> dict[Phrase, Phrase]:
     """Map each statement that is gone to the one that it became."""
     moved = {p.text for hunk in hunks for p in hunk.before} & {p.text for hunk in hunks for p in hunk.after}
     removed = [(phrase, hunk) for hunk in hunks for phrase in hunk.before if phrase.text not in moved]
     added = [(phrase, hunk) for hunk in hunks for phrase in hunk.after if phrase.text not in moved]
+    reach = len(added)
+    if len(removed) * len(added) > _MOST_PAIRS and may_cut_short():
+        reach = max(_MOST_PAIRS // len(removed) // 2, 2)
     scored = []
     for position, (old, hunk) in enumerate(removed):
-        middle, reach = position * len(added) // len(removed), max(_MOST_PAIRS // len(removed), 2)
+        middle = position * len(added) // len(removed)
         for new, new_hunk in added[max(middle - reach, 0) : middle + reach]:
             score = (similarity(old.terms, new.terms) + similarity(old.frame, new.frame)) / 2
             if score >= (_least_similarity(len(hunk.after)) if hunk is new_hunk else _MOVED):

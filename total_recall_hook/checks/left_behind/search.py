@@ -16,6 +16,7 @@ from total_recall_hook.checks.view import View
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.git.changes import Changes
 from total_recall_hook.markdown.document import Document
+from total_recall_hook.terminal import tell
 
 CODE = "left-behind"
 _MOST_TWINS = 40
@@ -33,7 +34,7 @@ class TwinSearch:
 
     def edits(self) -> Iterator[StatementEdit]:
         """Yield the change's edits. In a merge, what another parent says already is no edit."""
-        for edit in find_edits(self._revisions()):
+        for edit in find_edits(self._revisions(), cache(self._may_cut_short)):
             merged = (p.text for other in self._earlier[edit.new.path][1:] for p in self._phrases(other))
             if edit.new.text not in merged and not twins.is_record(edit.new):
                 yield edit
@@ -47,6 +48,13 @@ class TwinSearch:
             and not self._is_excused(edit, swap, phrase)
         ]
         return [] if found and self._catches_up(edit, swap) else found
+
+    def _may_cut_short(self) -> bool:
+        """Return whether the search for edits may be incomplete, and if so tell the user."""
+        if self._view.config.may_be_error(CODE):
+            return False
+        tell(f"`{CODE}` compared each statement only with those near it, because so many have changed.")
+        return True
 
     def _revisions(self) -> Iterator[Revision]:
         parents = self._view.parents
