@@ -47,6 +47,8 @@ def say(*parts: Part) -> None:
 
 def say_source(line: str, colour: str | None = None) -> None:
     """Print a line of a diff. In a pipe only control codes are spelled out, so that the diff applies."""
+    if sys.stdout is None:  # The process was started with it closed.
+        return
     if sys.stdout.isatty():
         shown = "\t".join(map(printable, line.removesuffix("\r").split("\t")))
     else:

@@ -26,7 +26,8 @@ def test_the_copy_that_is_always_loaded_is_kept(repo):
     assert finding["severity"] == "warning"
     assert finding["message"] == (
         'Says the same as CLAUDE.md:10-14: "Never swallow an exception; log it with the request id an..." '
-        "and 4 more statements. That wastes about 80 tokens. Keep that copy, and move into it what it lacks."
+        "and 4 more statements. That wastes about 80 tokens. "
+        "Keep only that copy, and move into it what it lacks."
     )
 
 
@@ -94,7 +95,7 @@ CODE = dict.fromkeys(["web/a.ts", "web/b.py", "api/c.ts"], "")
 def test_the_wider_scope_is_kept(repo, wide, narrow):
     repo.commit(CODE | {wide: scoped("web/**", ERRORS), narrow: scoped("web/*.ts", ERRORS)})
     (finding,) = repeats(repo)
-    assert (finding["path"], "Keep that copy" in finding["message"]) == (narrow, True)
+    assert (finding["path"], "Keep only that copy" in finding["message"]) == (narrow, True)
     assert [(p["path"], p["message"]) for p in finding["related"]] == [(wide, "is the copy to keep")]
 
 
@@ -121,7 +122,9 @@ def test_the_hook_and_lint_keep_the_same_copy(repo, old, new, kept):
     (finding,) = (finding for finding in findings(repo) if "Says the same" in finding["message"])
     assert finding["related"][0]["path"] == kept
     assert (
-        "Keep this copy" in output if kept in new else re.search(rf"{kept}:\d+: is the copy to keep", output)
+        "Keep only this copy" in output
+        if kept in new
+        else re.search(rf"{kept}:\d+: is the copy to keep", output)
     )
 
 

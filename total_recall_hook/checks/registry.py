@@ -21,7 +21,7 @@ class Check(NamedTuple):
     code: str
     summary: str
     help: str
-    """How to fix a finding."""
+    """General advice, for SARIF. What is printed with a finding is its own `fix`."""
     find: str
     """A function from a `View` to findings, as `module:name` within this package. Codes may share one."""
     run_by: tuple[str, ...] = ("hook", "lint", "check")
@@ -35,7 +35,7 @@ class Check(NamedTuple):
     """
     needs_scores: bool = False
     """Whether it looks at the readers' results, and so only at the files in `View.scores`."""
-    can_be_baselined: bool = False
+    can_be_baselined: bool = True
     """Whether the baseline can hold its findings by fingerprint."""
     in_text: bool = True
     """Whether the fix is an edit to the file, which for generated text belongs in the source."""
@@ -46,28 +46,34 @@ class Check(NamedTuple):
 
 
 def _may_break_reference(change: Changes, discovery: Discovery) -> bool:
+    """Return whether the change removes a file, or edits a document or a list of scripts."""
     has_targets = any(runner_for_file(path) or may_have_kind(path) for path in change.paths)
     return bool(change.removed) or has_targets or bool(discovery.find(change.paths))
 
 
 def _may_empty_scope(change: Changes, discovery: Discovery) -> bool:
+    """Return whether the change removes a file, or may change a rule's scope."""
     return bool(change.removed) or _may_change_loading(change, discovery)
 
 
 def _may_change_loading(change: Changes, discovery: Discovery) -> bool:
+    """Return whether the change touches a file, a setting or a link that decides what agents load."""
     paths = change.paths
     return any(map(may_have_kind, paths)) or not paths.isdisjoint({*SETTINGS_FILES, *discovery.tree.links})
 
 
 def _touches_instructions(change: Changes, discovery: Discovery) -> bool:
+    """Return whether the change touches text that an agent loads. This suits most checks."""
     return discovery.may_be_loaded(change.paths)
 
 
 _SEED = "Run `total-recall seed`."
 
-_score_check = partial(Check, run_by=("hook", "lint", "check", "scan"), needs_scores=True)
+_score_check = partial(
+    Check, run_by=("hook", "lint", "check", "scan"), needs_scores=True, can_be_baselined=False
+)
 _focus_check = partial(_score_check, find="focus:find", is_new="focus:is_new")
-_store_check = partial(Check, run_by=("check",), needs_scores=True, in_text=False)
+_store_check = partial(Check, run_by=("check",), needs_scores=True, can_be_baselined=False, in_text=False)
 
 
 _TABLE = (
@@ -132,7 +138,6 @@ _TABLE = (
         "Correct the reference, or remove it.",
         "dead_reference.search:find",
         concerns=_may_break_reference,
-        can_be_baselined=True,
     ),
     Check(
         "dead-scope",
@@ -140,7 +145,6 @@ _TABLE = (
         "Correct the pattern, or remove the rule.",
         "dead_scope.findings:find",
         concerns=_may_empty_scope,
-        can_be_baselined=True,
     ),
     Check(
         "misloaded",
@@ -148,7 +152,6 @@ _TABLE = (
         "Use the key, name or size that the agent expects.",
         "misloaded.findings:find",
         concerns=_may_change_loading,
-        can_be_baselined=True,
     ),
     Check(
         "over-budget",
@@ -157,7 +160,6 @@ _TABLE = (
         "over_budget:find",
         concerns=_touches_instructions,
         is_new="over_budget:is_new",
-        can_be_baselined=True,
         project_wide=True,
         only_if_new=True,
     ),
@@ -169,7 +171,6 @@ _TABLE = (
         run_by=("hook", "lint"),
         concerns=_touches_instructions,
         is_new="repeat.find:is_new",
-        can_be_baselined=True,
         project_wide=True,
     ),
     Check(
@@ -178,7 +179,6 @@ _TABLE = (
         "Decide which holds, and change or remove the other.",
         "conflict:find",
         run_by=("audit",),
-        can_be_baselined=True,
         project_wide=True,
     ),
     Check(
@@ -189,6 +189,7 @@ _TABLE = (
         run_by=("hook", "lint"),
         concerns=_touches_instructions,
         is_new=ALWAYS,
+        can_be_baselined=False,
     ),
 )
 CHECKS = {check.code: check for check in _TABLE}

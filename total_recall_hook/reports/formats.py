@@ -16,5 +16,6 @@ FORMATS: dict[str, Callable[[Report], None]] = {
 }
 """The function that prints a report, by the value of `--format`. A new format needs only an entry here.
 
-The findings come sorted by place. Print with `terminal.say`, which makes text from the files safe to show.
+The findings come sorted by place. Call `terminal.say` for each line, with no line ending. It spells out
+control characters, so that text from the files is safe to show.
 """

@@ -90,7 +90,7 @@ def _advice(keep: Excerpt | None, at: Excerpt, named: Excerpt) -> str:
     which = "this copy"
     if keep is not at:
         which = "that copy" if keep is named else _place_name(keep, at)
-    return f"Keep {which}, and move into it what it lacks."
+    return f"Keep only {which}, and move into it what it lacks."
 
 
 def _place_name(excerpt: Excerpt, at: Excerpt) -> str:
