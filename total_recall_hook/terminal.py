@@ -88,6 +88,11 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def listing(choices: Sequence[str], conjunction: str) -> str:
+    """Join the choices as in "a, b and c"."""
+    return f" {conjunction} ".join(filter(None, (", ".join(choices[:-1]), choices[-1])))
+
+
 def shell_paths(*paths: str) -> str:
     """Return paths as they must be typed in a command that a message suggests."""
     return shlex.join(f"./{path}" if path.startswith(("-", ":")) else path for path in paths)

@@ -26,13 +26,3 @@ def link(box, path, target):
 def reported(box, code, *arguments):
     """What `lint` finds of one code."""
     return [finding for finding in box.report("lint", *arguments)["findings"] if finding["code"] == code]
-
-
-def repair(box, finding):
-    lines = box.read(finding.path).split("\n")
-    for edit in sorted(finding.edits, key=lambda edit: -edit.column):
-        line = lines[edit.line - 1]
-        assert line[edit.column :].startswith(edit.old)
-        lines[edit.line - 1] = line[: edit.column] + edit.new + line[edit.column + len(edit.old) :]
-    box.write({finding.path: "\n".join(lines)})
-    return box.read(finding.path)

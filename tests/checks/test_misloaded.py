@@ -1,6 +1,7 @@
 import pytest
 
 from tests.agents.support import BODY, link, reported, rule
+from tests.checks.dead_support import fixed
 
 RULE = ".claude/rules/a.md"
 CURSOR = ".cursor/rules/a.mdc"
@@ -17,11 +18,6 @@ def box(repo):
 
 def found(box):
     return reported(box, "misloaded")
-
-
-def fixed(box, path):
-    box.run("lint", "--fix")
-    return box.read(path)
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ def test_a_seed_killed_while_writing_recovers(ruled, step):
 def test_a_long_seed_keeps_what_it_has_finished(repo):
     repo.stage({f"rules/{number}.md": f"{LOGGING}- Log {number} times.\n" for number in range(6)})
     eager = "from total_recall_hook.pipeline import saving\n"
-    eager += "saving._LEAST_SECONDS = saving._READING_PER_SAVING = 0"
+    eager += "saving._MIN_SAVE_INTERVAL = saving._SCORING_TO_SAVING_RATIO = 0"
     assert repo.spawn(sys.executable, "-c", eager + DIE_AT, "seed", env={"STEP": "4"}).returncode == -9
     assert len(repo.json()["triggers"]) == 2
     assert "Scored 4 of 6" in repo.run("seed").stdout

@@ -83,7 +83,7 @@ class CoLoadedFiles:
         """Return the work for which the entry loads, or None if it never does."""
         if entry.source.scoping is None:
             return _Area(entry.at.folder)
-        document = self._inventory.texts.get([entry.path]).get(entry.path)
+        document = self._inventory.texts.one(entry.path)
         scope = self._inventory.scope(entry, document) if document else None
         if scope is None or scope.when == "never":
             return None

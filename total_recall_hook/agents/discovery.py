@@ -30,7 +30,7 @@ _MEDIA = ("image/", "audio/", "video/", "font/", "application/pdf", "application
 class Discovery:
     def __init__(self, tree: Tree, config: Config) -> None:
         self.tree, self.config = tree, config
-        self._named: dict[frozenset[str], bool] = {}
+        self._may_be_referenced = cache(self._search_for_references)
 
     def find(self, paths: set[str] | None = None) -> dict[str, Kind]:
         """Return the files that count, sorted: all, or those that `paths` name directly or by a link."""
@@ -82,12 +82,10 @@ class Discovery:
         if any(map(may_have_kind, paths)) or self.find(paths):
             return True
         others = frozenset(filter(is_prose, paths))
-        if others and others not in self._named:
-            self._named[others] = self._is_named(others)
-        return self._named.get(others, False)
+        return bool(others) and self._may_be_referenced(others)
 
-    def _is_named(self, paths: frozenset[str]) -> bool:
-        """Return whether `git grep` finds one of the files in an import or in an agent's settings."""
+    def _search_for_references(self, paths: frozenset[str]) -> bool:
+        """Return False only if `git grep` finds none of the files in an import or an agent's settings."""
         names = {posixpath.basename(name) for path in paths for name in self.names(path)}
         can_search = len(names) <= _MOST_SEARCHED and all(map(_PLAIN_NAME.fullmatch, names))
         if self.tree.repo is None or not can_search:

@@ -120,7 +120,7 @@ class Origins:
     def _wrote(self, generator: Generator, document: Document) -> bool:
         if generator.banner and any(line.startswith(generator.banner) for line in document.lines[:10]):
             return True
-        lock = generator.lock and self._texts.get([generator.lock]).get(generator.lock)
+        lock = generator.lock and self._texts.one(generator.lock)
         return bool(lock and any(line.strip(" -\"'") == document.path for line in lock.lines))
 
     @cached_property

@@ -37,6 +37,11 @@ class Header:
     keys: Mapping[str, HeaderKey] = field(default_factory=dict)
     """`fields` and `keys` are indexed by the key in lower case."""
 
+    @property
+    def stripped_lines(self) -> int:
+        """Return how many lines an agent strips: the block if it is closed and comes first, or else 0."""
+        return self.end if self.start == 1 and self.closed else 0
+
     def value(self, key: str) -> object:
         return self.fields.get(key.lower())
 

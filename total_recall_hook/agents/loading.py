@@ -46,7 +46,7 @@ class Loading:
 
     def imports(self, path: str) -> list[Import]:
         """Return all that some agent takes for an import within the project, stray `@words` included."""
-        document = self._texts.get([path]).get(path)
+        document = self._texts.one(path)
         if document is None or not ("@" in document.text or "#[[" in document.text):
             return []
         by_position: dict[tuple[int, int], Import] = {}

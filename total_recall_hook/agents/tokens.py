@@ -17,7 +17,7 @@ def estimate(text: str) -> int:
 
 def loaded_text(text: str, agent: Agent, header: Header | None) -> str:
     """Return what the agent keeps of a text. Pass `header` if it strips this file's front matter."""
-    if header and header.start == 1 and header.closed:
+    if header and header.stripped_lines:
         text = "".join(text.split("\n", header.end)[header.end :])
     return _without_comments(text) if agent.strips_comments and "<!--" in text else text
 

@@ -11,12 +11,11 @@ from total_recall_hook.checks import engine
 from total_recall_hook.checks.accepted import SIDE, accepted, by_file, publishable
 from total_recall_hook.checks.audit_evidence import letters
 from total_recall_hook.checks.finding import Finding, Place
-from total_recall_hook.checks.left_behind.phrases import similarity
 from total_recall_hook.checks.view import View
 from total_recall_hook.git.changes import changes_since
 from total_recall_hook.git.history import read_files
 from total_recall_hook.store.baseline import BASELINE_PATH, Baseline
-from total_recall_hook.text.words import words
+from total_recall_hook.text.words import similarity, words
 
 _LABEL = "audit"
 """The baseline has this in place of the code, so that a clone with no readings knows to keep the entry."""
@@ -36,8 +35,9 @@ def with_conflicts(view: View, answers: Mapping[Question, Sequence[Reading]]) ->
 def conflicts_to_keep(view: View, cache: ReadingCache, *, adding: bool) -> dict[str, dict[str, str]]:
     """Return the baseline's entries for the accepted conflicts that remain, or for all if `adding`.
 
-    If some question has no cached readings, no entry is dropped. Otherwise the view's baseline is marked
-    as having today's fingerprints.
+    If some question has no cached readings, no entry is dropped. This also edits the view's baseline. It is
+    marked as having today's fingerprints unless old entries were kept unchecked, and is unmarked if no entry
+    is kept.
     """
     baseline, old = view.baseline, _entries(view.baseline)
     asked = questions(view) if old or adding else []
@@ -68,7 +68,9 @@ def _migrated(view: View) -> Baseline:
         return view.baseline
     findings, baseline = _findings(view), Baseline(deepcopy(view.baseline.data))
     held, present = accepted(findings, baseline, view.tree.paths), {f.fingerprint for f in findings}
-    unmatched = [finding for finding in findings if finding not in held and _is_direct(view, finding)]
+    unmatched = [
+        finding for finding in findings if finding not in held and _is_like_an_offline_finding(view, finding)
+    ]
     for path, fingerprint, label in entries:
         is_unused = label in _LABELS and fingerprint not in present
         if is_unused and (successor := _successor(view, path, fingerprint, unmatched)):
@@ -77,7 +79,7 @@ def _migrated(view: View) -> Baseline:
     return baseline
 
 
-def _is_direct(view: View, finding: Finding) -> bool:
+def _is_like_an_offline_finding(view: View, finding: Finding) -> bool:
     """Return whether a conflict is between two numbers, or between statements with much the same words."""
     one, other, *_ = (frozenset(words(_text_at(view, place))) for place in finding.places)
     has_numbers = all(any(word[0].isdigit() for word in side) for side in (one, other))
@@ -95,12 +97,14 @@ def _successor(view: View, path: str, fingerprint: str, findings: Sequence[Findi
     renamed = changes_since(view.repo, commit).renamed
     for finding in findings:
         old_paths = [renamed.get(place.path, place.path) for place in finding.places]
+        if path not in {*old_paths, *(place.path for place in finding.places)}:
+            continue
         contents = read_files(view.repo, [(commit, old_path) for old_path in old_paths])
         was_there = (
             letters(_text_at(view, place)) in letters((content or b"").decode(errors="replace"))
             for place, content in zip(finding.places, contents, strict=True)
         )
-        if path in {*old_paths, *(place.path for place in finding.places)} and all(was_there):
+        if all(was_there):
             return finding
     return None
 

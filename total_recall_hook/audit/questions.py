@@ -69,7 +69,7 @@ _SIDE_SCHEMA = object_of(path={"type": "string"}, line={"type": "integer"}, quot
 _SCHEMA = object_of(conflicts=array_of(object_of(a=_SIDE_SCHEMA, b=_SIDE_SCHEMA, reason={"type": "string"})))
 
 
-class FilePart(NamedTuple):
+class FileExcerpt(NamedTuple):
     """What a question shows of one file."""
 
     document: Document
@@ -77,7 +77,7 @@ class FilePart(NamedTuple):
     lines: Sequence[int]
 
 
-def _quoted(excerpts: Sequence[FilePart]) -> str:
+def _quoted(excerpts: Sequence[FileExcerpt]) -> str:
     """Return the files with line numbers, between tags made from their hashes so that none can close them."""
     digests = "".join(excerpt.document.digest for excerpt in excerpts)
     tag = f"file-{hashlib.sha256(digests.encode()).hexdigest()[:12]}"
@@ -93,7 +93,7 @@ def visible(text: str) -> str:
     return "".join(c if c.isprintable() else " " for c in kept)
 
 
-def _file(tag: str, excerpt: FilePart) -> Iterator[str]:
+def _file(tag: str, excerpt: FileExcerpt) -> Iterator[str]:
     document, scope, numbers = excerpt
     yield f"<{tag} path={_attribute(document.path)} scope={_attribute(scope)}>"
     for previous, number in zip((0, *numbers), (*numbers, len(document.lines) + 1), strict=True):
@@ -111,7 +111,7 @@ def _attribute(text: str) -> str:
 @dataclass(frozen=True, eq=False)
 class Question:
     agents: Sequence[str]
-    excerpts: Sequence[FilePart]
+    excerpts: Sequence[FileExcerpt]
 
     @cached_property
     def documents(self) -> dict[str, Document]:
@@ -146,7 +146,9 @@ def questions(view: View) -> list[Question]:
     for paths, agents in _contexts(groups).items():
         scopes = _scopes(view.loading, agents[0])
         for part in divide([documents[path] for path in sorted(paths)]):
-            excerpts = [FilePart(documents[path], scopes.get(path, "imported"), part[path]) for path in part]
+            excerpts = [
+                FileExcerpt(documents[path], scopes.get(path, "imported"), part[path]) for path in part
+            ]
             asked.append(Question(agents, excerpts))
     return asked
 

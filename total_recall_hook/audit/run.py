@@ -13,11 +13,12 @@ from total_recall_hook.config.settings import CONFIG_PATH
 from total_recall_hook.json_input import JsonInput
 from total_recall_hook.readers.claude.bill import Bill, Estimate
 from total_recall_hook.readers.claude.direct import DirectSender
+from total_recall_hook.readers.claude.failures import NO_KEY
 from total_recall_hook.readers.claude.models import model_id
 from total_recall_hook.readers.claude.rounds import Job
 from total_recall_hook.terminal import count, tell
 
-_NO_KEY = "Without one, use /total-recall:audit in Claude Code, or --prompt and --record."
+_WITHOUT_A_KEY = "Without one, use /total-recall:audit in Claude Code, or --prompt and --record."
 
 
 class AuditRun:
@@ -73,7 +74,7 @@ class AuditRun:
                     self.answers[question] = job.round.samples
             for cause, paths in failures.items():
                 what = min(paths) if len(paths) == 1 else count(len(paths), "file")
-                other_way = f" {_NO_KEY}" if "no API key" in cause else ""
+                other_way = f" {_WITHOUT_A_KEY}" if NO_KEY in cause else ""
                 tell(f"{reader} could not read {what}: {cause}{other_way}")
         finally:
             if bill := self._bill.summary():

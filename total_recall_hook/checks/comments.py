@@ -35,7 +35,7 @@ class Comments:
 
     def _of(self, path: str) -> list[Directive]:
         if path not in self._read:
-            document = self._texts.get([path]).get(path)
+            document = self._texts.one(path)
             self._read[path] = _comments(document) if document else []
         return self._read[path]
 

@@ -136,7 +136,7 @@ def _baselined(view: View, findings: Sequence[Finding], new: set[Finding]) -> se
 
 
 def _committed_baseline(parent: View) -> Baseline:
-    document = parent.texts.get([BASELINE_PATH]).get(BASELINE_PATH)
+    document = parent.texts.one(BASELINE_PATH)
     try:
         return Baseline.parse(document.text.encode() if document else None)
     except RecallError:
@@ -165,7 +165,7 @@ def _is_hidden_note(view: View, finding: Finding) -> bool:
 
 
 def _check(finding: Finding) -> Check:
-    return CHECKS[finding.known_as or finding.code]
+    return CHECKS[finding.original_code]
 
 
 def _places(finding: Finding) -> Sequence[Finding | Place]:
@@ -178,5 +178,5 @@ def _line(view: View, finding: Finding) -> str:
 
 
 def _lines(view: View, finding: Finding) -> Sequence[str]:
-    document = view.texts.get([finding.path]).get(finding.path)
+    document = view.texts.one(finding.path)
     return document.lines if document else ()

@@ -61,6 +61,11 @@ class Finding:
     """The code that a `known` note would have without the baseline."""
 
     @property
+    def original_code(self) -> str:
+        """The code of the check that found it, also when the baseline has made it a `known` note."""
+        return self.known_as or self.code
+
+    @property
     def message(self) -> str:
         """The problem, the subjects and the fix, on one line."""
         subjects = "; ".join(f"{subject.phrase} ({line_ranges(subject)})" for subject in self.subjects)
@@ -86,7 +91,7 @@ class Finding:
     @property
     def fingerprint(self) -> str:
         """An id that is unique within the file. Baselines hold it, so how it is made must not change."""
-        identity = f"{self.known_as or self.code}\0{self.key}\0{self.occurrence}"
+        identity = f"{self.original_code}\0{self.key}\0{self.occurrence}"
         return hashlib.sha256(identity.encode(errors="backslashreplace")).hexdigest()[:8]
 
 

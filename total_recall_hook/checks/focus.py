@@ -6,6 +6,7 @@ from dataclasses import replace
 from total_recall_hook.checks.accepted import as_known
 from total_recall_hook.checks.finding import Finding, Severity
 from total_recall_hook.checks.gate import TOLERANCE, Gate, Status, Verdict, gain
+from total_recall_hook.checks.registry import CHECKS
 from total_recall_hook.checks.subjects import movable_sections, new_subjects
 from total_recall_hook.checks.view import View
 from total_recall_hook.config.settings import LOCAL, Config
@@ -59,7 +60,7 @@ def _findings(gate: Gate, document: Document, verdict: Verdict, *, brief: bool) 
         yield _low_confidence(gate, document, verdict, brief=brief)
     elif path in gate.baseline.entries and gate.is_fixed(verdict):
         problem = f"Passes now, but is still in {BASELINE_PATH}, so it could slip back."
-        yield Finding("outdated-baseline", Severity.WARNING, path, problem, "Run `total-recall baseline`.")
+        yield Finding("outdated-baseline", Severity.WARNING, path, problem, CHECKS["outdated-baseline"].help)
     if verdict.result.phases > 1 and not verdict.ignored:
         problem = f"The first five {verdict.reader} readings disagreed, so it was escalated: a complex file."
         yield Finding("escalated", Severity.NOTE, path, problem)
@@ -144,7 +145,7 @@ def _on_unclear_subject(verdict: Verdict, score: str, typed: str) -> Finding:
     if result.focus is not None and result.focus <= (result.confidence or 0):
         fix = f"Move out what strays from it: `total-recall lint --explain {typed}` shows more."
         return Finding("unfocused", severity, path, f"Has no clear main subject ({score}).", fix)
-    fix = "Name its subject in the title and the first sentence."
+    fix = CHECKS["weak-convergence"].help
     problem = f"The readings disagree on what it is about ({score})."
     return Finding("weak-convergence", severity, path, problem, fix)
 

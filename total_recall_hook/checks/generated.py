@@ -11,7 +11,7 @@ from total_recall_hook.checks.view import View
 
 def traced_to_sources(view: View, findings: Sequence[Finding]) -> list[Finding]:
     """Return the findings, with all the generated copies of one source line merged into one at that line."""
-    in_text = {f for f in findings if CHECKS[f.known_as or f.code].in_text}
+    in_text = {f for f in findings if CHECKS[f.original_code].in_text}
     documents, origins = view.texts.get({f.path for f in in_text}), Origins(view.tree, view.texts)
     kept, copies = [], []
     for finding in findings:
@@ -20,7 +20,7 @@ def traced_to_sources(view: View, findings: Sequence[Finding]) -> list[Finding]:
         origin = document and next(filter(None, (origins.of(document, line) for line in lines)), None)
         if not origin:
             kept.append(finding)
-        elif origin.path and origin.line and _is_in_one_line(finding):
+        elif origin.path and origin.line and _is_in_source_too(finding):
             copies.append((finding, origin.path, origin.line, origin.generator.command))
         else:
             kept.append(_naming_source(finding, origin))
@@ -41,7 +41,7 @@ def _naming_source(finding: Finding, origin: Origin) -> Finding:
     return replace(finding.without_repair(), fix=fix.strip(), related=(*related, *finding.related))
 
 
-def _is_in_one_line(finding: Finding) -> bool:
+def _is_in_source_too(finding: Finding) -> bool:
     """Return False for a fault of a whole file or of several files, which the source need not have."""
     check = CHECKS[finding.code]
     return not (check.needs_scores or check.project_wide)

@@ -91,7 +91,7 @@ def _split_advice(view: View, path: str) -> str:
     from total_recall_hook.sections.layout import Layout
     from total_recall_hook.sections.scopes import ScopeSuggester, sections_worth_scoping
 
-    document = view.texts.get([path]).get(path) if view.commit is None and may_have_kind(path) else None
+    document = view.texts.one(path) if view.commit is None and may_have_kind(path) else None
     with suppress(BadFileError):
         if document and sections_worth_scoping(
             Layout(document), ScopeSuggester(view.files, view.loading.folder(path))

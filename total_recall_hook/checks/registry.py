@@ -21,7 +21,7 @@ class Check(NamedTuple):
     code: str
     summary: str
     help: str
-    """General advice, for SARIF. What is printed with a finding is its own `fix`."""
+    """General advice, for SARIF and for a stopped commit. A finding is printed with its own `fix`."""
     find: str
     """A function from a `View` to findings, as `module:name` within this package. Codes may share one."""
     run_by: tuple[str, ...] = ("hook", "lint", "check")

@@ -13,7 +13,7 @@ from total_recall_hook.disk_cache import DiskCache
 from total_recall_hook.errors import BadFileError, ReaderError
 from total_recall_hook.git.repo import STATE_FOLDER
 from total_recall_hook.markdown.document import Document
-from total_recall_hook.markdown.statements import VERSION, Statement
+from total_recall_hook.markdown.statements import VERSION, Statement, statements
 from total_recall_hook.snapshots.tree import CommitTree, Tree
 
 if TYPE_CHECKING:
@@ -73,8 +73,6 @@ class StatementCache:
 
 
 def _parse(document: Document) -> Sequence[Statement]:
-    from total_recall_hook.markdown.statements import statements
-
     try:
         return statements(document)
     except BadFileError:

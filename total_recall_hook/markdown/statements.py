@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 VERSION = 2
 """Raise it when the same text would give other statements, because they are cached."""
 
-_SHELLS = frozenset({"", "sh", "bash", "zsh", "fish", "shell", "console", "terminal", "powershell", "pwsh"})
+SHELLS = frozenset({"", "sh", "bash", "zsh", "fish", "shell", "console", "terminal", "powershell", "pwsh"})
 
 _CODE_OR_END = re.compile(
     r"`[^`]*+`|(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\.)(?P<end>[.!?]\s++(?![a-z])|\u3002)"
@@ -100,7 +100,7 @@ class _StatementReader:
 
     def _code(self, token: "Token", first: int) -> Iterator[Statement]:
         language = "".join(token.info.lower().split()[:1])
-        kind = "command" if language in _SHELLS else "code"
+        kind = "command" if language in SHELLS else "code"
         start = first + 1 if token.type == "fence" else first
         self._leads.append(self._lead(nested=False))
         for line, text in enumerate(token.content.split("\n"), start):

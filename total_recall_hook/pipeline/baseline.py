@@ -11,7 +11,7 @@ from total_recall_hook.pipeline.previous import PreviousVersions
 from total_recall_hook.resonance import Result
 from total_recall_hook.store.triggers import Store
 
-_HARSHNESS = {Status.WARN: 1, Status.FAIL: 2}
+_SEVERITY_RANK = {Status.WARN: 1, Status.FAIL: 2}
 
 
 def put_result(gate: Gate, store: Store, document: Document, reader: str, result: Result) -> None:
@@ -88,7 +88,7 @@ def _is_newly_flagged(gate: Gate, document: Document, result: Result, old: OldSc
         gate.status(document.path, document.kind, r.confidence, bool(r.advisory))
         for r in (result, old.result)
     )
-    return _HARSHNESS.get(now, 0) > _HARSHNESS.get(then, 0)
+    return _SEVERITY_RANK.get(now, 0) > _SEVERITY_RANK.get(then, 0)
 
 
 def _migrate(gate: Gate, store: Store, document: Document, result: Result, old: OldScore) -> None:

@@ -1,6 +1,5 @@
 """What `lint --fix` does: apply the repairs that findings carry, and change no other byte."""
 
-import os
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -18,6 +17,7 @@ from total_recall_hook.checks.view import View
 from total_recall_hook.errors import BadFileError, RecallError, explain
 from total_recall_hook.git import filters
 from total_recall_hook.git.changes import changes_since
+from total_recall_hook.git.process import split_records
 from total_recall_hook.markdown.document import decode, encode_like
 from total_recall_hook.pipeline.generated_files import OUTPUTS, tell_what_to_stage
 from total_recall_hook.pipeline.project import Project
@@ -208,7 +208,7 @@ def _texts_with(tree: Tree, names: list[str], renamed: Mapping[str, str]) -> Ite
     if tree.repo:
         search = ("grep", "-lIzF", *(word for name in names for word in ("-e", name)))
         outputs = (tree.repo.offline(*search, where)[0] for where in ("--cached", "--untracked"))
-        paths = {path for output in outputs for path in os.fsdecode(output).split("\0")[:-1]}
+        paths = {path for output in outputs for path in split_records(output)}
         paths = {renamed.get(path, path) for path in paths if path in tree.paths or path in renamed.values()}
     else:
         paths = set(walk(tree.root, "."))

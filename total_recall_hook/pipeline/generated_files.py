@@ -194,8 +194,8 @@ def editing(project: Project, *, resolve_conflicts: bool = False) -> Iterator[Ge
 def tell_of_purge(paths: Collection[str], where: str = "the generated files") -> None:
     if paths:
         tell(
-            f"Removed {', '.join(sorted(paths))} from {where}, since git does not keep that text "
-            "in the open. If it was committed, git's history still holds it."
+            f"Removed {', '.join(sorted(paths))} from {where}, since git encrypts or ignores that text. "
+            "If it was committed, git's history still holds it."
         )
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from total_recall_hook.agents.discovery import Discovery
-from total_recall_hook.agents.kinds import MARKDOWN, TOOL_ROOTS, is_left_out
+from total_recall_hook.agents.kinds import TOOL_ROOTS, is_left_out, is_markdown
 from total_recall_hook.agents.known import NAMES
 from total_recall_hook.checks.registry import CHECKS
 from total_recall_hook.config.parsing import parse_config
@@ -127,7 +127,7 @@ class Project:
             kinds |= self.discovery.find(within) or {
                 file: self.kind(file)
                 for file in within
-                if file.lower().endswith(MARKDOWN)
+                if is_markdown(file)
                 and not self.discovery.is_orphan(file)
                 and not is_left_out(file.removeprefix(f"{path}/"), Kind.DOC)
             }

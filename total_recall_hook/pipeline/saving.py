@@ -21,9 +21,9 @@ from total_recall_hook.reports.report import Report
 from total_recall_hook.store.comparisons import COMPARISONS_PATH
 from total_recall_hook.terminal import shell_paths, tell
 
-_LEAST_SECONDS = 2.0
+_MIN_SAVE_INTERVAL = 2.0
 """The shortest time between two writes of the store."""
-_READING_PER_SAVING = 25
+_SCORING_TO_SAVING_RATIO = 25
 """Scoring goes on for this many times as long as a write took, so a large store is saved less often."""
 
 
@@ -103,7 +103,7 @@ def save(
         tell("Nothing was stored, because the config says `store: false`.")
         return finished
     finished, saved, changed = [], 0, set(written)
-    due = time.monotonic() + _LEAST_SECONDS
+    due = time.monotonic() + _MIN_SAVE_INTERVAL
     try:
         for scored in results:
             finished.append(scored)
@@ -111,7 +111,7 @@ def save(
             if started > due:
                 changed.update(_write(project, finished[saved:]))
                 saved, now = len(finished), time.monotonic()
-                due = now + max(_LEAST_SECONDS, (now - started) * _READING_PER_SAVING)
+                due = now + max(_MIN_SAVE_INTERVAL, (now - started) * _SCORING_TO_SAVING_RATIO)
     finally:
         if finished[saved:]:
             changed.update(_write(project, finished[saved:]))
@@ -120,7 +120,7 @@ def save(
     paths = {scored.document.path for scored in finished}
     private = sorted(project.unstorable(paths))
     if private and not quiet:
-        tell(f"Stored nothing about {', '.join(private)}, since git does not keep that text in the open.")
+        tell(f"Stored nothing about {', '.join(private)}, since git encrypts or ignores that text.")
     if outside := sorted(path for path in paths.difference(private) if _is_outside(project, path)):
         more = f" and {len(outside) - 1} more" if len(outside) > 1 else ""
         forget = f"total-recall forget {shell_paths(*outside)}"

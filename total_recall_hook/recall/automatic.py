@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from total_recall_hook.agents.header import read_header
 from total_recall_hook.agents.kinds import is_instruction
 from total_recall_hook.agents.loading import Loading
 from total_recall_hook.pipeline.project import Project
@@ -66,6 +65,7 @@ class AutomaticRecall:
         self._project, self._log, self._event = project, log, event
         self._settings = project.config.recall
         self._texts = Texts(project.tree, project.kind)
+        self._loading = Loading(project.discovery, self._texts)
         self._context = _AgentContext([e for e in log.read(event.session) if e.agent == event.agent])
 
     def offer(self, prompt: str) -> str:
@@ -107,9 +107,8 @@ class AutomaticRecall:
     def _known_lines(self) -> set[str]:
         """Return the lines that the agent has. They go by text, so a copy of a loaded rule is known too."""
         # What loads at launch is worked out, since no event reports an `AGENTS.md`.
-        loading = Loading(self._project.discovery, self._texts)
         spans = {(entry.path, entry.lines) for entry in self._context.present if self._is_current(entry)}
-        spans |= {(file.path, None) for file in loading.at_launch(AGENT, self._context.launch_folder)}
+        spans |= {(file.path, None) for file in self._loading.at_launch(AGENT, self._context.launch_folder)}
         self._texts.get({path for path, _ in spans})  # Reading them all at once runs git only once.
         return {line for path, span in spans for line in self._lines(path, span)}
 
@@ -128,12 +127,11 @@ class AutomaticRecall:
 
     def _lines(self, path: str, span: tuple[int, int] | None) -> list[str]:
         """Return lines without what differs between copies: front matter, and heading and list marks."""
-        document = self._texts.get([path]).get(path)
+        document = self._texts.one(path)
         if document is None:
             return []
         first, last = span or (1, len(document.lines))
-        header = read_header(document.lines)
-        skipped = header.end if header.start == 1 and header.closed else 0
+        skipped = self._loading.inventory.header(document).stripped_lines
         return [line.strip(" \t#*-") for line in document.lines[max(first - 1, skipped) : last]]
 
     def _offer_or_withhold(self, path: str, span: tuple[int, int]) -> LogEntry:

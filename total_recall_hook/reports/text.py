@@ -84,7 +84,7 @@ def summary(report: Report) -> str:
     rulings = {verdict.path: verdict for verdict in reversed(report.files)}  # A file's first one counts.
     files = {*rulings, *report.read, *report.unread}
     for finding in report.findings:  # The file of an `orphan`, for one, was not checked.
-        code = finding.known_as or finding.code
+        code = finding.original_code
         if code in ("missing", "unreadable") or not CHECKS[code].needs_scores:
             files.add(finding.path)
     severities = Counter(finding.severity for finding in report.findings)

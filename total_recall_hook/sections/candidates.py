@@ -47,7 +47,10 @@ _MAX_HEADINGS = 200
 _REFERS = re.compile(r"\b(?:see|above|below|section|earlier|later)\b|\xa7", re.IGNORECASE)
 _CONTINUES = re.compile(r"\b(?:above(?! \d)|previous section|as before)\b", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"\$ARGUMENTS|\$\{CLAUDE_|(?<!\S)!`")
-"""Claude Code fills these in within a skill or a command, and nowhere else."""
+"""Claude Code fills these in only within a skill or a command, so a section that has one cannot leave.
+
+`split.obstacles` has a wider list, which applies only when text leaves or enters a skill.
+"""
 FOR_ALL_WORK = re.compile(
     r"\b(?:at all times|whenever you (?:make|change|write|edit)|before (?:committing|you commit|every commit)"
     r"|(?:any|every|all)(?: new)?(?: code)? (?:changes?|tasks?|work|features?|code))\b",

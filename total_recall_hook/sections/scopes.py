@@ -200,7 +200,7 @@ class ScopeSuggester:
 
 
 class ScopedSection(NamedTuple):
-    text: SplitCandidate
+    candidate: SplitCandidate
     patterns: tuple[str, ...]
 
 
@@ -225,13 +225,13 @@ def sections_worth_scoping(layout: Layout, scopes: ScopeSuggester) -> list[Scope
                 yield from scoped(section.children)
 
     alike: dict[tuple[str, tuple[str, ...]], frozenset[int]] = {}
-    for text, patterns in scoped(layout.chapters):
-        alike[text.name, patterns] = text.lines | alike.get((text.name, patterns), set())
+    for candidate, patterns in scoped(layout.chapters):
+        alike[candidate.name, patterns] = candidate.lines | alike.get((candidate.name, patterns), set())
     found = [
         ScopedSection(SplitCandidate(name, lines), patterns) for (name, patterns), lines in alike.items()
     ]
-    found = sorted(found, key=lambda each: -layout.size(each.text.lines))[:_MAX_PARTS]
-    return sorted(found, key=lambda each: min(each.text.lines))
+    found = sorted(found, key=lambda each: -layout.size(each.candidate.lines))[:_MAX_PARTS]
+    return sorted(found, key=lambda each: min(each.candidate.lines))
 
 
 def _title_has(name: str, title: str) -> bool:

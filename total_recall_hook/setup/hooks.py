@@ -185,9 +185,8 @@ def _add_to_lefthook(editor: Editor, runner: HookRunner, config: str) -> None:
     editor.edit(config, partial(managers.add_to_lefthook, config), PURPOSE)
     _drop_plain_hooks(editor, runner, (HOOK, *_SET_ASIDE))
     if not runner.hook.exists():
-        sample = (
-            editor.root / LEFTHOOK_CONFIGS[0]
-        )  # `lefthook install` writes a sample beside a local config.
+        # `lefthook install` writes a sample beside a local config.
+        sample = editor.root / LEFTHOOK_CONFIGS[0]
         had_sample = os.path.lexists(sample)
         with _noting_doubt(editor):
             lefthook.call(editor.root, _lefthook_script(runner.hook), "install")

@@ -1,4 +1,4 @@
-"""Find the files that git encrypts or ignores, so that nothing made from them is committed in the open."""
+"""Find the files that git encrypts or ignores, so that nothing made from them is committed as plain text."""
 
 from collections.abc import Collection, Iterable
 

@@ -256,3 +256,7 @@ class Texts:
                 with suppress(BadFileError):
                     self._known[path] = to_document(path, self._kind(path), forms)
         return {path: document for path in listed if (document := self._known[path])}
+
+    def one(self, path: str) -> Document | None:
+        """Return one file, or None unless the tree lists it and it is text. For several, use `get`."""
+        return self.get([path]).get(path)

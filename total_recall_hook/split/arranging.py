@@ -121,15 +121,16 @@ class Arranger:
         route, before, front_matter = self._route(move), None, []
         if self._view.tree.exists(move.path):
             document, before = load(self._original.project, move.path)
-            bases = [*self._earlier_forms(move.path, move), before if document.text.strip() else None]
-            if bases[0] is not None:
-                existing = Document(move.path, document.kind, decode(bases[0]))
+            current = before if document.text.strip() else None
+            base = next(iter(self._earlier_forms(move.path, move)), current)
+            if base is not None:
+                existing = Document(move.path, document.kind, decode(base))
                 if move.scope and not self.loads_alike(existing, move):
                     raise RecallError(
                         f"{move.path} exists, and is loaded otherwise. "
                         "Leave the scope out, or name a new file."
                     )
-                return Target(move, route, (), before, bases[0], existing)
+                return Target(move, route, (), before, base, existing)
         try:
             if self._locations.is_loaded(move.path):
                 front_matter = self.front_matter.lines(move)
@@ -156,8 +157,8 @@ class Arranger:
         view, usual = self._view, self._locations.usual
         paths = [
             path
-            for path in sorted(view.tree.paths)
-            if path.startswith(f"{usual.folder}/") and path.lower().endswith(usual.suffix)
+            for path in view.tree.under(usual.folder)
+            if path.lower().endswith(usual.suffix)
             if path != self._original.path and not view.discovery.is_orphan(path)
         ]
         documents = view.texts.get(paths).values()

@@ -114,7 +114,7 @@ def _by_scope(proposer: Proposer) -> Proposal:
     if not sizes:
         return Proposal(reason="No agent loads it into every conversation, so a scope would save nothing.")
     if found := sections_worth_scoping(original.layout, proposer.scopes):
-        moves = [Move(text.lines, text.name, scope=patterns) for text, patterns in found]
+        moves = [Move(section.lines, section.name, scope=patterns) for section, patterns in found]
         return _vetted(proposer, moves, max(sizes) > view.config.budget)
     return Proposal(
         reason="No section is seen to be for certain files only. Choose with `--move` and `--scope`."

@@ -61,7 +61,7 @@ class PartLocations:
         if not (whole and source and source.nested) or source.parts or source.private:
             return None
         path = posixpath.join(whole[1], source.place)
-        has_files = any(file.startswith(f"{whole[1]}/") for file in tree.paths)
+        has_files = bool(tree.under(whole[1]))
         return path if has_files and path != self.names[0] and path not in tree.links else None
 
     def is_loaded(self, path: str) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain, groupby
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from total_recall_hook.checks.subjects import movable_sections
 from total_recall_hook.config.settings import LOCAL, Kind
 from total_recall_hook.errors import RecallError
 from total_recall_hook.markdown.blocks import Block
+from total_recall_hook.markdown.document import Document
 from total_recall_hook.pipeline.generated_files import locked
 from total_recall_hook.pipeline.rewriting import Rewrite, refusals, write
 from total_recall_hook.pipeline.scoring import ScoringRun
@@ -27,7 +29,7 @@ from total_recall_hook.split.moves import Move, Original, Target
 from total_recall_hook.split.obstacles import obstacles
 from total_recall_hook.split.preview import SplitPreview, TokenChange
 from total_recall_hook.split.recovery import wrong_guesses
-from total_recall_hook.split.relink import LinkChange, relinked
+from total_recall_hook.split.relink import LinkChange, files_that_mention, relinked
 from total_recall_hook.split.wording import has_only_pointers, titled
 
 
@@ -158,7 +160,11 @@ class Proposer:
                 raise RecallError(
                     f"What stays needs all the lines that {path} would get. Move their text too."
                 )
-        return targets, drafts, list(composer.relinker.incoming())
+        return targets, drafts, list(composer.relinker.incoming(self._mentioning_files))
+
+    @cached_property
+    def _mentioning_files(self) -> list[Document]:
+        return list(files_that_mention(self.original))
 
     def _is_unreached(self, target: Target, preview: SplitPreview) -> bool:
         """Return whether a part with no pointer would be lost to an agent that loads the original."""
@@ -189,7 +195,7 @@ class Proposer:
         late: list[Rewrite] = []
         for path, group in groupby((link for link in incoming if link.new), lambda link: link.path):
             links = list(group)
-            content, document = view.tree.read([path])[path], view.texts.get([path]).get(path)
+            content, document = view.tree.read([path])[path], view.texts.one(path)
             is_editable = document and not self._arranger.origins.of(document, links[0].line)
             if is_editable and isinstance(content, bytes) and (view.tree.root / path).is_file():
                 rewrites = late if any(link.is_renumbered for link in links) else early
@@ -198,7 +204,7 @@ class Proposer:
 
     def _part(self, drafts: dict[str, Draft], target: Target | None, preview: SplitPreview) -> ProposedPart:
         path = target.move.path if target else self.original.path
-        document = preview.after.texts.get([path]).get(path)
+        document = preview.after.texts.one(path)
         result, earlier = preview.results.get(path), preview.earlier_results.get(path)
         status = self._gate.verdict(document, LOCAL, result).status if document and result else None
         is_divisible = is_worse = False

@@ -35,6 +35,19 @@ class LinkChange(NamedTuple):
         return self.new is not None and self.old.partition("#")[0] == self.new.partition("#")[0]
 
 
+def files_that_mention(original: Original) -> Iterator[Document]:
+    """Yield the other files that seem to link to a heading of the original, or to import it."""
+    tree, aliases = original.project.tree, original.project.discovery.names(original.path)
+    names = "|".join(map(re.escape, {posixpath.basename(path) for path in aliases}))
+    mention = re.compile(rf"(?:{names})(?:\?[^\s#]{{0,200}})?#|@\S{{0,300}}(?:{names})")
+    for path in sorted(p for p in tree.paths if may_have_kind(p) and p not in tree.links):
+        with suppress(BadFileError):  # `lint` reports such a file.
+            content = tree.read([path])[path]
+            text = decode(content) if isinstance(content, bytes) and path != original.path else ""
+            if mention.search(unquote(text).replace("\\", "")):
+                yield Document(path, Kind.DOC, text)
+
+
 class Relinker:
     def __init__(
         self,
@@ -46,7 +59,6 @@ class Relinker:
     ) -> None:
         """`owners` has the file that each line goes to, and `headings` each file's, with their old lines."""
         self._tree, self._path, self._rebase_imports = original.project.tree, original.path, rebase_imports
-        self._names = {posixpath.basename(path) for path in original.project.discovery.names(self._path)}
         new_slugs: dict[int, dict[str, str]] = {}
         for path, found in headings.items():
             for (line, _), slug in zip(found, slugs(text for _, text in found), strict=True):
@@ -73,16 +85,11 @@ class Relinker:
                 changes.append(LinkChange(new_file, number, mark + link.target, mark + target, link.column))
         return text, changes
 
-    def incoming(self) -> Iterator[LinkChange]:
-        """Yield other files' links to a heading that moves, and their imports of the original."""
-        tree, names = self._tree, "|".join(map(re.escape, self._names))
-        mention = re.compile(rf"(?:{names})(?:\?[^\s#]{{0,200}})?#|@\S{{0,300}}(?:{names})")
-        for path in sorted(p for p in tree.paths if may_have_kind(p) and p not in tree.links):
+    def incoming(self, documents: Iterable[Document]) -> Iterator[LinkChange]:
+        """Yield these files' links to a heading that moves, and their imports of the original."""
+        for document in documents:
             with suppress(BadFileError):  # `lint` reports such a file.
-                content = tree.read([path])[path]
-                text = decode(content) if isinstance(content, bytes) and path != self._path else ""
-                if mention.search(unquote(text).replace("\\", "")):
-                    yield from self._incoming_from(Document(path, Kind.DOC, text))
+                yield from self._incoming_from(document)
 
     def _incoming_from(self, document: Document) -> Iterator[LinkChange]:
         path = document.path

@@ -17,9 +17,8 @@ from total_recall_hook.reports.text import show_findings
 from total_recall_hook.sections.cuts import ranges
 from total_recall_hook.split.moves import Original
 from total_recall_hook.split.proposal import Proposal, ProposedPart, SuggestedScope
-from total_recall_hook.split.wording import listing
 from total_recall_hook.store.encoding import Json
-from total_recall_hook.terminal import Styled, count, say, say_source, say_table, shell_paths
+from total_recall_hook.terminal import Styled, count, listing, say, say_source, say_table, shell_paths
 from total_recall_hook.text.subjects import Subject
 
 _MIN_SAVING = 20

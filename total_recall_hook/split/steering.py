@@ -56,9 +56,9 @@ def _validate(original: Original, moves: Sequence[Move]) -> None:
             raise RecallError(
                 f"There is no text of {path} to move to {move.path or 'a part'}. Check the lines."
             )
-        if bond := layout.broken_span(move.lines):
+        if span := layout.broken_span(move.lines):
             raise RecallError(
-                f"That would cut through the {bond.name} on lines {bond.start}-{bond.end} of {path}. "
+                f"That would cut through the {span.name} on lines {span.start}-{span.end} of {path}. "
                 "Move all of it, or none."
             )
         taken |= move.lines

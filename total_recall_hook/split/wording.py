@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
@@ -23,6 +22,7 @@ from total_recall_hook.sections.headings import (
 from total_recall_hook.sections.layout import Layout, Section
 from total_recall_hook.split.moves import Move, Route, opening_section, outermost_sections
 from total_recall_hook.split.relink import escape_url, path_between
+from total_recall_hook.terminal import listing
 from total_recall_hook.text.vocabulary import TECHNOLOGIES
 
 _WORD = re.compile(r"[^\W\d_][\w+#]*")
@@ -72,11 +72,6 @@ def is_heading_of(section: Section, title: str) -> bool:
 def escape_markup(text: str) -> str:
     """Return Markdown that shows the text as it is. An `@` goes in a code span, or it would be an import."""
     return re.sub(r"(?<!\w)@\S+", r"`\g<0>`", _MARKUP.sub(r"\\\g<0>", text))
-
-
-def listing(choices: Sequence[str], conjunction: str) -> str:
-    """Join the choices as in "a, b and c"."""
-    return f" {conjunction} ".join(filter(None, (", ".join(choices[:-1]), choices[-1])))
 
 
 def pointers(layout: Layout, move: Move, route: Route) -> list[PointerLine]:

@@ -1,12 +1,12 @@
 """Sum up the whole log. The fields here are those of `stats --format json`."""
 
-import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from total_recall_hook.agents.loading import Loading
+from total_recall_hook.git.process import split_records
 from total_recall_hook.git.repo import STATE_FOLDER, Repo
 from total_recall_hook.pipeline.project import Project
 from total_recall_hook.recall.log import AGENT, ConversationLog, EntryKind, LogEntry
@@ -126,7 +126,7 @@ def _times_added(repo: Repo, since: int) -> dict[str, int]:
     output, _ = repo.offline(*query, f"--max-age={since}", "--format=/%ct")
     added: dict[str, int] = {}
     time = 0
-    for word in os.fsdecode(output).split("\0"):
+    for word in split_records(output):
         if word.startswith("/"):  # No path starts with a slash, so this is a time.
             time = int(word[1:])
         else:

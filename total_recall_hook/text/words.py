@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Set as AbstractSet
 from functools import lru_cache
 
 # This is the Total Recall plugin's list, so that both tools index the same words.
@@ -83,3 +84,8 @@ def singular(word: str) -> str:
 def terms(text: str) -> tuple[str, ...]:
     """Return the distinct words of a phrase in order, in the singular and without stop words."""
     return tuple(dict.fromkeys(singular(word) for word in words(text) if word not in STOP_WORDS))
+
+
+def similarity(one: AbstractSet[str], other: AbstractSet[str]) -> float:
+    """Return the Dice coefficient of two sets of terms."""
+    return 2 * len(one & other) / (len(one) + len(other) or 1)

@@ -9,13 +9,14 @@ from typing import Literal
 from total_recall_hook.checks.certainty import HERE
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.markdown.links import blank_comments, without_literals
+from total_recall_hook.markdown.statements import SHELLS
 from total_recall_hook.text.records import is_record_heading
 
 _REACH = 300
 """The most characters that are read on each side of a reference."""
 _MOST_LINES = 20
 """The most lines of a paragraph or list item that are read on each side."""
-_SHELLS = frozenset({"", "sh", "bash", "zsh", "fish", "shell", "console", "terminal", "powershell", "pwsh"})
+_MOST_SAMPLE_LINES = 300
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\bex)(?<!\.)[.!?][*_)]*+\s|\u3002")
 _PART_OF_PATH = re.compile(r"[\w-][./][\w-]{2}")
 _PATH = re.compile(r"(?<![\w./-])[\w./-]*?\w[./]\w[\w./-]*+")
@@ -101,7 +102,7 @@ class ReferenceContext:
 
     def is_sample_code(self) -> bool:
         """Return whether the place is in a fence of anything but shell commands."""
-        return self.language not in _SHELLS
+        return self.language not in SHELLS
 
     def says_gone(self) -> bool:
         """Return whether the text says that this very target may be gone, or tells of the past."""
@@ -243,7 +244,7 @@ def _blocks_by_line(document: Document) -> dict[int, _ContextBlock]:
 def _lines_of_sample(lines: Sequence[str], first: int) -> range:
     """Return the lines of a fenced sample of Markdown, which the parser ends at a fence within it."""
     depth = 0
-    for number, line in enumerate(lines[first - 1 : first - 1 + _REACH], first):
+    for number, line in enumerate(lines[first - 1 : first - 1 + _MOST_SAMPLE_LINES], first):
         if fence := _FENCE.fullmatch(line):
             depth += 1 if fence[1] else -1
         if depth <= 0:

@@ -109,7 +109,7 @@ def _lacks_anchor(page: Page, path: str, fragment: str) -> bool:
     """Return whether a file can be read, and lacks an anchor in the spelling of every renderer."""
     name = letters(fragment.removeprefix("user-content-"))
     try:
-        document = page.view.texts.get([path]).get(path)
+        document = page.view.texts.one(path)
         return bool(document and name not in _quick_anchors(document) and name not in _anchors(document))
     except (BadFileError, GitError):
         return False

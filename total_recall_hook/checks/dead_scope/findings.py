@@ -14,6 +14,7 @@ from total_recall_hook.checks.dead_scope.unseen import UnlistedFiles, fixed_part
 from total_recall_hook.checks.finding import Edit, Finding, Place, Severity
 from total_recall_hook.checks.view import View
 from total_recall_hook.files import path_prefixes
+from total_recall_hook.terminal import listing
 
 _NAMED_PATTERNS = 3
 _LONGEST_SHOWN = 80
@@ -43,7 +44,7 @@ def find(view: View) -> Iterator[Finding]:
     paths = [path for path in by_path if view.wants(path) and any(map(may_be_scoped, by_path[path]))]
     if not paths:
         return
-    files = all_files(view)
+    files = view.once(all_files)
     rules = _rules_at_risk(view, paths, files)
     alive, unmatched = set(), []
     for rule in chain.from_iterable(rules):
@@ -208,4 +209,4 @@ def _listed(patterns: Sequence[str]) -> str:
     shown = [f"`{p if len(p) <= _LONGEST_SHOWN else p[:_LONGEST_SHOWN] + '...'}`" for p in patterns]
     if len(shown) > _NAMED_PATTERNS:
         shown[_NAMED_PATTERNS - 1 :] = [f"{len(shown) - _NAMED_PATTERNS + 1} more"]
-    return " and ".join(filter(None, (", ".join(shown[:-1]), shown[-1])))
+    return listing(shown, "and")

@@ -12,10 +12,10 @@ from total_recall_hook.checks.left_behind.phrases import (
     PhraseWord,
     is_number,
     is_plain,
-    similarity,
     term,
 )
 from total_recall_hook.checks.left_behind.vocabulary import LAUNCHERS, NEGATIONS, STANCES
+from total_recall_hook.text.words import similarity
 
 _MOVED = 0.75
 """How similar a statement's new form has to be, if it is in another part of the file or in another file."""

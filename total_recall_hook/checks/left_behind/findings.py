@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from total_recall_hook.checks.finding import Finding, Place, Severity
 from total_recall_hook.checks.left_behind.edits import StatementEdit, Swap
-from total_recall_hook.checks.left_behind.phrases import Phrase, similarity
+from total_recall_hook.checks.left_behind.phrases import Phrase
 from total_recall_hook.checks.left_behind.search import CODE, TwinSearch
 from total_recall_hook.checks.view import View
 from total_recall_hook.terminal import tell
+from total_recall_hook.text.words import similarity
 
 _LONGEST_QUOTE = 60
 _MOST_EDITS = 100

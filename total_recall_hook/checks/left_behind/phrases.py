@@ -149,8 +149,3 @@ def is_plain(value: Keys) -> bool:
 
 def term(key: str) -> str:
     return singular(key.lower())
-
-
-def similarity(one: frozenset[str], other: frozenset[str]) -> float:
-    """Return the Dice coefficient of two sets of terms."""
-    return 2 * len(one & other) / (len(one) + len(other) or 1)

@@ -10,13 +10,14 @@ from total_recall_hook.agents.globs import selected
 from total_recall_hook.agents.kinds import is_instruction, is_prose, may_have_kind
 from total_recall_hook.checks.left_behind import twins
 from total_recall_hook.checks.left_behind.edits import Revision, StatementEdit, Swap, find_edits
-from total_recall_hook.checks.left_behind.phrases import Keys, Phrase, is_name, is_number, similarity
+from total_recall_hook.checks.left_behind.phrases import Keys, Phrase, is_name, is_number
 from total_recall_hook.checks.left_behind.vocabulary import GLUE
 from total_recall_hook.checks.view import View
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.git.changes import Changes
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.terminal import tell
+from total_recall_hook.text.words import similarity
 
 CODE = "left-behind"
 _MOST_TWINS = 40

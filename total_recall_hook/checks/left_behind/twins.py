@@ -12,12 +12,11 @@ from total_recall_hook.checks.left_behind.phrases import (
     is_name,
     is_number,
     is_plain,
-    similarity,
     term,
 )
 from total_recall_hook.checks.left_behind.vocabulary import AGENTS, AREAS, GLUE, IMPLIED, LABELS, PARTS
 from total_recall_hook.text.records import is_record_file, is_record_heading
-from total_recall_hook.text.words import terms
+from total_recall_hook.text.words import similarity, terms
 
 _NEAR_BY_COMMAND, _NEAR, _NEAR_IN_CODE, _NEARLY_SAME = 0.5, 0.6, 0.8, 0.85
 """These are thresholds for the similarity of two statements."""

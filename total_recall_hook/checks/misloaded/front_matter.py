@@ -52,7 +52,7 @@ def would_load(view: View, entry: AgentFile, header: Header) -> bool:
     patterns = scope_of(header, scoping).patterns if scoping else ()
     if not (scoping and patterns):
         return True
-    rule, files = ScopedRule(entry, scoping, header, patterns), all_files(view)
+    rule, files = ScopedRule(entry, scoping, header, patterns), view.once(all_files)
     placed = (pattern for pattern in patterns if fixed_part(pattern) and not pattern.startswith("!"))
     return rule.matches_any(files) and all(any(rule.matching(pattern, files)) for pattern in placed)
 

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, compress, pairwise
 
-from total_recall_hook.agents.header import read_header, scope_of
 from total_recall_hook.agents.inventory import by_import_style
 from total_recall_hook.agents.kinds import is_instruction, may_have_kind
 from total_recall_hook.checks.finding import Finding
@@ -182,8 +181,5 @@ def _newly_loaded(view: View) -> set[str]:
 
 def _is_rescoped(view: View, old: Document, new: Document) -> bool:
     inventory = view.loading.inventory
-    scopings = (entry.source.scoping for entry in inventory.by_path.get(new.path, ()))
-    return any(
-        scope_of(read_header(old.lines), scoping) != scope_of(inventory.header(new), scoping)
-        for scoping in filter(None, scopings)
-    )
+    scoped = (entry for entry in inventory.by_path.get(new.path, ()) if entry.source.scoping)
+    return any(inventory.scope(entry, old) != inventory.scope(entry, new) for entry in scoped)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from total_recall_hook.checks.repeat.files import ComparedFile, terms, words
 from total_recall_hook.markdown.statements import Statement
+from total_recall_hook.text.words import similarity
 
 FEWEST_STATEMENTS = 3
 _FEWEST_TOKENS = 30
@@ -161,7 +162,7 @@ def _agreement(one: Statement, other: Statement, cosine: float) -> float:
     if words(one.text) == words(other.text):
         return 1
     a, b = terms(one.text), terms(other.text)
-    shared = 2 * len(a & b) / max(len(a) + len(b), 1)
+    shared = similarity(a, b)
     if shared >= _SAME_TEMPLATE / 2 and _values(one) & (a - b) and _values(other) & (b - a):
         return -1 if shared >= _SAME_TEMPLATE else 0
     if a == b and _is_negative(one) != _is_negative(other):

@@ -18,7 +18,13 @@ import anthropic
 import httpx2
 
 from total_recall_hook.errors import ReaderError, network_settings_in_use
-from total_recall_hook.readers.claude.failures import AccountError, OutageError, rejection, spend_limit
+from total_recall_hook.readers.claude.failures import (
+    NO_KEY,
+    AccountError,
+    OutageError,
+    rejection,
+    spend_limit,
+)
 from total_recall_hook.readers.claude.messages import json_at
 
 T = TypeVar("T")
@@ -64,7 +70,7 @@ class Api:
         self._client = _new_client()
         self._key = self._client.api_key or self._client.auth_token
         if not self._key and not self._client.credentials:
-            raise AccountError("there is no API key. Set ANTHROPIC_API_KEY.")
+            raise AccountError(NO_KEY)
         if self._key and not re.fullmatch("[!-~]+", self._key):  # The HTTP library's error would quote it.
             raise AccountError("the API key holds a space or a stray character. Check ANTHROPIC_API_KEY.")
         self._messages = self._client.messages.with_raw_response

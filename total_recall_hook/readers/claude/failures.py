@@ -10,6 +10,8 @@ from total_recall_hook.errors import ReaderError
 from total_recall_hook.readers.claude.messages import json_at
 from total_recall_hook.readers.protocol import READINGS
 
+NO_KEY = "there is no API key. Set ANTHROPIC_API_KEY."
+
 
 class AccountError(ReaderError):
     """No further request of this run can succeed."""

@@ -55,8 +55,8 @@ _ASIDE_LIST = """
 """
 _ASIDE_WORDS = frozenset(_ASIDE_LIST.split())
 """An aside's heading has one of these words, and none outside `_ASIDE_HEADING_WORDS`."""
-_OTHER_LIST = "doc document documentation external file history information reading table useful"
-_ASIDE_HEADING_WORDS = _ASIDE_WORDS | FILLER | frozenset(_OTHER_LIST.split())
+_ALSO_IN_HEADINGS = "doc document documentation external file history information reading table useful"
+_ASIDE_HEADING_WORDS = _ASIDE_WORDS | FILLER | frozenset(_ALSO_IN_HEADINGS.split())
 _MAX_ASIDE_PASSAGES = 4
 """A longer section called "Resources" or "Context" is likelier to be about those."""
 _LINK = re.compile(r"\[[^\[\]]*\]\([^()]*\)|https?://\S+")

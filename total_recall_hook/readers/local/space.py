@@ -67,7 +67,7 @@ GENERIC_TITLES = (
 CENTRE_PATH = Path(__file__).with_name("centre.json")
 """It holds the default model's mean excerpt of a rule, and its dot product with the mean topic."""
 
-_SAME_MODEL = 0.005
+_SAME_MODEL_TOLERANCE = 0.005
 
 
 class EmbeddingSpace:
@@ -107,5 +107,7 @@ def _excerpt_centre(topics: Vectors) -> Vectors:
     """Return the shipped centre if the vectors show the default model, or else the mean topic."""
     shipped = json.loads(CENTRE_PATH.read_bytes())
     centre = np.array(shipped["centre"], np.float32)
-    same = centre.shape == topics.shape and abs(centre @ topics - shipped["to_topics"]) < _SAME_MODEL
+    same = (
+        centre.shape == topics.shape and abs(centre @ topics - shipped["to_topics"]) < _SAME_MODEL_TOLERANCE
+    )
     return centre if same else topics

@@ -78,7 +78,7 @@ def chances(rows: Sequence[Features], weights: Mapping[str, float]) -> list[floa
 
 
 def choose(evidence: NameEvidence, word_chances: Sequence[float]) -> set[str]:
-    """Return the likeliest words that go together, as many as give the best expected F1 against that name."""
+    """Return the likeliest words that go together, as many as best match a person's name by expected F1."""
     ranked: list[str] = []
     chance = dict(zip(evidence.words, word_chances, strict=True))
     for word in sorted(chance, key=lambda word: -chance[word]):
