@@ -115,3 +115,17 @@ def test_a_comment_in_one_of_the_heaviest_files_silences_it(hooked):
 def test_the_hook_sees_an_imported_text_file_grow(hooked):
     hooked.commit({"CLAUDE.md": "@notes.txt\n", "notes.txt": text(10), CONFIG: "budget: 1000"})
     assert "notes.txt:1: warning: Claude Code loads" in said(hooked.commit({"notes.txt": text(2000)}))
+
+
+@pytest.mark.parametrize("path", ["CLAUDE.md", RULE, "notes.md"])
+def test_context_names_a_file_that_it_cannot_read(repo, path):
+    repo.write({"CLAUDE.md": "@notes.md\n", RULE: text(10)})
+    (repo.root / path).write_bytes(b"Caf\xe9\n")
+    assert f"because {path} is not UTF-8 text" in repo.run("context").stderr
+
+
+def test_an_import_past_the_size_limit_is_over_the_budget(repo):
+    huge = "create table things (id int);\n" * 80_000
+    repo.commit({"CLAUDE.md": "@schema.sql\n\n@logo.png\n", "schema.sql": huge, "logo.png": huge})
+    assert codes(repo) == [("schema.sql", "over-budget", "warning")]
+    assert [path for path, _, _ in loaded(repo)["claude"]] == ["schema.sql", "CLAUDE.md"]

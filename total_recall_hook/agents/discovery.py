@@ -148,7 +148,7 @@ class Discovery:
             return kind or Kind.DOC
         if kind and not is_left_out(path, kind) and not self._is_locked_skill(path):
             return None if self.excludes(path) else kind
-        if matches(self.config.include, path) and not self.excludes(path) and _may_be_prose(path):
+        if matches(self.config.include, path) and not self.excludes(path) and may_be_text(path):
             return kind or Kind.DOC
         return None
 
@@ -187,7 +187,7 @@ class Discovery:
         return aliases
 
 
-def _may_be_prose(path: str) -> bool:
+def may_be_text(path: str) -> bool:
     """Return False for pictures and the like, which a pattern such as `handbook/` also matches."""
     is_media = (_built_in_types().guess_type(path, strict=False)[0] or "").startswith(_MEDIA)
     return not is_media and not matches(_NOT_PROSE, path)

@@ -5,18 +5,20 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from total_recall_hook.agents.discovery import Discovery
+from total_recall_hook.agents.discovery import Discovery, may_be_text
 from total_recall_hook.agents.globs import selected
 from total_recall_hook.agents.inventory import AgentFile, Import, Inventory, by_import_style
 from total_recall_hook.agents.kinds import is_instruction, is_prose
 from total_recall_hook.agents.known import ANY_SOURCE
-from total_recall_hook.agents.tokens import estimate, loaded_text
+from total_recall_hook.agents.tokens import CHARACTERS_PER_TOKEN, estimate, loaded_text
 from total_recall_hook.files import is_within, path_prefixes
-from total_recall_hook.markdown.document import Document
+from total_recall_hook.markdown.document import MAX_BYTES, TOO_LARGE, Document
 from total_recall_hook.snapshots.tree import Texts
 
 Why = Literal["always", "import", "glob", "folder"]
 _Reason = tuple[Why, str]
+_TOKENS_AT_LIMIT = MAX_BYTES // CHARACTERS_PER_TOKEN
+"""A file that is too large to read counts as if it ended at the limit."""
 
 
 class LoadedFile(NamedTuple):
@@ -110,6 +112,9 @@ class Loading:
             strips = path in scoped or (agent.strips_front_matter and is_prose(path))
             text = loaded_text(document.text, agent, inventory.header(document) if strips else None)
             loaded.append(LoadedFile(path, estimate(text), *chosen[path]))
+        for path, (why, words) in chosen.items():
+            if str(self._texts.errors.get(path)) == TOO_LARGE and may_be_text(path):
+                loaded.append(LoadedFile(path, _TOKENS_AT_LIMIT, why, f"{words}, counted only in part"))
         return loaded
 
     def _reasons(

@@ -5,14 +5,14 @@ import re
 from total_recall_hook.agents.agent import Agent
 from total_recall_hook.agents.header import Header
 
-_CHARACTERS_PER_TOKEN = 4
+CHARACTERS_PER_TOKEN = 4
 _CJK = "[\u3000-\u30ff\u3400-\u9fff\uac00-\ud7af\uff00-\uffef]"
 
 
 def estimate(text: str) -> int:
     """Return about how many tokens the text has. A Chinese, Japanese or Korean character counts as one."""
     dense = 0 if text.isascii() else len(re.findall(_CJK, text))
-    return dense + (len(text) - dense) // _CHARACTERS_PER_TOKEN
+    return dense + (len(text) - dense) // CHARACTERS_PER_TOKEN
 
 
 def loaded_text(text: str, agent: Agent, header: Header | None) -> str:

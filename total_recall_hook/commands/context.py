@@ -36,8 +36,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     project = Project.on_disk()
     path = _resolve(project, args.path) if args.path else None
-    loading = View.of(project.discovery).loading
-    contexts = {agent: loading.context(agent, path) for agent in args.agent or loading.agents}
+    view = View.of(project.discovery)
+    contexts = {agent: view.loading.context(agent, path) for agent in args.agent or view.loading.agents}
+    for unread, error in sorted(view.texts.errors.items()):
+        tell(f"The count may be too low, because {unread} {error}")
     if args.format == "json":
         say_json(context_json(contexts, project.config.budget))
     elif contexts:

@@ -245,6 +245,8 @@ class Texts:
     def __init__(self, tree: Tree, kind: Callable[[str], Kind], loaded: Iterable[Document] = ()) -> None:
         self._tree, self._kind = tree, kind
         self._known: dict[str, Document | None] = {document.path: document for document in loaded}
+        self.errors: dict[str, BadFileError] = {}
+        """Why each file that `get` has left out could not be read."""
 
     def get(self, paths: Iterable[str]) -> dict[str, Document]:
         """Return those of `paths` that the tree lists and that are text. Ask for many, as it may run git."""
@@ -252,9 +254,10 @@ class Texts:
         unread = [path for path in listed if path not in self._known]
         if unread:
             for path, forms in self._tree.read_forms(unread).items():
-                self._known[path] = None
-                with suppress(BadFileError):
+                try:
                     self._known[path] = to_document(path, self._kind(path), forms)
+                except BadFileError as error:
+                    self._known[path], self.errors[path] = None, error
         return {path: document for path in listed if (document := self._known[path])}
 
     def one(self, path: str) -> Document | None:
