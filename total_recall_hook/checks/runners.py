@@ -22,6 +22,11 @@ class Manifest(NamedTuple):
     is_incomplete: bool = False
     """Whether the file may define more than could be read."""
 
+    @property
+    def names(self) -> tuple[str, str]:
+        """The names that select its package in a workspace, with and without the scope."""
+        return self.package, self.package.rpartition("/")[2]
+
 
 UNREADABLE = Manifest({}, is_incomplete=True)
 
@@ -59,6 +64,10 @@ class ScriptRunner(NamedTuple):
     """The names that such files have before any extension, as `Makefile.common` does."""
     stays_in_folder: bool = False
     """Whether it looks for its manifest, and resolves all includes, only in the folder where it starts."""
+    takes_several: bool = False
+    """Whether the words after the first script are further scripts, and not its arguments."""
+    defaults: Sequence[tuple[str, str]] = ()
+    """The scripts that need no definition, each with the file beside the manifest that it needs instead."""
 
 
 def _parse_package(text: str) -> Manifest:
@@ -74,7 +83,8 @@ def _parse_package(text: str) -> Manifest:
 
 def _parse_makefile(text: str) -> Manifest:
     text = text.replace("\\\n", " ")
-    targets = " ".join(re.findall(r"(?m)^(?![\t#])([^:=#\n]++)::?+(?!=)", text)).split()
+    rules = re.findall(r"(?m)^(?![\t#])((?:\\:|[^:=#\n])++)::?+(?!=)", text)
+    targets = " ".join(rules).replace("\\:", ":").split()
     is_computed = any("$" in target for target in targets) or "$(eval" in text
     if is_computed:  # The names are then likely to be in a variable.
         values = " ".join(re.findall(r"(?m)^(?![\t#])[^=\n]*+=(.*)", text)).split()
@@ -120,10 +130,13 @@ _NPM = ScriptRunner(
         **dict.fromkeys(["--filter", "-F", "--workspace", "-w", "workspace"], "package"),
     },
     has_run=True,
+    defaults=[("start", "server.js"), ("restart", "package.json"), ("env", "package.json")],
 )
 RUNNERS = (
     _NPM,
-    _NPM._replace(name="composer", commands={"composer": RunnerCommand("")}, manifests=["composer.json"]),
+    _NPM._replace(
+        name="composer", commands={"composer": RunnerCommand("")}, manifests=["composer.json"], defaults=()
+    ),
     ScriptRunner(
         "make",
         commands={"make": RunnerCommand(has_late_options=True)},
@@ -134,6 +147,7 @@ RUNNERS = (
         extensions=["mk", "make", "mak"],
         stems=["Makefile"],
         stays_in_folder=True,
+        takes_several=True,
     ),
     ScriptRunner(
         "just",

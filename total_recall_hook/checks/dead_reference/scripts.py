@@ -11,6 +11,7 @@ from total_recall_hook.checks.certainty import Rename
 from total_recall_hook.checks.dead_reference.context import ReferenceContext, is_placeholder
 from total_recall_hook.checks.dead_reference.history import PathHistory, Step, read_available
 from total_recall_hook.checks.dead_reference.page import DeadReference, Page, ProjectFiles, join
+from total_recall_hook.checks.dead_reference.shell import Word, arguments, starts_command
 from total_recall_hook.checks.finding import Edit
 from total_recall_hook.checks.runners import RUNNERS, UNREADABLE, Manifest, ScriptRunner, runner_for_file
 from total_recall_hook.checks.view import View
@@ -21,13 +22,11 @@ from total_recall_hook.snapshots.tree import VENDORED
 
 _RUNNER_OF = {command: runner for runner in RUNNERS for command in runner.commands}
 _CALL = re.compile(rf"(?<![\w./@-])({'|'.join(_RUNNER_OF)}) ([^`\n|&;#)]{{1,300}}+)")
-_CD = re.compile(r"(?<![\w-])(?:cd|pushd) ++([^\s`;&|)]++)")
-_WORD = re.compile(r"\S++")
+_CHANGE_OF_FOLDER = re.compile(r"(?<![\w-])(?:(?:cd|pushd)(?= )|popd\b)|[()]")
 _SCRIPT = re.compile(r"\w[\w:-]*+(?<![:-])")
 """A name with a dot in it is taken for a file's."""
 _HARMLESS_OPTION = re.compile(r"-[skBn]|--silent|--quiet|--bun|-j\d++|--watch|--parallel|--stream")
 _ALL_PACKAGES = ("-r", "--recursive", "--workspaces", "-ws")
-_STARTS_COMMAND = re.compile(r"(?:^\s*+(?:[$>] )?|[&;(] *+)(?:\w++=\S*+ ++)*+$")
 
 
 class _Call(NamedTuple):
@@ -44,6 +43,8 @@ class _Call(NamedTuple):
     """The folder that `cd` or an option selects."""
     package: str | None
     """The workspace that an option selects, or `*` for all."""
+    others: tuple[str, ...]
+    """The command's other scripts, unless this is its first. If those are none, all may be English."""
 
     @property
     def runner(self) -> ScriptRunner:
@@ -52,6 +53,10 @@ class _Call(NamedTuple):
     @property
     def key(self) -> str:
         return f"{self.runner.name} {self.script}"
+
+    @property
+    def failure(self) -> str:
+        return f"`{self.text}` {'fails' if self.others else 'runs nothing'}"
 
     @property
     def is_explicit(self) -> bool:
@@ -118,60 +123,66 @@ def dead_scripts(page: Page, manifests: Manifests) -> Iterator[DeadReference]:
 
 
 def _calls(document: Document) -> Iterator[_Call]:
-    folder = None
+    folders: list[str | None] = [None]  # A subshell or a `pushd` adds one, and its end takes it away.
     calling = document.lines_with(f"{command} " for command in _RUNNER_OF)
     for number, line in enumerate(document.lines[: max(calling, default=0)], 1):
         if "`" in line or "~~~" in line:  # A new fence or code span forgets the last `cd`.
-            folder = None
+            folders = [None]
         matches = list(_CALL.finditer(line)) if number in calling else []
-        if "cd " in line or "pushd " in line:
-            matches += _CD.finditer(line)
+        if len(folders) > 1 or "cd " in line or "pushd " in line or line.strip() == "(":
+            matches += _CHANGE_OF_FOLDER.finditer(line)
         for match in sorted(matches, key=re.Match.start):
-            if match.re is _CD:
-                folder = posixpath.join(folder or "", match[1].strip("\"'"))[:300]
-            elif call := _parse_call(number, match, folder):
-                yield call
+            if match.re is _CALL:
+                yield from _parse_calls(number, match, folders[-1])
+            if match[0] in ("(", "pushd"):
+                folders.append(folders[-1])
+            if match[0] in (")", "popd"):
+                folders = folders[:-1] or folders
+            if match[0] in ("cd", "pushd") and (word := next(arguments(line, match.end()), None)):
+                folders[-1] = posixpath.join(folders[-1] or "", word.text)[:300]
 
 
-def _parse_call(line: int, match: re.Match[str], folder: str | None) -> _Call | None:
-    """Read a command's words, and return None if they are English, unclear, or the call of no script."""
+def _parse_calls(line: int, match: re.Match[str], folder: str | None) -> Iterator[_Call]:
+    """Yield a call for each script that a command names, unless its words are English or unclear."""
     command, runner = match[1], _RUNNER_OF[match[1]]
     syntax = runner.commands[command]
     before = match.string[max(match.start() - 200, 0) : match.start()].rpartition("`")[2]
-    if not runner.has_run and not _STARTS_COMMAND.search(before):
-        return None
-    name, package, says_run = None, None, False
-    words = _WORD.finditer(match.string, *match.span(2))
+    if not runner.has_run and not starts_command(before):
+        return
+    names: list[Word] = []
+    package, says_run = None, False
+    words = arguments(match.string, match.end(1))
     for word in words:
-        option, equals, value = word[0].partition("=")
+        option, equals, value = word.text.partition("=")
         if option == syntax.root_option:
             folder = "."
         elif option in runner.options:
             if not equals:
-                value = next((following[0] for following in words), "")
+                value = next((following.text for following in words), "")
             if runner.options[option] == "folder":
-                folder = posixpath.join(folder or "", value.strip("\"'"))
+                folder = posixpath.join(folder or "", value)
             elif runner.options[option] == "package":
-                package = value.strip("\"'")
+                package = value
         elif option in _ALL_PACKAGES:
             package = "*"
         elif option.startswith("-") and not _HARMLESS_OPTION.fullmatch(option):
             if option == "--if-present" or not runner.has_run:  # As `make -f` does, it may change everything.
-                return None
+                return
             break
-        elif option in ("run", "run-script") and runner.has_run and not says_run and not name:
+        elif option in ("run", "run-script") and runner.has_run and not says_run and not names:
             says_run = True
         elif not equals and not option.startswith("-"):
-            name = name or word
+            names.append(word)
             if not syntax.has_late_options:
                 break
-    if name is None:
-        return None
-    script = name[0].rstrip(".,\"'")
-    if not _SCRIPT.fullmatch(script) or not (says_run or re.fullmatch(syntax.without_run, script)):
-        return None
-    text = match.string[match.start() : name.start()] + script
-    return _Call(line, match.start(), text, command, script, says_run, folder, package)
+    scripts = [name.text.rstrip(".,") for name in (names if runner.takes_several else names[:1])]
+    for number, (script, name) in enumerate(zip(scripts, names, strict=False)):
+        if name.column < 0 or not _SCRIPT.fullmatch(script):
+            return
+        if says_run or re.fullmatch(syntax.without_run, script):
+            text = match.string[match.start() : name.column] + script
+            others = (*scripts[:number], *scripts[number + 1 :]) if number else ()
+            yield _Call(line, match.start(), text, command, script, says_run, folder, package, others)
 
 
 def _dead_script(page: Page, manifests: Manifests, call: _Call) -> DeadReference | None:
@@ -180,7 +191,11 @@ def _dead_script(page: Page, manifests: Manifests, call: _Call) -> DeadReference
     own: dict[str, Manifest] = {}
     for path in filter(page.files.has, paths):
         own |= manifests.with_includes(runner, path)
-    if not paths or _defines(own, script):
+    if call.package and not paths:
+        return _lost_package(page, manifests, call)
+    needs = (file for name, file in runner.defaults if name == script)
+    defaults = (posixpath.join(posixpath.dirname(path), file) for file in needs for path in paths)
+    if not paths or _defines(own, script) or any(map(page.files.has, defaults)):
         return None
     if not call.is_explicit and any(script in manifest.dependencies for manifest in own.values()):
         return None
@@ -190,22 +205,44 @@ def _dead_script(page: Page, manifests: Manifests, call: _Call) -> DeadReference
     is_pinned = bool(call.package or call.folder) and call.package != "*"
     is_elsewhere = not is_pinned and _defines(manifests.all(runner), script)
     is_absent = own and not is_elsewhere and not any(manifest.is_incomplete for manifest in own.values())
-    is_clear = is_absent and (call.is_explicit or ":" in script)
+    is_script = (call.is_explicit or ":" in script) and all(_defines(own, other) for other in call.others)
+    is_clear = is_absent and is_script
     earlier = manifests.earlier(page.history, runner.parse, frozenset((*paths, *own)))
     old = next((old for old in earlier if script in old.manifest.scripts), None)
     if not is_clear and not (old and page.had_text(old.step, call.text)):
         return None
-    context = page.contexts.at(call.line, call.column, len(call.text))
-    if context is None or not _is_command(call, context) or context.says_gone():
-        return None
-    is_doubtful = context.mentions_loss() or context.is_example() or context.is_doubtful()
-    if is_doubtful and not (old and page.had_line(old.step, call.line)):
+    if not _is_meant(page, call, old):
         return None
     if old:
         return _lost_script(page, call, old, own.get(old.path), is_elsewhere)
     if is_placeholder(script) or page.document.kind is Kind.SKILL:  # Many skills are written for any project.
         return None
-    problem = f"`{call.text}` runs nothing: `{next(iter(own))}` has no {runner.noun} `{script}`."
+    problem = f"{call.failure}: `{next(iter(own))}` has no {runner.noun} `{script}`."
+    return DeadReference(call.line, call.key, problem)
+
+
+def _is_meant(page: Page, call: _Call, old: _OldManifest | None) -> bool:
+    """Return whether the text takes a call to work. A doubtful line must be from a time when it did."""
+    context = page.contexts.at(call.line, call.column, len(call.text))
+    if context is None or not _is_command(call, context) or context.says_gone():
+        return False
+    is_doubtful = context.mentions_loss() or context.is_example() or context.is_doubtful()
+    return not is_doubtful or bool(old and page.had_line(old.step, call.line))
+
+
+def _lost_package(page: Page, manifests: Manifests, call: _Call) -> DeadReference | None:
+    """Report a call that selects a workspace by a name that it had, and that none has now."""
+    runner, now = call.runner, manifests.all(call.runner)
+    if is_placeholder(call.package or "", surely=True) or UNREADABLE in now.values():
+        return None
+    removed = (removal.path for name in runner.manifests for removal in page.history.ending_in(name))
+    earlier = manifests.earlier(page.history, runner.parse, frozenset((*now, *removed)))
+    old = next((old for old in earlier if call.package in old.manifest.names), None)
+    if not (old and page.had_text(old.step, call.text) and _is_meant(page, call, old)):
+        return None
+    new = now[old.path].package if old.path in now else ""
+    fate = old.step.describe("renamed" if new else "removed", new)
+    problem = f"{call.failure}: the package `{call.package}` of `{old.path}` {fate}."
     return DeadReference(call.line, call.key, problem)
 
 
@@ -214,7 +251,7 @@ def _lost_script(
 ) -> DeadReference | None:
     """Report a script that was removed. It was renamed if one new script runs just what it did."""
     script, before = call.script, old.manifest.scripts
-    subject = f"`{call.text}` runs nothing: the {call.runner.noun} `{script}` of `{old.path}`"
+    subject = f"{call.failure}: the {call.runner.noun} `{script}` of `{old.path}`"
     added = {name: runs for name, runs in now.scripts.items() if name not in before} if now else {}
     same = [name for name, runs in added.items() if runs and runs == before[script]]
     if len(same) != 1 or not re.fullmatch(r"[\w:.-]+", same[0]):
@@ -249,7 +286,7 @@ def _manifest_paths(page: Page, manifests: Manifests, call: _Call) -> list[str]:
         return [
             path
             for path, manifest in manifests.all(runner).items()
-            if wanted in (manifest.package, manifest.package.rpartition("/")[2], posixpath.dirname(path))
+            if wanted in (*manifest.names, posixpath.dirname(path))
         ]
     if call.folder is None:
         expected = [posixpath.join(page.governed, name) for name in runner.manifests]
@@ -267,10 +304,10 @@ def _is_command(call: _Call, context: ReferenceContext) -> bool:
     if context.role == "prose":
         return call.runner.has_run and " run " in call.text
     if context.role == "span":
-        return bool(_STARTS_COMMAND.search(context.opening))
+        return starts_command(context.opening)
     words_after = context.after.partition("#")[0].split()
     is_english = not context.language and not call.runner.has_run and len(words_after) > 1
-    return not is_english and not context.is_sample_code() and bool(_STARTS_COMMAND.search(context.before))
+    return not is_english and not context.is_sample_code() and starts_command(context.before)
 
 
 def _defines(manifests: dict[str, Manifest], script: str) -> bool:
