@@ -236,3 +236,11 @@ def test_a_bare_name_counts_only_if_the_text_named_it_while_it_was_there(repo):
 )
 def test_a_bare_name_of_test_data_or_of_many_files_is_no_path(repo, paths):
     assert after_losing(repo, "Each user has a `tool.toml`.", *paths) == []
+
+
+@pytest.mark.parametrize("named", ["notes/calls.md", "notes"])
+def test_a_named_file_is_checked_wherever_it_lies(repo, named):
+    others = {"docs/calls.md": f"See `{CLIENT}`.\n"}
+    assert after_losing(repo, f"See `{CLIENT}`.", CLIENT, file="notes/calls.md", others=others) == []
+    assert targets(repo, "lint", named) == [CLIENT]
+    assert targets(repo, "lint", ".") == []

@@ -14,6 +14,7 @@ from total_recall_hook.checks.dead_reference.links import dead_imports, dead_lin
 from total_recall_hook.checks.dead_reference.page import DeadReference, Page, ProjectFiles
 from total_recall_hook.checks.dead_reference.paths import dead_paths
 from total_recall_hook.checks.dead_reference.scripts import Manifests, dead_scripts
+from total_recall_hook.checks.dead_reference.symlinks import dangling_links
 from total_recall_hook.checks.finding import Edit, Finding, Severity
 from total_recall_hook.checks.runners import RUNNERS, runner_for_file
 from total_recall_hook.checks.view import View
@@ -43,10 +44,11 @@ def find(view: View) -> Iterator[Finding]:
     is_shallow = bool(not view.committing and not view.commit and view.repo and view.repo.is_shallow)
     lacks_proof = False
     found: dict[Page, list[DeadReference]] = {}
-    for path, document in view.loading.instructions.items():
+    instructions = view.loading.instructions
+    for path, document in (_named(view) | instructions).items():
         if not view.wants(path) or is_record_file(path):
             continue
-        in_full = view.change is None or path in impact.edited
+        in_full = view.change is None or path in impact.edited or path not in instructions
         check_paths, check_scripts = in_full or impact.may_break(document), in_full or impact.has_manifests
         if not check_paths and not check_scripts:
             continue
@@ -64,6 +66,15 @@ def find(view: View) -> Iterator[Finding]:
     ignored = files.ignored(path for each in found.values() for dead in each for path in dead.paths)
     for page, references in found.items():
         yield from _findings(page, [dead for dead in references if ignored.isdisjoint(dead.paths)])
+    yield from dangling_links(view, files, recent if view.change or view.commit else whole)
+
+
+def _named(view: View) -> dict[str, Document]:
+    """Return the files that the user named, or whose folder was named and has nothing that counts."""
+    if view.scores is None or not view.scores.named:
+        return {}
+    documents, named = view.scores.documents, view.scores.named
+    return {path: documents[path] for path in documents if path in named or not view.discovery.kind(path)}
 
 
 class _ChangeImpact:
