@@ -221,12 +221,15 @@ def test_front_matter_and_paths_after_a_variable_follow_the_body(repo):
     )
 
 
-@pytest.mark.parametrize(
-    "other", ["Lint `web/**/*.ts`.", "Run `cd web && ls`.", "Run `python -m web.gen`.", "Import `web/gen`."]
-)
+@pytest.mark.parametrize("other", ["Run `cd web && ls`.", "Run `python -m web.gen`."])
 def test_a_repair_that_would_strand_another_mention_is_not_made(repo, other):
     text = f"Code is in `web/gen.py`.\n\n{other}\n"
     assert after_move(repo, text, "web/gen.py", "site/gen.py") == text
+
+
+def test_a_module_follows_its_folder(repo):
+    text = "Code is in `{0}/gen.py`.\n\nImport `{0}/gen`.\n"
+    assert after_move(repo, text.format("web"), "web/gen.py", "site/gen.py") == text.format("site")
 
 
 def test_a_pattern_in_front_matter_follows_its_folder(repo):

@@ -25,6 +25,7 @@ def test_a_link_that_does_not_resolve_needs_no_history(repo, text):
         "[a](../../docs/the%20guide.md) [b](docs/the%20guide.md?plain=1#L3) [c](/docs/) [d](src/app.ts:12)",
         "[a](https://example.com/x.md) [b](mailto:a@example.com) [c](../../../../issues/1.md)",
         "[text](url) [a](path/to/guide.md) [b]({name}.md) [c](/pricing) [d](dist/report.md)",
+        "[a](/home/me/notes.md) [b](/docs/intro/) [c](/logo.png)",
         "Link pages like [Setup](setup.md).",
         "`[Setup](setup.md)`\n\n```\n[Setup](setup.md)\n```",
         "```markdown\n# Title\n```sh\nls\n```\n[Setup](setup.md)\n```",
@@ -115,3 +116,8 @@ def test_an_ignored_link_on_disk_hides_no_other_ignored_target(repo):
 def test_an_import_on_its_own_line_is_meant(repo):
     repo.commit({"CLAUDE.md": "## Examples\n\nHow tests are written:\n@docs/tests.md\n"})
     assert targets(repo) == ["docs/tests.md"]
+
+
+def test_a_link_from_the_root_needs_no_history(repo):
+    repo.commit({"api/CLAUDE.md": "Read [this](/docs/setup.md).\n", **sources("docs/guide.md")})
+    assert targets(repo) == ["/docs/setup.md"]

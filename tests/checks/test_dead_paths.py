@@ -64,7 +64,6 @@ def test_where_a_path_is_seen(repo, text, target):
         f"<!-- `{CLIENT}` -->",
         f"---\ndescription: about {CLIENT}\n---\nCalls.",
         "Name files in lower case, e.g. `client.ts`.",
-        "Lint `src/api/*.ts` and `src/api/<name>.ts`.",
         f"See https://example.com/{CLIENT} and [{CLIENT}](https://example.com/x).",
         f"```sh\nrm -f {CLIENT}\n```",
         "```ts\nimport { get } from './client.ts'\n```",
@@ -216,7 +215,8 @@ def test_a_file_past_the_parsers_limits_is_passed_over(repo):
 
 
 @pytest.mark.parametrize(
-    "unit", ["a/", "](", "](a", "`a.b", "(", "[a]: ", "make ", "cd a ", "│ ", "<a ", "a=b "]
+    "unit",
+    ["a/", "](", "](a", "`a.b", "(", "[a]: ", "make ", "cd a ", "│ ", "<a ", "a=b ", "*"],
 )
 def test_repetitive_text_takes_no_long_time(repo, unit):
     start = time.monotonic()
@@ -244,3 +244,44 @@ def test_a_named_file_is_checked_wherever_it_lies(repo, named):
     assert after_losing(repo, f"See `{CLIENT}`.", CLIENT, file="notes/calls.md", others=others) == []
     assert targets(repo, "lint", named) == [CLIENT]
     assert targets(repo, "lint", ".") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "dead"),
+    [
+        ("```text\nsrc/\n  app.ts   # starts it\n  api/     # calls\n    client.ts\n```", ["api/"]),
+        ("```text\nsrc/\r\n\tapi/\r\n```", ["api/"]),
+        ("- `src/`: the code\n  - `api/`: calls", ["api/"]),
+        ("```text\nsrc/api/\n└── client.ts\n```", ["src/api/"]),
+        ("```text\nlib/\n  api/\n```", []),
+        ("```text\nsrc/\n  app.ts\ntests/\n  client.ts\n```", []),
+    ],
+)
+def test_an_entry_of_an_indented_tree(repo, text, dead):
+    assert after_losing(repo, text, CLIENT, others=sources("src/app.ts", "lib/a.ts", "tests/a.ts")) == dead
+
+
+@pytest.mark.parametrize(
+    ("start", "dead"),
+    [
+        ("${CLAUDE_SKILL_DIR}", [CLIENT]),
+        ("$CLAUDE_PROJECT_DIR", [CLIENT]),
+        ("<repo-root>", [CLIENT]),
+        ("$HOME", []),
+        ("<your-project>", []),
+    ],
+)
+def test_a_path_behind_a_variable(repo, start, dead):
+    assert after_losing(repo, f"Run `node {start}/{CLIENT}`.", CLIENT) == dead
+
+
+def test_a_near_miss_of_a_real_file(repo):
+    text = (
+        "The services are in `docker-compose.yml`.\n\nUsers have a file like `docker-compose.yml`.\n\n"
+        "Create `docker-compose.yml` first.\n\nSee [docker-compose.yml](https://a.org) and `ci.yml`.\n"
+    )
+    repo.commit({"CLAUDE.md": text, **sources("docker-compose.yaml", "ci.yaml", "deploy/ci.yml")})
+
+    [finding] = findings(repo)
+    assert (finding["line"], finding["fixable"]) == (1, False)
+    assert finding["message"] == "`docker-compose.yml` does not exist, but `docker-compose.yaml` does."

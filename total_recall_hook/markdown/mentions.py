@@ -14,6 +14,10 @@ _BRANCH = re.compile(r"[\u2502| \t\xa0]*+(?:[\u251c\u2514]\u2500++|[|`+\\]--++) 
 _BRANCH_SIGNS = ("\u251c\u2500", "\u2514\u2500", "|--", "`--", "+--", "\\--")
 """Each entry in a drawing of a directory tree has one of these."""
 _ROOT = re.compile(r"\s*+([^\s#`]++)(?:\s++[#(<\u2190/-].*)?\s*+")
+_ENTRY = re.compile(
+    r"\s*+(?:[-*+] ++)?[*`]*+([\w.@(\[][^\s`*,:]*+)(?=[*`]|:?(?:$|\s\s|\s[#(<\u2013\u2014\u2190\u2192/-]))"
+)
+"""A name that starts its line or list item, and is followed by nothing but a description."""
 _PAIRS = {"(": ")", "[": "]", "<": ">", "*": "*", "_": "_", "~": "~"}
 _LONGEST_PATH = 300
 
@@ -35,12 +39,12 @@ class Mention:
 def mentions(document: Document, names: Iterable[str] | None = None) -> Iterator[Mention]:
     """Yield each possible path. A code span is also yielded whole, since a name may have a space in it.
 
-    If `names` are given, a line with none of them is skipped, unless it is part of a drawing of a tree.
+    If `names` are given, a line with none of them is skipped.
     """
     wanted = range(1, len(document.lines) + 1) if names is None else document.lines_with(names)
-    tree_lines = document.lines_with(_BRANCH_SIGNS)
-    if not wanted and not tree_lines:
+    if not wanted:
         return
+    tree_lines = document.lines_with(_BRANCH_SIGNS)
     branches: list[tuple[int, str]] = []
     above = ""
     for number, line in enumerate(document.lines, 1):
@@ -52,13 +56,28 @@ def mentions(document: Document, names: Iterable[str] | None = None) -> Iterator
             column, name = branch.start(1), branch[1]
             while branches[-1][0] >= column:
                 branches.pop()
-            yield Mention(number, column, name, tuple(parent for _, parent in branches))
+            if number in wanted:
+                yield Mention(number, column, name, tuple(parent for _, parent in branches))
             branches.append((column, name))
             continue
         if line.strip("\u2502| \t\xa0"):
             branches, above = [], line
         if number in wanted and ("/" in line or "." in line or "file" in line):
             yield from _in_line(number, line)
+
+
+def indented_entries(document: Document) -> Iterator[Mention]:
+    """Yield the entries of the trees that are drawn by indentation alone, as nested lists are."""
+    folders: list[tuple[int, str]] = []
+    for number, line in enumerate(document.lines, 1):
+        indent = len(line) - len(line.lstrip())
+        while folders and folders[-1][0] >= indent and line.strip():
+            folders.pop()
+        entry = _ENTRY.match(line)
+        if entry and ("/" in entry[1] or is_file_name(entry[1])):
+            yield Mention(number, entry.start(1), entry[1], tuple(name for _, name in folders) or (".",))
+            if entry[1].endswith("/"):
+                folders.append((indent, entry[1]))
 
 
 def is_file_name(name: str) -> bool:

@@ -143,6 +143,10 @@ class ReferenceContext:
         return bool(_LINKING.fullmatch(between)) and not re.search(r", and\b", between)
 
 
+IN_SCOPE = ReferenceContext("span", "", "", "", ())
+"""The context of a pattern in a rule's scope, which has no words around it."""
+
+
 @dataclass
 class _ContextBlock:
     first: int

@@ -200,8 +200,10 @@ def _never_existed(page: Page, target: _FileLink, context: ReferenceContext) -> 
 def _names_project_file(page: Page, target: _FileLink) -> bool:
     """Return whether a link can only be meant for a file of this project, though git never had one there."""
     link, path = target.link, target.path
-    if path.startswith("/") or join(page.folder, path) is None:
+    if join(page.folder, path.lstrip("/")) is None:
         return False
+    if path.startswith("/") and not (is_file_name(basename(path)) and page.exists(path.split("/")[1])):
+        return False  # It may be an address on the project's site, or a path on someone's machine.
     if not _BUILD_FOLDERS.isdisjoint(path.split("/")[:-1]) or path.endswith((".html", ".htm")):
         return False
     is_at_word = link.is_import and _follows(page, link, "@")

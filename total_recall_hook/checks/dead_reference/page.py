@@ -2,17 +2,19 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from total_recall_hook.agents.globs import selected
 from total_recall_hook.checks.certainty import Rename
-from total_recall_hook.checks.dead_reference.history import PathHistory, Step
+from total_recall_hook.checks.dead_reference.history import PathHistory, Removal, Step
 from total_recall_hook.checks.finding import Edit
 from total_recall_hook.checks.view import View
 from total_recall_hook.files import path_prefixes
 from total_recall_hook.markdown.document import Document
+from total_recall_hook.markdown.mentions import Mention
 
 if TYPE_CHECKING:
     from total_recall_hook.checks.dead_reference.context import ContextReader, ReferenceContext
@@ -118,6 +120,26 @@ class Page:
 
         return ContextReader(self.document)
 
+    def context_of(self, mention: Mention) -> "ReferenceContext | None":
+        """Return what stands around a path. In front matter, only a pattern of the rule's scope counts."""
+        from total_recall_hook.checks.dead_reference.context import IN_SCOPE
+
+        context = self.contexts.at(mention.line, mention.column, len(mention.target))
+        if context or mention.line >= self.document.outline.front_matter.end:
+            return context
+        return IN_SCOPE if any(pattern.startswith(mention.target) for pattern in self._live_scope) else None
+
+    @cached_property
+    def _live_scope(self) -> Sequence[str]:
+        """Return the patterns of a rule's scope, unless none matches a file, which `dead-scope` reports."""
+        inventory = self.view.loading.inventory
+        for entry in inventory.by_path.get(self.document.path, ()):
+            patterns = inventory.scope(entry, self.document).patterns
+            paths = [path.removeprefix(f"{entry.at.folder}/") for path in self.view.files]
+            if entry.source.scoping and selected(patterns, entry.source.scoping.dialect, paths):
+                return patterns
+        return ()
+
     def wants(self, key: str) -> bool:
         return self.view.keys is None or key in self.view.keys
 
@@ -148,6 +170,12 @@ class Page:
     def was_true(self, step: Step, old: str, new: str) -> bool:
         """Return whether the file had the old name before the move. One that has both may mean both."""
         return self.had_text(step, old) and not _has_new_name(self.document.text, old, new)
+
+
+def describe_fate(history: PathHistory, removal: Removal) -> str:
+    """Return words for where a path went, or for its loss if that is not certain."""
+    new = history.destination(removal)
+    return removal.step.describe("moved", new) if new else history.describe_loss(removal)
 
 
 def join(folder: str, target: str) -> str | None:

@@ -1,54 +1,96 @@
-"""Dead paths in prose, code spans, commands and drawings of trees. Only history can prove one dead."""
+"""Dead paths in prose, code spans and commands. Only history, or a near miss, can prove one dead."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from posixpath import basename, join, normpath, splitext
+from dataclasses import replace
+from posixpath import basename, normpath, splitext
 
 from total_recall_hook.checks.certainty import Rename
-from total_recall_hook.checks.dead_reference.context import ReferenceContext, is_placeholder
+from total_recall_hook.checks.dead_reference.context import IN_SCOPE, ReferenceContext, is_placeholder
 from total_recall_hook.checks.dead_reference.history import Removal
+from total_recall_hook.checks.dead_reference.near_misses import misspelled_names, near_miss
 from total_recall_hook.checks.dead_reference.page import DeadReference, Page, respell
+from total_recall_hook.checks.dead_reference.patterns import (
+    ALIAS,
+    WILDCARD,
+    dead_pattern,
+    fixed_folder,
+    matches_file,
+)
+from total_recall_hook.checks.dead_reference.tails import means_namesake, removals_by_tail
+from total_recall_hook.checks.dead_reference.trees import dead_entries
 from total_recall_hook.checks.finding import Edit
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.markdown.mentions import Mention, is_file_name, mentions
-from total_recall_hook.snapshots.tree import VENDORED
 
-_DATA_FOLDER = re.compile(
-    r"[._]*(?:fixtures?|test[-_]?data|data|snapshots|examples?|samples?|deprecated|archived?)_*"
+_PROJECT_VARIABLE = re.compile(
+    r"[$<{][{(]?(?:(?:claude_)?(?:project|repo|workspace|skill|plugin|base)[-_]?(?:root|dir|folder)"
+    r"|github_workspace|root(?:_dir)?|pwd)[)}>]?/(?=.)",
+    re.IGNORECASE,
 )
-_WILDCARD = re.compile(r"[{}<>*$]")
+"""Such a variable stands for a folder from which paths are read anyway. `$HOME` or `$OUT` does not."""
 _LABEL_END = re.compile(r"[^\[\]]{0,40}\][(\[]")
 
 
 def dead_paths(page: Page, *, unproven_too: bool) -> Iterator[DeadReference]:
     """Yield a file's dead paths. With `unproven_too`, look at every path, to set `page.lacks_proof`."""
-    found = mentions(page.document, None if unproven_too else page.history.names_in(page.document.text))
+    removed = page.history.names_in(page.document.text)
+    names = None if unproven_too else [*removed, *misspelled_names(page), ALIAS]
+    found = list(mentions(page.document, names))
     covered = (0, 0)
-    dead_branches: set[tuple[str, ...]] = set()
-    for mention in sorted(found, key=lambda m: (m.line, m.column, -len(m.target))):
-        if (mention.line, mention.column) < covered:
+    reported = set()
+    for written in sorted(found, key=lambda m: (m.line, m.column, -len(m.target))):
+        if (written.line, written.column) < covered or written.parents is not None:
             continue
-        if mention.parents is not None:
-            if mention.parents in dead_branches:  # The finding for its folder says it all.
-                dead_branches.add((*mention.parents, mention.target))
-            elif dead := _dead_branch(page, mention):
-                dead_branches.add((*mention.parents, mention.target))
-                yield dead
-            continue
-        if mention.target.startswith("@") and is_file_name(basename(mention.target)):
-            mention = Mention(mention.line, mention.column + 1, mention.target[1:])
-        candidates = page.resolve(mention.target)
-        if any(map(page.files.has, candidates)):
+        mention = _without_prefix(written)
+        if page.exists(mention.target):
             covered = (mention.line, mention.end)
-        elif dead := _dead_path(page, mention, candidates):
+        elif dead := _dead_path(page, mention) or _dead_without_history(page, written, mention):
             covered = (mention.line, mention.end)
+            reported.add((mention.line, mention.column))
             yield dead
+    if removed:
+        yield from dead_entries(page, found, reported)
 
 
-def _dead_path(page: Page, mention: Mention, candidates: dict[str, str]) -> DeadReference | None:
+def _without_prefix(mention: Mention) -> Mention:
+    """Return a mention without the `@` of an import, or a variable that stands for one of our folders."""
+    variable = _PROJECT_VARIABLE.match(mention.target)
+    is_import = mention.target.startswith("@") and is_file_name(basename(mention.target))
+    length = variable.end() if variable else int(is_import)
+    return Mention(mention.line, mention.column + length, mention.target[length:])
+
+
+def _dead_without_history(page: Page, written: Mention, mention: Mention) -> DeadReference | None:
+    """Judge a word that git never had as a path. `written` is the mention with any prefix."""
+    if " " in mention.target or _is_label(page, mention):
+        return None  # Each word of a code span is a mention too, and a link is judged by its target.
+    if written.target.startswith(ALIAS):
+        return dead_pattern(page, written)
+    if page.history.ending_in(key := normpath(mention.target)) or page.files.ending_in(key.lstrip("/")):
+        return None
+    return _in_moved_folder(page, mention) or dead_pattern(page, mention) or near_miss(page, mention)
+
+
+def _in_moved_folder(page: Page, mention: Mention) -> DeadReference | None:
+    """Report the folder of a pattern, or of a file that is yet to be made, if that folder has moved."""
+    target, folder = mention.target, fixed_folder(mention.target)
+    is_span = page.document.lines[mention.line - 1].endswith("`", 0, mention.column)
+    if not (is_span or WILDCARD.search(target)) or target.startswith("/") or page.exists(folder):
+        return None
+    dead = _dead_path(page, replace(mention, target=f"{folder}/"))
+    if not (dead and dead.edit):
+        return None
+    return dead if matches_file(page, dead.edit.new + target[len(folder) + 1 :]) else replace(dead, edit=None)
+
+
+def _is_label(page: Page, mention: Mention) -> bool:
+    return bool(_LABEL_END.match(page.document.lines[mention.line - 1], mention.end))
+
+
+def _dead_path(page: Page, mention: Mention) -> DeadReference | None:
     target, key = mention.target, normpath(mention.target)
-    tail = key.lstrip("/")
+    tail, candidates = key.lstrip("/"), page.resolve(target)
     if not candidates or not page.wants(key):
         return None
     namesakes = page.files.ending_in(tail)
@@ -57,15 +99,15 @@ def _dead_path(page: Page, mention: Mention, candidates: dict[str, str]) -> Dead
     exact = page.history.removal(*candidates)
     removals = [exact] if exact else []
     if not (exact or namesakes or target.startswith("/")):
-        removals = _removals_by_tail(page, tail)
+        removals = removals_by_tail(page, tail)
     if not removals:
         is_path = "/" in target and (target.endswith("/") or is_file_name(basename(target)))
         page.lacks_proof |= is_path and not namesakes and not is_placeholder(target)
         return None
     removal = removals[0]
-    if _means_namesake(page, removal, target, namesakes):
+    if means_namesake(page, removal, target, namesakes):
         return None
-    context = page.contexts.at(mention.line, mention.column, len(target))
+    context = page.context_of(mention)
     if context is None or page.is_excused(context, removal.step, mention.line):
         return None
     if not _is_meant(page, mention, context, removals, bool(exact)):
@@ -75,7 +117,7 @@ def _dead_path(page: Page, mention: Mention, candidates: dict[str, str]) -> Dead
     if not exact and removal.path != tail and len(removals) == 1:
         subject += f" (`{removal.path}`)"
     paths = (removal.path, *(path for path, base in candidates.items() if base in ("", page.governed)))
-    is_label = bool(_LABEL_END.match(page.document.lines[mention.line - 1], mention.end))
+    is_label = _is_label(page, mention)
     new = page.history.destination(removal) if len(removals) == 1 else None
     if new is None:
         problem = f"{subject} {page.history.describe_loss(removal)}."
@@ -96,7 +138,7 @@ def _dead_path(page: Page, mention: Mention, candidates: dict[str, str]) -> Dead
         removal.path,
         new,
         was_true=page.was_true(removal.step, target, spelled),
-        is_ambiguous=is_unclear or not _fits(page, context, edit, removal.path, new),
+        is_ambiguous=is_unclear or context is IN_SCOPE or not _fits(page, context, edit, removal.path, new),
         wording=page.contexts.wording(mention.line, mention.column, len(target), any_language=is_label),
     )
     problem = f"{subject} {removal.step.describe('moved', spelled)}."
@@ -112,33 +154,6 @@ def _fits(page: Page, context: ReferenceContext, edit: Edit, old: str, new: str)
     return bool(re.fullmatch(r"[^`\n]+" if is_whole_span else r"[\w./@+\[\]()-]+", edit.new))
 
 
-def _removals_by_tail(page: Page, tail: str) -> list[Removal]:
-    """Return the removed paths that end in `tail`, other than those of another package or of test data."""
-    within = f"{page.governed}/".lstrip("/")
-    removals = []
-    for removal in page.history.ending_in(tail):
-        folders = removal.path.removeprefix(within).removesuffix(tail).split("/")
-        is_data = not VENDORED.isdisjoint(folders) or any(map(_DATA_FOLDER.fullmatch, folders))
-        if removal.path.startswith(within) and not is_data:
-            removals.append(removal)
-    per_step = Counter(removal.step for removal in removals)
-    if "/" not in tail and max(per_step.values(), default=0) > 2:
-        return []  # A name that many files had is a convention.
-    return removals
-
-
-def _means_namesake(page: Page, removal: Removal, target: str, namesakes: list[str]) -> bool:
-    """Return whether the author may mean an existing path that ends like the removed one."""
-    if not namesakes:
-        return False
-    if any(path in namesakes for path in page.resolve(target)):
-        return True
-    within = f"{page.governed}/"
-    if not removal.path.startswith(within) and any(path.startswith(within) for path in namesakes):
-        return True
-    return not page.had_text(removal.step, target)
-
-
 def _is_meant(
     page: Page, mention: Mention, context: ReferenceContext, removals: list[Removal], is_exact: bool
 ) -> bool:
@@ -147,7 +162,7 @@ def _is_meant(
     is_file, is_nested = is_file_name(basename(target)), "/" in normpath(target).strip("/")
     is_span, is_sample = context.role == "span", context.is_sample_code()
     if not is_exact:
-        if is_sample or _WILDCARD.search(target) or not (is_nested or (is_file and is_span)):
+        if is_sample or WILDCARD.search(target) or not (is_nested or (is_file and is_span)):
             return False
         if is_file and path not in step.removed:
             return False  # A folder called `example.sh` does not make a path of the word.
@@ -161,29 +176,3 @@ def _is_meant(
         return (is_nested or is_span) and page.had_text(step, target)
     is_plain = is_exact or (is_span and is_file and len(removals) == 1)
     return (is_nested and is_plain and not target.startswith("/")) or page.had_text(step, target)
-
-
-def _dead_branch(page: Page, mention: Mention) -> DeadReference | None:
-    """Check an entry in a drawing of a tree, whose top line may be a folder or the name of the project."""
-    root, *parents = (name.strip("/") or "." for name in mention.parents or ())
-    below = join(*parents, mention.target)
-    whole = join(root, below)
-    key, candidates = normpath(whole), list(page.resolve(whole))
-    if not page.wants(key) or any(map(page.files.has, candidates)):
-        return None
-    if not page.exists(root):
-        if page.exists(below) or page.history.removal(*page.resolve(root)):
-            return None  # If the root was removed, the top line has the finding.
-        candidates += page.resolve(below)
-    removal = page.history.removal(*candidates)
-    if not removal or _means_namesake(page, removal, whole, page.files.ending_in(key)):
-        return None
-    context = page.contexts.at(mention.line, mention.column, len(mention.target))
-    if context is None or context.role != "fence" or page.is_excused(context, removal.step, mention.line):
-        return None
-    if not page.had_text(removal.step, mention.target):
-        return None
-    new = page.history.destination(removal)
-    fate = removal.step.describe("moved", new) if new else page.history.describe_loss(removal)
-    where = "" if removal.path == normpath(mention.target) else f" (`{removal.path}`)"
-    return DeadReference(mention.line, key, f"`{mention.target}`{where} {fate}.", (removal.path,))

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from urllib.parse import unquote
 
 from total_recall_hook.agents.kinds import is_markdown
-from total_recall_hook.checks.certainty import Rename, is_certain
+from total_recall_hook.checks.certainty import Rename, is_certain, stem
 from total_recall_hook.checks.dead_reference.history import PathHistory
 from total_recall_hook.checks.dead_reference.links import dead_imports, dead_links
 from total_recall_hook.checks.dead_reference.page import DeadReference, Page, ProjectFiles
@@ -109,6 +109,10 @@ class _ChangeImpact:
         """Return the names of the paths that are gone, and `name#` for each file whose headings may be."""
         gone = {part for path in self._change.removed for part in path_prefixes(path)} - self._files.folders
         names = set(map(posixpath.basename, gone))
+        # An import omits a file's extension, and a pattern its whole name.
+        for path in self._change.removed:
+            folder = posixpath.basename(posixpath.dirname(path))
+            names.update(f"{folder}/{start}" for start in (stem(path), "*", "<", "{"))
         for path in filter(is_markdown, self._change.paths):
             names.update(f"{posixpath.basename(alias)}#" for alias in self._view.discovery.names(path))
         return names
@@ -188,11 +192,14 @@ class _ReferenceRepairs:
         for line in sorted(page.document.lines_with([old])):
             for match in pattern.finditer(page.document.lines[line - 1]):
                 column = match.start("name")
-                if any(_covers(dead, column) for dead in self._reported.get(line, ())):
+                is_front_matter = line < page.document.outline.front_matter.end
+                if not is_front_matter and any(
+                    _covers(dead, column) for dead in self._reported.get(line, ())
+                ):
                     continue
                 if self._is_english(line, match):
                     continue
-                can_follow = match["variable"] or line < page.document.outline.front_matter.end
+                can_follow = match["variable"] or is_front_matter
                 if not (can_follow and _NEEDS_NO_QUOTES.fullmatch(new)):
                     return None
                 if not is_certain(rename._replace(wording=page.contexts.wording(line, column, len(old)))):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from total_recall_hook.agents.kinds import HOMES, is_specimen
 from total_recall_hook.agents.known import ANY_SOURCE
 from total_recall_hook.checks.dead_reference.history import PathHistory
-from total_recall_hook.checks.dead_reference.page import ProjectFiles
+from total_recall_hook.checks.dead_reference.page import ProjectFiles, describe_fate
 from total_recall_hook.checks.finding import Finding, Severity
 from total_recall_hook.checks.view import View
 
@@ -20,10 +20,8 @@ def dangling_links(view: View, files: ProjectFiles, history: PathHistory) -> Ite
     for link, target in dangling.items():
         if target in ignored:
             continue
-        fate = "does not exist"
-        if removal := history.removal(target):
-            new = history.destination(removal)
-            fate = removal.step.describe("moved", new) if new else history.describe_loss(removal)
+        removal = history.removal(target)
+        fate = describe_fate(history, removal) if removal else "does not exist"
         problem = f"This symbolic link leads nowhere: `{target}` {fate}."
         yield Finding("dead-reference", Severity.WARNING, link, problem, key=target)
 
