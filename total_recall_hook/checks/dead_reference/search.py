@@ -106,13 +106,13 @@ class _ChangeImpact:
 
     @cached_property
     def _names(self) -> set[str]:
-        """Return the names of the paths that are gone, and `name#` for each file whose headings may be."""
+        """Return what a text has if it names a path that is gone, or `name#` for a heading that may be."""
         gone = {part for path in self._change.removed for part in path_prefixes(path)} - self._files.folders
         names = set(map(posixpath.basename, gone))
         # An import omits a file's extension, and a pattern its whole name.
         for path in self._change.removed:
-            folder = posixpath.basename(posixpath.dirname(path))
-            names.update(f"{folder}/{start}" for start in (stem(path), "*", "<", "{"))
+            if folder := posixpath.basename(posixpath.dirname(path)):
+                names.update((f"/{stem(path)}", f"{folder}/*", f"{folder}/<", f"{folder}/{{"))
         for path in filter(is_markdown, self._change.paths):
             names.update(f"{posixpath.basename(alias)}#" for alias in self._view.discovery.names(path))
         return names
