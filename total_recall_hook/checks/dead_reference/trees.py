@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from posixpath import join, normpath
 
 from total_recall_hook.checks.dead_reference.page import DeadReference, Page, describe_fate
-from total_recall_hook.checks.dead_reference.tails import means_namesake, removals_by_tail
+from total_recall_hook.checks.dead_reference.tails import means_namesake
 from total_recall_hook.markdown.mentions import Mention, indented_entries
 
 
@@ -34,11 +34,8 @@ def _dead_entry(page: Page, entry: Mention, root: str, below: str) -> DeadRefere
         if page.exists(below) or page.history.removal(*page.resolve(root)):
             return None  # If the root was removed, the top line has the finding.
         candidates += page.resolve(below)
-    namesakes = page.files.ending_in(key)
     removal = page.history.removal(*candidates)
-    if not (removal or namesakes) and "/" in key:
-        removal = next(iter(removals_by_tail(page, key)), None)
-    if not removal or means_namesake(page, removal, whole, namesakes):
+    if not removal or means_namesake(page, removal, whole, page.files.ending_in(key)):
         return None
     context = page.contexts.at(entry.line, entry.column, len(entry.target))
     if context is None or page.is_excused(context, removal.step, entry.line):
