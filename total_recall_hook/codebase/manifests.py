@@ -1,0 +1,70 @@
+"""The dependencies and versions that a manifest, a version file or a container file declares.
+
+All their formats put a version just after a name, so one pattern reads them.
+"""
+
+import re
+from functools import cache, lru_cache
+
+from total_recall_hook.codebase.roles import is_manifest
+from total_recall_hook.codebase.syntax import LONGEST_LINE, without_comment
+
+VERSION = r"\d++(?:\.\d++)*+"
+_VERSIONED = re.compile(
+    r"(?<![\w@./-])(?P<name>@?[A-Za-z][\w./-]*+)(?:\[[\w, -]*+\])?"
+    rf"""(?:[\s"',:=<>~^@({{)]|\b[Vv]ersion\b)++v?(?P<version>{VERSION})"""
+    rf"|>(?P<framework>net)(?P<release>\d++\.\d++)"
+)
+_UNVERSIONED = re.compile(
+    r"""\s*+(?:(?:gem|pod) ["']|\[tool\.|- id: )([\w-]++)|\s*+["']?([a-z][\w-]*+)["']?,?\s*+$"""
+)
+_IMAGE = re.compile(r"""(?m)^[ \t]*+(?:FROM(?: --\S++)?|image:|ARG(?= \w+_VERSION=)) ++["']?(\S++)""")
+_VERSION_FILE = re.compile(r"\.(\w+)-version|\.(nvm)rc|(rust)-toolchain.*|(global)\.json")
+_VERSION_ELEMENT = re.compile(r"</artifactId>\s*+<version>")
+_AFFIX = re.compile(r"^requires-|[-._]?version(?:\.of)?$|/v\d++$|/core$|/framework$")
+_ALIASES = {
+    **dict.fromkeys(["openjdk", "jdk", "eclipsetemurin", "javalanguage", "mavencompilerrelease"], "java"),
+    "nvm": "node",
+    "golang": "go",
+    "postgresql": "postgres",
+    "mongo": "mongodb",
+    "net": "dotnet",
+    "global": "dotnet",
+    "lang": "c#",
+}
+
+
+@cache
+def canonical(name: str) -> str:
+    """Return the form in which a product's name matches its package's, as "Next.js" does `next`."""
+    letters = re.sub(r"[^a-z\d#]", "", name.lower())
+    letters = re.sub(r"(?<=...)(?:js|css)$", "", letters)
+    return _ALIASES.get(letters, letters)
+
+
+@lru_cache(maxsize=2048)
+def declared_packages(path: str, text: str) -> dict[str, set[str]]:
+    """Return each name that a file declares, in its canonical form, with the versions that it gives."""
+    code = "\n".join(without_comment(line) for line in text.split("\n") if len(line) <= LONGEST_LINE)
+    if not is_manifest(path):
+        code = "\n".join(_IMAGE.findall(code))
+    if tool := _VERSION_FILE.fullmatch(path.rpartition("/")[2]):
+        version = re.search(rf"(?<![\w-])(?:v|ruby-)?({VERSION})", code)
+        return {canonical(tool[tool.lastindex or 0]): {version[1]} if version else set()}
+    found: dict[str, set[str]] = {}
+    for line in _VERSION_ELEMENT.sub(" ", code).split("\n"):
+        for match in _VERSIONED.finditer(line):
+            package = _AFFIX.sub("", (match["name"] or match["framework"]).lower())
+            name = package if package.startswith("@") else package.rpartition("/")[2]
+            found.setdefault(canonical(name), set()).add(match["version"] or match["release"])
+            if package.startswith("@"):  # "Prisma" means `@prisma/client`, whose version may be its own.
+                found.setdefault(canonical(package.partition("/")[0]), set())
+        if bare := _UNVERSIONED.match(line):
+            found.setdefault(canonical(bare[1] or bare[2]), set())
+    found.pop("", None)
+    return found
+
+
+def is_within(version: str, series: str) -> bool:
+    """Return whether a version is one of a series, as 3.11.4 is of 3.11, and 8 of 8.0."""
+    return f"{version}.0.0.".startswith(f"{series}.")
