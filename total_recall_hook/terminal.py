@@ -8,6 +8,7 @@ import sys
 import time
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple, TextIO, TypeVar
 
 T = TypeVar("T")
@@ -59,6 +60,12 @@ def say_source(line: str, colour: str | None = None) -> None:
 def tell(*parts: Part) -> None:
     """Print one line about the run on standard error."""
     _print_line(("total-recall: ", *parts), sys.stderr)
+
+
+@cache
+def tell_once(line: str) -> None:
+    """Print a line about the run, however many checks or rounds come to it."""
+    tell(line)
 
 
 def say_json(value: object) -> None:

@@ -30,7 +30,7 @@ _MEDIA = ("image/", "audio/", "video/", "font/", "application/pdf", "application
 class Discovery:
     def __init__(self, tree: Tree, config: Config) -> None:
         self.tree, self.config = tree, config
-        self._may_be_referenced = cache(self._search_for_references)
+        self.may_be_referenced = cache(self._search_for_references)
 
     def find(self, paths: set[str] | None = None) -> dict[str, Kind]:
         """Return the files that count, sorted: all, or those that `paths` name directly or by a link."""
@@ -82,7 +82,7 @@ class Discovery:
         if any(map(may_have_kind, paths)) or self.find(paths):
             return True
         others = frozenset(filter(is_prose, paths))
-        return bool(others) and self._may_be_referenced(others)
+        return bool(others) and self.may_be_referenced(others)
 
     def _search_for_references(self, paths: frozenset[str]) -> bool:
         """Return False only if `git grep` finds none of the files in an import or an agent's settings."""

@@ -51,6 +51,8 @@ class Finding:
     related: tuple[Place, ...] = ()
     key: str = ""
     """What tells it from others of its code in the file. A rename or an edit elsewhere must not change it."""
+    cause: str = ""
+    """A text report shows the findings of one code and one file that share this as one."""
     edits: tuple[Edit, ...] = ()
     """The edits that `lint --fix` makes. Give them only if the repair is certain."""
     new_path: str | None = None

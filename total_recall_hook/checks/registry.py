@@ -10,6 +10,7 @@ from typing import NamedTuple
 from total_recall_hook.agents.discovery import Discovery
 from total_recall_hook.agents.kinds import may_have_kind
 from total_recall_hook.agents.known import SETTINGS_FILES
+from total_recall_hook.checks.lost_names import may_cause_drift
 from total_recall_hook.checks.runners import runner_for_file
 from total_recall_hook.git.changes import Changes
 
@@ -73,6 +74,7 @@ _score_check = partial(
     Check, run_by=("hook", "lint", "check", "scan"), needs_scores=True, can_be_baselined=False
 )
 _focus_check = partial(_score_check, find="focus:find", is_new="focus:is_new")
+_drift_check = partial(Check, find="drift.search:find", concerns=may_cause_drift, is_new=ALWAYS)
 _store_check = partial(Check, run_by=("check",), needs_scores=True, can_be_baselined=False, in_text=False)
 
 
@@ -138,6 +140,16 @@ _TABLE = (
         "Correct the reference, or remove it.",
         "dead_reference.search:find",
         concerns=_may_break_reference,
+    ),
+    _drift_check(
+        "dead-name",
+        "The file names a symbol, option, task, route, dependency or skill that the project no longer has",
+        "Write the new name, or remove what the file says about the old one.",
+    ),
+    _drift_check(
+        "stale-value",
+        "The file quotes a version or another value that the project has changed",
+        "Write the new value, or point to the file that holds it.",
     ),
     Check(
         "dead-scope",

@@ -112,13 +112,14 @@ class Repo:
     def has_match(self, *searches: Arguments) -> bool:
         """Return whether any search may match in git's index. Each is a pattern and its pathspecs."""
         queries = [("grep", "--cached", "--quiet", "--extended-regexp", "-e", *search) for search in searches]
-        env = self._variables() | _OFFLINE
-        with process.prefetch(self.root, env, *queries):
-            return any(run_git(self.root, query, env).status != 1 for query in queries)
+        with self.prefetch(*queries, offline=True):
+            return any(
+                run_git(self.root, query, self._variables() | _OFFLINE).status != 1 for query in queries
+            )
 
-    def prefetch(self, *queries: Arguments) -> AbstractContextManager[None]:
+    def prefetch(self, *queries: Arguments, offline: bool = False) -> AbstractContextManager[None]:
         """Run queries in the background during a block, which must not change their results."""
-        return process.prefetch(self.root, self._variables(), *queries)
+        return process.prefetch(self.root, self._variables() | (_OFFLINE if offline else {}), *queries)
 
     def _variables(self) -> dict[str, str]:
         if process.inherited_variables():  # They may be partial, relative or about another repository.

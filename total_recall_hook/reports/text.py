@@ -32,16 +32,34 @@ def show(report: Report) -> None:
 def show_findings(findings: Iterable[Finding], most: int | None = None) -> None:
     """Print findings. After the first `most`, only errors are printed, and the rest are counted."""
     findings = list(findings)
-    shown = [f for n, f in enumerate(findings) if most is None or n < most or f.severity is Severity.ERROR]
-    for finding in shown:
-        _show_finding(finding)
-    if more := len(findings) - len(shown):
+    groups = _by_cause(findings)
+    shown = [g for n, g in enumerate(groups) if most is None or n < most or g[0].severity is Severity.ERROR]
+    for first, *others in shown:
+        _show_finding(first)
+        if others:
+            say(Styled(f"    Also {_list_places(others)}.", dim=True))
+    if more := len(groups) - len(shown):
         say(f"  And {more:,} more, which `total-recall lint` lists.")
     fixable = sum(finding.fixable for finding in findings)
     if 0 < fixable < len(findings):
         say(f"  `total-recall lint --fix` updates {fixable:,} of these.")
     elif fixable:
-        say(f"  `total-recall lint --fix` updates {'them' if fixable > 1 else 'it'}.")
+        say(f"  `total-recall lint --fix` updates { ({1: 'it', 2: 'both'}.get(fixable, 'them')) }.")
+
+
+def _by_cause(findings: Iterable[Finding]) -> list[list[Finding]]:
+    groups: dict[object, list[Finding]] = {}
+    for number, finding in enumerate(findings):
+        groups.setdefault((finding.path, finding.code, finding.cause or number), []).append(finding)
+    return list(groups.values())
+
+
+def _list_places(findings: Iterable[Finding]) -> str:
+    """Return words such as "`Hasher` at lines 4, 9; `derive` at line 5"."""
+    lines: dict[str, list[str]] = {}
+    for finding in findings:
+        lines.setdefault(finding.key, []).append(str(finding.line))
+    return "; ".join(f"`{key}` at line{'s' * (len(own) > 1)} {', '.join(own)}" for key, own in lines.items())
 
 
 def _show_finding(finding: Finding) -> None:

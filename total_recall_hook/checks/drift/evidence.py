@@ -1,0 +1,107 @@
+"""Test many claims in one pass: on the code as it is, and on the files that an interval changed."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from total_recall_hook.checks.drift.claim import Claim, Support
+from total_recall_hook.checks.drift.names import Dependency
+from total_recall_hook.checks.drift.values import Version
+from total_recall_hook.codebase.code import Blobs, Code, CodeFile
+from total_recall_hook.codebase.syntax import words
+from total_recall_hook.codebase.timeline import FileEdit, Interval
+
+_MOST_REMAINS = 4
+"""A name that is in more tests or messages than this is in use."""
+
+
+class Loss(NamedTuple):
+    """The latest evidence that a claim was true: a file, as it was at the start of an interval."""
+
+    interval: Interval
+    edit: FileEdit
+    file: CodeFile
+    users: list[FileEdit]
+    """The interval's edits to files that may have borne on the claim."""
+
+
+class _OpenClaims:
+    """The claims that are not settled yet, by the words that a file needs to bear on them."""
+
+    def __init__(self, claims: Collection[Claim]) -> None:
+        self.claims = set(claims)
+        self._on_packages = {claim for claim in claims if isinstance(claim, Dependency | Version)}
+        self._by_longest_word: dict[bytes, dict[Claim, list[set[bytes]]]] = {}
+        for claim in claims:
+            for needed in _needed_words(claim):
+                longest = max(sorted(needed), key=len)
+                self._by_longest_word.setdefault(longest, {}).setdefault(claim, []).append(needed)
+        self._collect_words()
+
+    def touched_by(self, file: CodeFile) -> set[Claim]:
+        if 2 * len(self.claims) <= self._size:
+            self._collect_words()
+        found = file.among(self._words)
+        touched = {
+            claim
+            for word in found & self._by_longest_word.keys()
+            for claim, spellings in self._by_longest_word[word].items()
+            if any(map(found.issuperset, spellings))
+        }
+        return touched | self._on_packages if self._on_packages and file.packages else touched
+
+    def settle(self, claim: Claim) -> None:
+        self.claims.remove(claim)
+        self._on_packages.discard(claim)
+        for needed in _needed_words(claim):
+            self._by_longest_word[max(sorted(needed), key=len)].pop(claim, None)
+
+    def _collect_words(self) -> None:
+        self._by_longest_word = {word: own for word, own in self._by_longest_word.items() if own}
+        spellings = (each for own in self._by_longest_word.values() for each in own.values())
+        self._words = {word for each in spellings for needed in each for word in needed}
+        self._size = len(self.claims)
+
+
+def _needed_words(claim: Claim) -> Iterator[set[bytes]]:
+    return filter(None, (set(words(spelling.encode())) for spelling in claim.spellings))
+
+
+def unsupported(code: Code, claims: Collection[Claim]) -> dict[Claim, list[Support]]:
+    """Return the claims that the code does not bear out, each with what is left of it."""
+    remains: dict[Claim, list[Support]] = {c: [] for c in claims if not c.is_named_by(code.names)}
+    waiting = _OpenClaims(remains)
+    for file in code.read(code.paths) if remains else ():
+        for claim in waiting.touched_by(file):
+            support = claim.support(file)
+            if support is Support.FULL or (support and len(remains[claim]) == _MOST_REMAINS):
+                del remains[claim]
+                waiting.settle(claim)
+            elif support:
+                remains[claim].append(support)
+        if not remains:
+            break
+    return remains
+
+
+def losses(blobs: Blobs, intervals: Sequence[Interval], claims: Collection[Claim]) -> dict[Claim, Loss]:
+    """Return the latest evidence for each claim that was true in a file before an interval changed it."""
+    found: dict[Claim, Loss] = {}
+    waiting = _OpenClaims(claims)
+    files = earlier_files(blobs, [edit for interval in intervals for edit in interval.edits])
+    for interval in intervals:
+        if not waiting.claims:
+            break
+        users: dict[Claim, list[FileEdit]] = {}
+        for edit, file in zip(interval.edits, files, strict=False):
+            for claim in waiting.touched_by(file) if edit.before else ():
+                users.setdefault(claim, []).append(edit)
+                is_better = claim not in found or (found[claim].file.is_test and not file.is_test)
+                if is_better and claim.was_true(file):
+                    found[claim] = Loss(interval, edit, file, users[claim])
+        for claim in users.keys() & found.keys():
+            waiting.settle(claim)
+    return found
+
+
+def earlier_files(blobs: Blobs, edits: Iterable[FileEdit]) -> Iterator[CodeFile]:
+    return blobs.read([(edit.path, edit.before) for edit in edits])

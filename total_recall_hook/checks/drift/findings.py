@@ -1,0 +1,121 @@
+"""Make findings of the mentions in one file that are no longer true, with the repairs that are certain."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from total_recall_hook.checks.certainty import Rename, is_certain
+from total_recall_hook.checks.dead_reference.context import ContextReader
+from total_recall_hook.checks.drift.evidence import Loss
+from total_recall_hook.checks.drift.mentions import Mention
+from total_recall_hook.checks.drift.names import Dependency, Member
+from total_recall_hook.checks.drift.successors import Successor
+from total_recall_hook.checks.drift.wording import is_relied_on
+from total_recall_hook.checks.finding import Edit, Finding, Severity
+from total_recall_hook.codebase.syntax import has_name, places
+from total_recall_hook.config.settings import Kind
+from total_recall_hook.markdown.document import Document
+
+
+class Fate(NamedTuple):
+    """What became of a claim."""
+
+    loss: Loss
+    successor: Successor | None
+
+
+def findings_in(
+    document: Document, fates: Mapping[Mention, Fate], text_at: Callable[[str], str]
+) -> Iterator[Finding]:
+    """Yield a finding for each name or value on a line. `text_at` gives the file's text at a commit."""
+    stood = [m for m, fate in fates.items() if says(text_at(fate.loss.interval.start), m, m.text)]
+    if not stood:
+        return
+    contexts = ContextReader(document)
+    meant: dict[Mention, Fate] = {}
+    taken: set[tuple[int, int]] = set()
+    # A qualified name speaks for its place only if its parts are alive.
+    for mention in sorted(stood, key=lambda mention: isinstance(mention.claim, Member)):
+        fate = fates[mention]
+        cells = {(mention.line, mention.column + offset) for offset in range(len(mention.text))}
+        if taken.isdisjoint(cells) and _is_meant(document, contexts, mention, fate, text_at):
+            meant[mention] = fate
+            taken |= cells
+    edits = _repairs(document, contexts, meant)
+    by_line: dict[tuple[int, str], Finding] = {}
+    for mention, fate in meant.items():
+        finding = (
+            _stale_value(document, mention, fate) if mention.label else _dead_name(document, mention, fate)
+        )
+        finding = by_line.setdefault((finding.line, finding.key), finding)
+        if mention in edits:
+            by_line[finding.line, finding.key] = replace(finding, edits=(*finding.edits, edits[mention]))
+    yield from by_line.values()
+
+
+def says(text: str, mention: Mention, words: str) -> bool:
+    """Return whether a text has some words in a mention's place. A version may be written `v2`."""
+    return has_name(text, words) or has_name(text, f"v{words}") if mention.label else words in text
+
+
+def _is_meant(
+    document: Document, contexts: ContextReader, mention: Mention, fate: Fate, text_at: Callable[[str], str]
+) -> bool:
+    line = document.lines[mention.line - 1]
+    if mention.label and fate.successor and says(line, mention, fate.successor.text):
+        return False  # The line tells of the change.
+    context = contexts.at(mention.line, mention.column, len(mention.text))
+    if context is None:
+        return False
+    is_arbitrary = document.kind is Kind.SKILL or mention.label or isinstance(mention.claim, Dependency)
+    if context.is_sample_code() and is_arbitrary:
+        return False
+    return is_relied_on(context, is_new_line=line.strip() not in text_at(fate.loss.interval.start))
+
+
+def _repairs(
+    document: Document, contexts: ContextReader, fates: Mapping[Mention, Fate]
+) -> dict[Mention, Edit]:
+    """Return the certain edits. A name changes in all its places in the file, or in none."""
+    edits = {}
+    for mention, (_, successor) in fates.items():
+        if successor and successor.is_certain:
+            wording = contexts.wording(mention.line, mention.column, len(mention.text))
+            if mention.label:  # The thing keeps its name.
+                rename = Rename(mention.label, mention.label, was_true=True, wording=wording)
+            else:
+                has_both = has_name(document.text, successor.text)
+                rename = Rename(mention.text, successor.text, was_true=not has_both, wording=wording)
+            if is_certain(rename):
+                edits[mention] = Edit(mention.line, mention.column, mention.text, successor.text)
+    edited = Counter(mention.text for mention in edits)
+    complete = {name for name, times in edited.items() if times == len(list(places(document.text, name)))}
+    return {mention: edit for mention, edit in edits.items() if mention.label or mention.text in complete}
+
+
+def _dead_name(document: Document, mention: Mention, fate: Fate) -> Finding:
+    (interval, _, file, _), successor = fate
+    actor, ending = interval.actor.capitalize(), "s" if interval.is_current else "d"
+    if successor and successor.is_certain:
+        problem = f"{actor} rename{ending} `{mention.text}` to `{successor.text}` in {file.path}."
+    else:
+        guess = f", perhaps in favour of `{successor.text}`" if successor else ""
+        problem = f"{actor} remove{ending} `{mention.text}` from {file.path}{guess}."
+    finding = Finding("dead-name", Severity.WARNING, document.path, problem, line=mention.line)
+    return replace(finding, key=mention.text, cause=f"{interval.start} {file.path}")
+
+
+def _stale_value(document: Document, mention: Mention, fate: Fate) -> Finding:
+    (interval, _, file, _), successor = fate
+    assert successor
+    said, key = f"Says {mention.label} {mention.text}", f"{mention.claim.name} {mention.text}"
+    if interval.is_current:
+        problem = f"{said}, but {interval.actor} changes {file.path} to {successor.text}."
+    else:
+        problem = (
+            f"{said}, but {file.path} now has {successor.text}. {interval.actor.capitalize()} changed it."
+        )
+    return Finding(
+        "stale-value", Severity.WARNING, document.path, problem, line=mention.line, key=key, cause=key
+    )

@@ -1,0 +1,136 @@
+"""The claims of `stale-value`: a setting, a port or a package has a certain value."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum, auto
+
+from total_recall_hook.checks.drift.claim import Claim, Support
+from total_recall_hook.codebase import roles
+from total_recall_hook.codebase.code import CodeFile, CodeLine
+from total_recall_hook.codebase.manifests import is_within
+from total_recall_hook.codebase.syntax import VALUE, places, without_comment
+
+_VALUE = re.compile(VALUE)
+_PORT_NAME = re.compile(r"(?:(?<![a-zA-Z])(?:port|PORT|listen|EXPOSE)|Port)(?![a-z])")
+
+
+@dataclass(frozen=True)
+class Value(Claim):
+    """The code gives `name` a number, true or false."""
+
+    value: str
+    """It is as the line has it."""
+
+    @property
+    def spellings(self) -> Sequence[str]:
+        has_one_form = self.value.isdigit() and len(self.value) < len("1000")
+        return (f"{self.name} {self.value}" if has_one_form else self.name,)
+
+    def lines(self, file: CodeFile) -> Iterator[CodeLine]:
+        return (line for line in file.lines_with(self.name) if any(self._agreeing(line.code)))
+
+    def is_defined_by(self, file: CodeFile, line: CodeLine) -> bool:
+        return f"{self.name}=" in line.code or super().is_defined_by(file, line)
+
+    def replacements(self, before: CodeFile, after: CodeFile) -> dict[str, bool]:
+        """Return the values that took this one's place, each with whether it can stand in for it in a text.
+
+        It cannot if the rest of the line changed too, which may hold a unit, or if it reverses a rule.
+        """
+        old = [value for line in self.defining_lines(before) for value in self._agreeing(line.code)]
+        found = {}
+        for code in map(without_comment, sorted(after.stripped_lines - before.stripped_lines)):
+            for new in self._values(code):
+                start, end = _around(new)
+                if ends := {
+                    other_end for other_start, other_end in map(_around, old) if other_start == start
+                }:
+                    found[self._as_written(new[0])] = end in ends and new[0][0].isdigit()
+        return found
+
+    def _values(self, code: str) -> Iterator[re.Match[str]]:
+        """Yield the first value after each place where a line has the name."""
+        return filter(None, (_VALUE.search(code, end) for end in self._ends_of_names(code)))
+
+    def _ends_of_names(self, code: str) -> Iterator[int]:
+        return (start + len(self.name) for start in places(code, self.name))
+
+    def _agreeing(self, code: str) -> Iterator[re.Match[str]]:
+        return (value for value in self._values(code) if _plain(value[0]) == _plain(self.value))
+
+    def _as_written(self, value: str) -> str:
+        plain = _plain(value)
+        return f"{int(plain):,}" if "," in self.value and plain.isdigit() else plain
+
+
+@dataclass(frozen=True)
+class Port(Value):
+    """Something listens on a port, whatever the code calls it."""
+
+    @property
+    def spellings(self) -> Sequence[str]:
+        return (self.value,)
+
+    def lines(self, file: CodeFile) -> Iterator[CodeLine]:
+        signs = ("port", "listen", "expose", f":{self.value}", f"{self.value}:")
+        return (line for line in file.lines_with(self.value) if any(s in line.code.lower() for s in signs))
+
+    def is_defined_by(self, file: CodeFile, line: CodeLine) -> bool:
+        return any(self._agreeing(line.code))
+
+    def _ends_of_names(self, code: str) -> Iterator[int]:
+        return (name.end() for name in _PORT_NAME.finditer(code))
+
+
+class Reach(IntEnum):
+    """The files that can give a version, from the most authoritative. Each value includes those before it."""
+
+    OWN_MANIFESTS = auto()
+    """Those in the folder that an instruction file governs, or above it."""
+    NESTED_MANIFESTS = auto()
+    IMAGES = auto()
+
+
+@dataclass(frozen=True)
+class Version(Value):
+    """The project uses a version of a language or a package. `name` is in its canonical form."""
+
+    folder: str
+    """The folder that the instruction file governs."""
+    reach: Reach
+    """Which files count. A line makes a claim for each, so that one which lags behind does not excuse it."""
+
+    @property
+    def spellings(self) -> Sequence[str]:
+        return ()  # It is tested on every file that declares packages.
+
+    def support(self, file: CodeFile) -> Support | None:
+        is_alike = any(is_within(v, self.value) or is_within(self.value, v) for v in self._versions(file))
+        return Support.FULL if is_alike else None
+
+    def was_true(self, file: CodeFile) -> bool:
+        return any(is_within(version, self.value) for version in self._versions(file))
+
+    def replacements(self, before: CodeFile, after: CodeFile) -> dict[str, bool]:
+        length = len(self.value.split("."))
+        gained = self._versions(after) - self._versions(before)
+        return {".".join(version.split(".")[:length]): True for version in gained}
+
+    def _versions(self, file: CodeFile) -> set[str]:
+        if self.name not in file.packages or file.is_test:
+            return set()
+        folder, governed = f"/{file.path}".rpartition("/")[0] + "/", f"/{self.folder}".rstrip("/") + "/"
+        if not (governed.startswith(folder) or folder.startswith(governed)):
+            return set()
+        reach = Reach.OWN_MANIFESTS if governed.startswith(folder) else Reach.NESTED_MANIFESTS
+        is_in_reach = self.reach >= (reach if roles.is_manifest(file.path) else Reach.IMAGES)
+        return file.packages[self.name] if is_in_reach else set()
+
+
+def _plain(value: str) -> str:
+    return re.sub("[_,]", "", value.lower())
+
+
+def _around(value: re.Match[str]) -> tuple[str, str]:
+    return value.string[: value.start()].strip(), value.string[value.end() :].strip()

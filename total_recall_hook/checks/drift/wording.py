@@ -1,0 +1,39 @@
+"""Whether a line takes a claim to be true, going by the words around it."""
+
+import re
+
+from total_recall_hook.checks.dead_reference.context import ReferenceContext
+
+_BAN_BEFORE = re.compile(
+    r"(?i)(?:\b(?:never|not|no|avoid|instead of|rather than)|n['\u2019]t)(?:[ ,/(]++\w*+){0,4}\W*+$"
+)
+_BAN_AFTER = re.compile(
+    r"(?i)\W*+(?:\w++ ){0,2}(?:forbidden|banned|prohibited|deprecated|obsolete|not allowed)"
+)
+_BAN_ABOVE = re.compile(
+    r"(?i)\u274c|\b(?:bad|wrong|incorrect|avoid|forbidden|banned|anti-?patterns?|don'?ts?|do not|never)\b"
+)
+_LONGEST_BAN_HEADING = 3
+"""A heading with more words, such as "Never skip the tests", is a rule and not a list of bans."""
+_EXAMPLE = re.compile(r"(?i)\b(?:e\.g|for (?:example|instance)|such as|like)\b")
+_ON_THE_PAST = re.compile(r"(?i)\b(?:supersede|historical|originally|formerly|previously|(?:issue|PR) #\d)")
+
+
+def is_relied_on(context: ReferenceContext, *, is_new_line: bool) -> bool:
+    """Return whether a place is no example, ban or remark on the past.
+
+    A line that was written after the claim was last seen to be true gets the benefit of any doubt.
+    """
+    if context.says_gone() or _ON_THE_PAST.search(f"{context.before} {context.after}"):
+        return False
+    if is_new_line and (context.mentions_loss() or context.is_doubtful()):
+        return False
+    return not _EXAMPLE.search(context.before) and not _is_banned(context)
+
+
+def _is_banned(context: ReferenceContext) -> bool:
+    headings = (heading for heading in context.headings[-1:] if len(heading.split()) <= _LONGEST_BAN_HEADING)
+    above = " ".join((*headings, context.lead))
+    return bool(
+        _BAN_BEFORE.search(context.before) or _BAN_AFTER.match(context.after) or _BAN_ABOVE.search(above)
+    )

@@ -1,0 +1,101 @@
+"""Tell from a commit's diff whether it can make an instruction untrue, before the search is imported."""
+
+import os
+import re
+from collections.abc import Collection, Iterator
+from functools import cache
+
+from total_recall_hook.agents.discovery import Discovery
+from total_recall_hook.agents.kinds import PROSE, is_instruction
+from total_recall_hook.codebase import roles
+from total_recall_hook.codebase.syntax import (
+    DEPRECATION,
+    LONGEST_LINE,
+    VALUE,
+    declarations,
+    definitions,
+    is_compound,
+    spellings_of_option,
+    without_comment,
+)
+from total_recall_hook.git.changes import Changes
+from total_recall_hook.git.repo import Repo
+
+_MOST_LINES, _MOST_NAMES = 2000, 100
+"""For a commit that removes more, the search itself is quicker than this test."""
+_LONGEST_NAME = 200
+_GREP = ("grep", "--cached", "-IzFw", "--no-line-number", "--no-column", "--no-color")
+_EDITED_LINES = (
+    *("-c", f"core.bigFileThreshold={roles.LARGEST_FILE}"),  # Git then takes a larger file for binary.
+    *("diff-index", "--cached", "--patch", "--unified=0", "--diff-filter=M", "HEAD", "--"),
+)
+
+
+def may_cause_drift(change: Changes, discovery: Discovery) -> bool:
+    """Return whether a commit may remove or change a definition that an instruction file names."""
+    if len(change.parents) > 1 or any(map(roles.is_evidence, change.removed)):
+        return True
+    edited = tuple(sorted(filter(roles.is_code, change.changed - change.added)))
+    if len(edited) > _MOST_NAMES or any(roles.has_packages(p) or roles.task_runners(p) for p in edited):
+        return True
+    return bool(edited) and _loses_a_mentioned_name(discovery, edited)
+
+
+@cache
+def _loses_a_mentioned_name(discovery: Discovery, edited: tuple[str, ...]) -> bool:
+    repo = discovery.tree.repo
+    assert repo
+    patch = _ask(repo, *_EDITED_LINES, *(f":(literal){path}" for path in edited))
+    removed, added = _lines(patch, "-"), _lines(patch, "+")
+    if len(removed - added) > _MOST_LINES:
+        return True
+    names = set(_lost_names(removed - added, added - removed))
+    if re.search(DEPRECATION, patch):  # The old name may stay defined, and lose only its uses.
+        names.update(filter(is_compound, re.findall(r"\w+", " ".join(removed - added))))
+    names = {name for name in names if name.isprintable() and len(name) <= _LONGEST_NAME}
+    if not names or len(names) > _MOST_NAMES:
+        return bool(names)
+    paths = _texts_with(repo, names)
+    if any(is_instruction(path, kind) for path, kind in discovery.find(paths).items()):
+        return True
+    return bool(paths) and discovery.may_be_referenced(frozenset(paths))
+
+
+def _lines(patch: str, sign: str) -> set[str]:
+    """Return the code of the lines that a patch removes or adds."""
+    lines = (line[1:] for line in patch.split("\n") if line.startswith(sign) and len(line) <= LONGEST_LINE)
+    return {without_comment(line.lstrip("\ufeff")).rstrip() for line in lines}
+
+
+def _lost_names(removed: Collection[str], added: Collection[str]) -> Iterator[str]:
+    """Yield what a text would have to say to be affected by the loss of these lines."""
+    gained = "\n".join(["", *added])
+    for line in removed:
+        has_value = re.search(VALUE, line)
+        if has_value and re.search(r"(?i)port|listen|expose", line):
+            yield from re.findall(r"\b\d{4,5}\b", line)
+        for name in (*definitions(line), *re.findall(r"([\w-]++)=\d", line)):
+            is_kept = f"\n{line[: line.find(name) + len(name) + 1]}" in gained
+            if not (has_value or (not is_kept and (is_compound(name) or name in declarations(line)))):
+                continue
+            if "/" in name and not name.startswith(
+                "@"
+            ):  # A route, whose parameters may be spelled otherwise.
+                yield from re.findall(r"/[\w-]+", name)
+            else:
+                yield from spellings_of_option(name)[:2]
+
+
+def _texts_with(repo: Repo, names: Collection[str]) -> set[str]:
+    """Return the texts that have one of the names. A plain word counts only where it looks like code."""
+    words = (argument for name in sorted(names) for argument in ("-e", name.lstrip("/")))
+    texts = (f":(icase)*{ending}" for ending in (*PROSE, "rules"))
+    rows = (row.partition("\0") for row in _ask(repo, *_GREP, *words, "--", *texts).split("\n"))
+    plain = {name for name in names if name.isalpha() and not is_compound(name)}
+    forms = [*(set(names) - plain), *(mark + name for name in plain for mark in "`<@$.:#")]
+    return {path for path, _, line in rows if any(form in line for form in forms)}
+
+
+def _ask(repo: Repo, *query: str) -> str:
+    with repo.prefetch(query, offline=True):  # This spares the import of GitPython.
+        return os.fsdecode(repo.offline(*query)[0])
