@@ -186,6 +186,33 @@ def files(bench: Bench) -> Iterator[Line]:
     yield bench.ratio("the same less git's time, 100,000 files / 10,000", many - many_git, few - few_git, 1.3)
 
 
+def names(bench: Bench) -> Iterator[Line]:
+    """Each commit renames a function. A rule names one of the two, by every name that it will get."""
+    folder, numbers = bench.copy("names"), count()
+    add_sources(folder, 10_000)
+    steps = " ".join(f"`named_step_{number}`" for number in range(100))
+    (folder / "CLAUDE.md").write_text(f"# Steps\n\nRun these in order: {steps}.\n")
+
+    def rename(kind: str) -> Cost:
+        (folder / f"src/{kind}.py").write_text(
+            f"def {kind}_step_{next(numbers)}(job):\n    return job.run()\n"
+        )
+        run(folder, "git", "add", "src")
+        return run(folder, "git", "commit", "-qm", "Rename")
+
+    commit_all(folder)
+    unnamed, named, python = map(
+        bench.time,
+        bench.medians(
+            lambda: rename("unnamed"),
+            lambda: rename("named"),
+            lambda: run(folder, sys.executable, "-c", "import git, yaml"),
+        ),
+    )
+    yield bench.ratio("rename that no rule names, 10,000 files / `import git, yaml`", unnamed, python, 1.2)
+    yield bench.ratio("rename that a rule names / that commit", named, unnamed, 3)
+
+
 def rule(bench: Bench) -> Iterator[Line]:
     folder = bench.hundred
     ours, peer = bench.medians(lambda: commit(folder, EDITED), lambda: run(folder, "skillsaw", "lint"))
@@ -240,7 +267,7 @@ def seed(bench: Bench) -> Iterator[Line]:
     yield Line("  its processor time in the model", "", 100 * share, 80, "%", True)
 
 
-ROWS = {row.__name__: row for row in (source, text, files, rule, long, check, lint, seed)}
+ROWS = {row.__name__: row for row in (source, text, files, names, rule, long, check, lint, seed)}
 
 
 def english_texts(corpus: Path) -> list[str]:

@@ -15,6 +15,7 @@ from total_recall_hook.git.repo import Repo
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.snapshots.tree import CommitTree, Texts, Tree
 from total_recall_hook.store.baseline import Baseline
+from total_recall_hook.text.records import is_record_file
 
 if TYPE_CHECKING:
     from total_recall_hook.agents.co_loading import CoLoadedFiles
@@ -78,6 +79,16 @@ class View:
         if self.repo is None or self.commit or self.tree.paths is self.repo.entries:
             return self.tree.paths
         return {*self.repo.entries, *self.tree.paths}
+
+    @cached_property
+    def checked_texts(self) -> dict[str, Document]:
+        """The wanted files that have to be true of the project: its instructions, and any that the user named."""
+        named = {}
+        if self.scores and self.scores.named:  # A folder with no file that counts stands for all its files.
+            scored = self.scores.documents
+            named = {p: scored[p] for p in scored if p in self.scores.named or not self.discovery.kind(p)}
+        texts = named | self.loading.instructions
+        return {path: texts[path] for path in texts if self.wants(path) and not is_record_file(path)}
 
     @cached_property
     def co_loaded(self) -> "CoLoadedFiles":

@@ -14,6 +14,10 @@ RECENT = 500
 """This many of the latest commits are read on all merged branches. Before them, only first parents are."""
 MARGIN = 200
 """The search goes this many commits past the one that added the oldest file."""
+SHALLOW_NOTICE = (
+    "This clone is shallow, so some dead paths, dead names and stale values may go unreported. "
+    "`git fetch --unshallow` gets the rest."
+)
 _MOST_VERSIONS = 300
 _MOST_PATHSPECS = 100
 """For more paths than this, the whole tree is listed."""

@@ -21,15 +21,12 @@ from total_recall_hook.checks.view import View
 from total_recall_hook.errors import BadFileError
 from total_recall_hook.files import path_prefixes
 from total_recall_hook.git.changes import Changes
+from total_recall_hook.git.history import SHALLOW_NOTICE
 from total_recall_hook.markdown.document import Document
-from total_recall_hook.terminal import tell
-from total_recall_hook.text.records import is_record_file
+from total_recall_hook.terminal import tell_once
 
 _MOST_NAMES = 200
 """If a change puts more names at risk, it is quicker to search every file than to look for the names."""
-_SHALLOW = (
-    "This clone is shallow, so some dead paths may go unreported. `git fetch --unshallow` gets the rest."
-)
 _NAME_START = r"""(?:(?P<variable>\$\{?(?:CLAUDE_\w+|workspaceFolder)\}?"?/)|(?<![\w./@-])(?:\./)?)"""
 _NAME_END = r"(?![\w-]|\.\w|:[a-z])"
 _COMMANDS = "|".join(command for runner in RUNNERS if runner.has_run for command in runner.commands)
@@ -44,11 +41,8 @@ def find(view: View) -> Iterator[Finding]:
     is_shallow = bool(not view.committing and not view.commit and view.repo and view.repo.is_shallow)
     lacks_proof = False
     found: dict[Page, list[DeadReference]] = {}
-    instructions = view.loading.instructions
-    for path, document in (_named(view) | instructions).items():
-        if not view.wants(path) or is_record_file(path):
-            continue
-        in_full = view.change is None or path in impact.edited or path not in instructions
+    for path, document in view.checked_texts.items():
+        in_full = view.change is None or path in impact.edited or path not in view.loading.instructions
         check_paths, check_scripts = in_full or impact.may_break(document), in_full or impact.has_manifests
         if not check_paths and not check_scripts:
             continue
@@ -62,19 +56,11 @@ def find(view: View) -> Iterator[Finding]:
             found[page] = references
         lacks_proof |= in_full and page.lacks_proof
     if lacks_proof and is_shallow:
-        tell(_SHALLOW)
+        tell_once(SHALLOW_NOTICE)
     ignored = files.ignored(path for each in found.values() for dead in each for path in dead.paths)
     for page, references in found.items():
         yield from _findings(page, [dead for dead in references if ignored.isdisjoint(dead.paths)])
     yield from dangling_links(view, files, recent if view.change or view.commit else whole)
-
-
-def _named(view: View) -> dict[str, Document]:
-    """Return the files that the user named, or whose folder was named and has nothing that counts."""
-    if view.scores is None or not view.scores.named:
-        return {}
-    documents, named = view.scores.documents, view.scores.named
-    return {path: documents[path] for path in documents if path in named or not view.discovery.kind(path)}
 
 
 class _ChangeImpact:

@@ -20,12 +20,10 @@ from total_recall_hook.codebase.timeline import Interval
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.errors import BadFileError
 from total_recall_hook.git.filters import checked_out
-from total_recall_hook.git.history import read_files
+from total_recall_hook.git.history import SHALLOW_NOTICE, read_files
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.terminal import tell_once
-from total_recall_hook.text.records import is_record_file
 
-_SHALLOW = "This clone is shallow x"
 _PARTIAL = (
     "This clone lacks the content of some files, so some dead names and stale values may go unreported. "
     "A full clone shows them."
@@ -36,17 +34,16 @@ _Mentions = dict[Document, list[Mention]]
 
 def find(view: View) -> Iterator[Finding]:
     """Yield what the view's change caused, and all that history shows in the files that it does not cover."""
-    repo, change = view.repo, view.change
-    documents = [
-        d for path, d in view.loading.instructions.items() if view.wants(path) and not is_record_file(path)
-    ]
+    repo, change, documents = view.repo, view.change, list(view.checked_texts.values())
     if not (repo and documents):
         return
     code = Code.staged(repo) if view.committing else Code.on_disk(repo, view.tree)
     in_full = {d for d in documents if not change or (not view.committing and d.path in change.changed)}
     actor = "this commit" if view.committing else "this branch"
     recent = timeline.of_change(code, change, actor) if change else []
-    past = timeline.history(code, view.loading.instructions) if in_full else []
+    if not in_full and not any(edit.before for interval in recent for edit in interval.edits):
+        return
+    past = timeline.history(code, {*view.loading.instructions, *view.checked_texts}) if in_full else []
     mentions = _mentions(view, documents, code, [*recent, *past])
 
     # A change is small, so it is searched first. History is large, so it is searched for what is missing.
@@ -140,6 +137,6 @@ def _may_have_been_true(claim: Claim) -> bool:
 
 def _tell_of_blind_spots(view: View, code: Code) -> None:
     if not view.committing and code.blobs.repo.is_shallow:
-        tell_once(_SHALLOW)
+        tell_once(SHALLOW_NOTICE)
     elif code.is_partial or (code.blobs.lacking and not view.committing):
         tell_once(_PARTIAL)
