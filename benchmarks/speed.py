@@ -101,7 +101,7 @@ def add_sources(folder: Path, files: int) -> None:
     for number in range(files):
         file = folder / f"src/{number // 100}/module_{number}.py"
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text("# A module.\n")
+        file.write_text(f"# A module.\n\ndef job_{number}(queue):\n    return queue.take({number})\n")
 
 
 class Bench:
@@ -201,6 +201,7 @@ def names(bench: Bench) -> Iterator[Line]:
         return run(folder, "git", "commit", "-qm", "Rename")
 
     commit_all(folder)
+    run(folder, "git", "repack", "-adq")  # As in a clone.
     unnamed, named, python = map(
         bench.time,
         bench.medians(

@@ -33,29 +33,38 @@ _EDITED_LINES = (
 
 def may_cause_drift(change: Changes, discovery: Discovery) -> bool:
     """Return whether a commit may remove or change a definition that an instruction file names."""
-    if len(change.parents) > 1 or any(map(roles.is_evidence, change.removed)):
-        return True
+    names = lost_names(change, discovery)
+    return names is None or (bool(names) and _are_mentioned(names, discovery))
+
+
+def lost_names(change: Changes, discovery: Discovery) -> frozenset[str] | None:
+    """Return what a line has to say for a commit to make it untrue, or None if the diff cannot tell."""
+    repo = discovery.tree.repo
+    if repo is None or len(change.parents) > 1 or any(map(roles.is_evidence, change.removed)):
+        return None
     edited = tuple(sorted(filter(roles.is_code, change.changed - change.added)))
     if len(edited) > _MOST_NAMES or any(roles.has_packages(p) or roles.task_runners(p) for p in edited):
-        return True
-    return bool(edited) and _loses_a_mentioned_name(discovery, edited)
+        return None
+    return _lost_in_edits(repo, edited) if edited else frozenset()
 
 
 @cache
-def _loses_a_mentioned_name(discovery: Discovery, edited: tuple[str, ...]) -> bool:
-    repo = discovery.tree.repo
-    assert repo
+def _lost_in_edits(repo: Repo, edited: tuple[str, ...]) -> frozenset[str] | None:
     patch = _ask(repo, *_EDITED_LINES, *(f":(literal){path}" for path in edited))
     removed, added = _lines(patch, "-"), _lines(patch, "+")
     if len(removed - added) > _MOST_LINES:
-        return True
-    names = set(_lost_names(removed - added, added - removed))
+        return None
+    names = set(_defined_only_by(removed - added, added - removed))
     if re.search(DEPRECATION, patch):  # The old name may stay defined, and lose only its uses.
         names.update(filter(is_compound, re.findall(r"\w+", " ".join(removed - added))))
-    names = {name for name in names if name.isprintable() and len(name) <= _LONGEST_NAME}
-    if not names or len(names) > _MOST_NAMES:
-        return bool(names)
-    paths = _texts_with(repo, names)
+    usable = frozenset(name for name in names if name.isprintable() and len(name) <= _LONGEST_NAME)
+    return usable if len(usable) <= _MOST_NAMES else None
+
+
+@cache
+def _are_mentioned(names: frozenset[str], discovery: Discovery) -> bool:
+    assert discovery.tree.repo
+    paths = _texts_with(discovery.tree.repo, names)
     if any(is_instruction(path, kind) for path, kind in discovery.find(paths).items()):
         return True
     return bool(paths) and discovery.may_be_referenced(frozenset(paths))
@@ -67,8 +76,8 @@ def _lines(patch: str, sign: str) -> set[str]:
     return {without_comment(line.lstrip("\ufeff")).rstrip() for line in lines}
 
 
-def _lost_names(removed: Collection[str], added: Collection[str]) -> Iterator[str]:
-    """Yield what a text would have to say to be affected by the loss of these lines."""
+def _defined_only_by(removed: Collection[str], added: Collection[str]) -> Iterator[str]:
+    """Yield the names that removed lines define or give a value, in the forms that a text may have."""
     gained = "\n".join(["", *added])
     for line in removed:
         has_value = re.search(VALUE, line)

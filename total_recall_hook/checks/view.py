@@ -82,7 +82,7 @@ class View:
 
     @cached_property
     def checked_texts(self) -> dict[str, Document]:
-        """The wanted files that have to be true of the project: its instructions, and any that the user named."""
+        """The wanted files that have to be true of the project: instructions, and any that were named."""
         named = {}
         if self.scores and self.scores.named:  # A folder with no file that counts stands for all its files.
             scored = self.scores.documents

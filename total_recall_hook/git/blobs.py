@@ -1,11 +1,16 @@
 """Read many blobs in bounded memory. Nothing here fetches objects, or fails because a clone lacks them."""
 
+from collections import deque
 from collections.abc import Collection, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 
 from total_recall_hook.git.repo import Repo, split_batch
 
 _BATCH_BYTES = 8 * 1024 * 1024
+_OVERHEAD_BYTES = 4096
+"""To find and open a blob takes about as long as to read this many bytes."""
+_READERS = 3
 
 
 def blob_sizes(repo: Repo, blobs: Collection[str]) -> dict[str, int]:
@@ -21,7 +26,7 @@ def blob_sizes(repo: Repo, blobs: Collection[str]) -> dict[str, int]:
 
 
 def read_blobs(repo: Repo, blobs: Collection[str], sizes: Mapping[str, int]) -> Iterator[bytes]:
-    """Yield the content of each blob, in order. Git reads the next batch while the caller works on one."""
+    """Yield the content of each blob, in order. Git reads the next batches while the caller works on one."""
     batches: list[list[str]] = []
     room = 0
     for blob in blobs:
@@ -29,15 +34,17 @@ def read_blobs(repo: Repo, blobs: Collection[str], sizes: Mapping[str, int]) -> 
             batches.append([])
             room = _BATCH_BYTES
         batches[-1].append(blob)
-        room -= sizes[blob]
+        room -= sizes[blob] + _OVERHEAD_BYTES
 
     def read(batch: list[str]) -> bytes:
-        return repo.git("cat-file", "--batch", "--buffer", stdin=_lines(batch)) if batch else b""
+        return repo.git("cat-file", "--batch", "--buffer", stdin=_lines(batch))
 
-    with ThreadPoolExecutor(1) as pool:
-        reading = pool.submit(read, batches[0] if batches else [])
-        for following in (*batches[1:], []):
-            out, reading = reading.result(), pool.submit(read, following)
+    with ThreadPoolExecutor(_READERS) as pool:
+        started = (pool.submit(read, batch) for batch in batches)
+        running = deque(islice(started, _READERS))
+        while running:
+            out = running.popleft().result()
+            running.extend(islice(started, 1))
             yield from (content or b"" for content in split_batch(out))
 
 

@@ -12,6 +12,7 @@ from total_recall_hook.checks.drift.names import Symbol
 from total_recall_hook.checks.drift.successors import new_name, new_value
 from total_recall_hook.checks.drift.values import Reach, Value, Version
 from total_recall_hook.checks.finding import Finding
+from total_recall_hook.checks.lost_names import lost_names
 from total_recall_hook.checks.view import View
 from total_recall_hook.codebase import roles, timeline
 from total_recall_hook.codebase.code import Code
@@ -79,11 +80,16 @@ def _mentions(
     if not view.change:  # These show whether a clone without history may hide a stale version.
         files += code.read(list(filter(roles.has_packages, code.paths)))
     packages = {name for file in files for name in file.packages}
+    names = lost_names(view.change, view.discovery) if view.change and view.committing else None
     found = {}
     for document in documents:
-        is_skill = document.kind is Kind.SKILL
-        finder = MentionFinder(view.loading.folder(document.path), packages, is_skill=is_skill)
-        found[document] = [m for n, line in enumerate(document.lines, 1) for m in finder.in_line(n, line)]
+        finder = MentionFinder(
+            view.loading.folder(document.path), packages, is_skill=document.kind is Kind.SKILL
+        )
+        numbers = range(1, len(document.lines) + 1) if names is None else sorted(document.lines_with(names))
+        found[document] = [
+            m for number in numbers for m in finder.in_line(number, document.lines[number - 1])
+        ]
     return found
 
 
