@@ -65,6 +65,19 @@ run git commit --quiet --message "Move the logger"
 run total-recall lint --fix
 run git commit --quiet --all --message "Follow the logger"
 
+step "A commit that renames a function and changes a version is told of the lines that it makes untrue."
+mkdir app
+printf 'def hash_password(password):\n    return argon2(password, rounds=3)\n' >app/crypto.py
+echo '3.12' >.python-version
+printf '# Accounts\n\n- The service runs on Python 3.12.\n- Store passwords with `hash_password`.\n' >CLAUDE.md
+git add .
+git commit --quiet --message "Add the hasher" 2>/dev/null
+printf 'def derive_key(password):\n    return argon2(password, rounds=3)\n' >app/crypto.py
+echo '3.14' >.python-version
+run git commit --quiet --all --message "Rename the hasher, and move to Python 3.14"
+run total-recall lint --fix
+run git commit --quiet --all --message "Update the instructions"
+
 step "A commit that changes an instruction is told of the copy that it missed."
 twin='- Keep production logs for 30 days, and then delete them.'
 printf '# Shop\n\n## Logging\n\n%s\n' "$twin" >AGENTS.md

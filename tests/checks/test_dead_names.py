@@ -39,6 +39,8 @@ def names(messages):
         ("Run `./mvnw verify -Pfast`.", "pom.xml", "<profile>\n  <id>fast</id>\n</profile>\n", "fast"),
         ("Run `nox -s types`.", "noxfile.py", "def types(session):\n    pass\n", "types"),
         ("Run `bin/rails db:scrub`.", "lib/db.rake", "namespace :db do\n  task :scrub do\n", "db:scrub"),
+        ("```sh\nshop-cli sync\n```", "package.json", '{"bin": {\n"shop-cli": "a.js"\n}}', "shop-cli"),
+        ("Render `SidePanel`.", "p.rb", "class Views::SidePanel < Base\nend\n", "SidePanel"),
         ("Types are in `@shop/core`.", "core/package.json", '{\n"name": "@shop/core"\n}', "@shop/core"),
         ("- Jobs: GoodJob", "Gemfile", 'gem "good_job"\n', "GoodJob"),
         ("Format with `isort`.", "pyproject.toml", 'dev = [\n  "isort>=5",\n]\n', "isort"),

@@ -43,7 +43,7 @@ _KEYS = (
     rf"^\s*+<({NAME})(?: Condition=[^<>]*+)?>[^<>]*+</",  # An XML property.
     r"^\s++([A-Z]\w*+)(?:\(\w[^()]*+\),| \{|,)$",  # A variant of an enum.
     r"""["']((?:[@/]|--)?\w[^\s"']*+)["']""",
-    r"^\s*+(?:- )?\w*name: ([\w-]++)$",
+    r"^\s*+(?:- )?(?:\w*name|id|job|stage): ([\w-]++)$",
     r"(?:\$\{?|[Ee]nv\.|secrets\.|vars\.)([A-Z]\w*+)",
     r"(?:^\s*+|\| ?)(--\w[\w-]*+)(?:=\*)?(?: ?\| ?-\w)?\)",  # A branch of a shell script's `case`.
 )
@@ -129,12 +129,16 @@ def is_in_import(text: str, offset: int) -> bool:
 
 def declarations(line: str) -> list[str]:
     """Return the functions, types and exported or public members that a line of code declares."""
-    return _captures(_DECLARATIONS, line)
+    names = _captures(_DECLARATIONS, line)
+    return [
+        *names,
+        *(re.split("[.:]", name)[-1] for name in names),
+    ]  # `class Account::Balance` declares both.
 
 
 def definitions(line: str) -> list[str]:
     """Return a line's `declarations`, and the keys, fields and quoted words that may be the project's own."""
-    return _captures((*_DECLARATIONS, *_KEYS), line)
+    return [*declarations(line), *_captures(_KEYS, line)]
 
 
 def _captures(patterns: tuple[str, ...], line: str) -> list[str]:

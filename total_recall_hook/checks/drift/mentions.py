@@ -91,6 +91,7 @@ class MentionFinder:
     def _in_token(self, number: int, token: re.Match[str]) -> Iterator[Mention]:
         line, text, (start, end) = token.string, token[0], token.span()
         before, in_span = line[max(start - _REACH, 0) : start], line.count("`", 0, start) % 2 == 1
+        is_program = "-" in text and before.strip() in ("", "$") and line.startswith(" ", end)
         if text.startswith("/"):
             if before[-1:] not in " (\"'" and not (in_span and before.endswith("`")):
                 return  # It is the end of a path, or the second of two alternatives.
@@ -101,7 +102,8 @@ class MentionFinder:
         if (_OTHER_PROGRAM if text.startswith("--") else _SCRIPT_CALL).search(before):
             return
         # Many skills are written for any project, so their names need stronger proof.
-        for offset, claim in _names(text, in_span=in_span, may_be_key=in_span and not self._is_skill):
+        is_code = in_span or is_program
+        for offset, claim in _names(text, is_code=is_code, may_be_key=is_code and not self._is_skill):
             yield Mention(number, start + offset, claim.name, claim)
             value = _QUOTED_VALUE.match(line, start + offset + len(claim.name))
             if value and (is_compound(claim.name) or "`" not in value[0]):
@@ -131,7 +133,7 @@ class MentionFinder:
 
 
 @cache
-def _names(token: str, *, in_span: bool, may_be_key: bool) -> list[tuple[int, Claim]]:
+def _names(token: str, *, is_code: bool, may_be_key: bool) -> list[tuple[int, Claim]]:
     """Return the claims that a token makes, with their offsets in it. A path makes none."""
     if token.startswith("--"):
         return [(option.start(), Option(option[0])) for option in re.finditer(r"--[\w-]+", token)]
@@ -143,12 +145,12 @@ def _names(token: str, *, in_span: bool, may_be_key: bool) -> list[tuple[int, Cl
         return [(0, Symbol("/".join(token.split("/")[:2]), may_be_key))] if token.startswith("@") else []
     if "-" in token:
         is_numbered = token.count("-") > 2 and any(map(str.isdigit, token))  # As the name of a model is.
-        return [(0, Symbol(token, may_be_key or is_numbered))] if in_span or is_numbered else []
+        return [(0, Symbol(token, may_be_key or is_numbered))] if is_code or is_numbered else []
     parts = list(_IDENTIFIER.finditer(token))
     found: list[tuple[int, Claim]] = [
         (part.start(), Symbol(part[0], may_be_key or bool(_CONSTANT.fullmatch(part[0]))))
         for part in parts
-        if in_span or is_compound(part[0])
+        if is_code or is_compound(part[0])
     ]
     if _QUALIFIED.fullmatch(token):
         found += [(0, Member(token[: part.end()], may_be_key)) for part in parts[1:]]
