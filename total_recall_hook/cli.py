@@ -6,8 +6,6 @@ All other imports are made within the boundary, since any of them can fail or me
 import sys
 from collections.abc import Sequence
 
-from total_recall_hook.terminal import tell_once
-
 COMMANDS = {
     "init": "set a repository up: config, hook, recall rule and first seed",
     "lint": "score files now and gate on the result; needs no set-up",
@@ -37,7 +35,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return 0 if it found no error, 1 if it found one, or 2 if it could not run."""
     arguments = list(sys.argv[1:] if argv is None else argv)
     command = arguments[0] if arguments and arguments[0] in COMMANDS else ""
-    tell_once.cache_clear()  # A program may run several commands.
     try:
         try:
             if argv is None:

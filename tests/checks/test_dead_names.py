@@ -41,6 +41,10 @@ def names(messages):
         ("Run `bin/rails db:scrub`.", "lib/db.rake", "namespace :db do\n  task :scrub do\n", "db:scrub"),
         ("```sh\nshop-cli sync\n```", "package.json", '{"bin": {\n"shop-cli": "a.js"\n}}', "shop-cli"),
         ("Render `SidePanel`.", "p.rb", "class Views::SidePanel < Base\nend\n", "SidePanel"),
+        ("Poll `/health`.", "m.go", 'mux.HandleFunc("GET /health", h)\n', "/health"),
+        ("Poll `/api/orders/` often.", "urls.py", 'path("api/orders/", v)\n', "/api/orders"),
+        ("```c\nparse_header(s);\n```", "h.c", "int parse_header(char *s)\n{\n", "parse_header"),
+        ("Log to `user_events`.", "schema.sql", "CREATE TABLE user_events (\n", "user_events"),
         ("Types are in `@shop/core`.", "core/package.json", '{\n"name": "@shop/core"\n}', "@shop/core"),
         ("- Jobs: GoodJob", "Gemfile", 'gem "good_job"\n', "GoodJob"),
         ("Format with `isort`.", "pyproject.toml", 'dev = [\n  "isort>=5",\n]\n', "isort"),
@@ -81,6 +85,7 @@ def test_an_edit_to_a_subagent_removes_nothing(repo):
         ("b.py", 'def f():\n    """Do it.\n\n    hash_password(x)\n    """\n'),
         ("b.ts", "/*\nhash_password(x)\n*/\n"),
         ("b.vue", "<!--\nhash_password(x)\n-->\n"),
+        ("b.py", "#def hash_password(x):\n"),
         ("b.sql", "-- hash_password(x)\n"),
         ("b.py", 'log("could not hash_password for this user")\n'),
         ("docs/auth.md", "hash_password(x)\n"),
@@ -225,3 +230,73 @@ def test_a_rename_is_followed_into_a_new_file(repo):
 def test_an_uncertain_rename_is_reported_and_not_followed(repo, text, now):
     assert len(after(repo, text, {"app.py": HASHER}, {"app.py": now})) == 1
     assert fixed(repo) == text
+
+
+def calling(name, body="return token.ok"):
+    return {"a.py": f"def {name}(token):\n    {body}\n", "b.py": f"from a import {name}\n"}
+
+
+@pytest.mark.parametrize(
+    ("text", "before", "now"),
+    [
+        ("Ask `is_valid` first.", calling("is_valid"), calling("is_expired", "return not token.ok")),
+        ("Node's `util.parse_args` is best.", calling("parse_args"), calling("tail_args")),
+        ("Django's `check_token` is best.", calling("check_token"), calling("vet_token")),
+        ("Use `make_client` in `packages/api`.", calling("make_client"), calling("make_browser")),
+        (
+            "Turn `ENABLE_CACHE` on for speed.",
+            {"a.py": "ENABLE_CACHE = flag()\nlog(ENABLE_CACHE)\nif ENABLE_CACHE:\n"},
+            {"a.py": "DISABLE_CACHE = flag()\nlog(DISABLE_CACHE)\nif not DISABLE_CACHE:\n"},
+        ),
+        (
+            "`WAIT_SECONDS=30` is enough.",
+            {"a.py": "WAIT_SECONDS = read()\nwait(WAIT_SECONDS)\n"},
+            {"a.py": "WAIT_MS = read()\nwait(WAIT_MS)\n"},
+        ),
+        (
+            "Format with `date-fns`.",
+            {"package.json": '{\n"date-fns": "1"\n}', "a.js": 'import f from "date-fns";\n'},
+            {"package.json": '{\n"light-date": "1"\n}', "a.js": 'import f from "light-date";\n'},
+        ),
+    ],
+)
+def test_a_replacement_that_may_mean_something_else_is_not_written(repo, text, before, now):
+    assert len(after(repo, text, before, now)) == 1
+    assert fixed(repo) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "before", "now"),
+    [
+        ("Poll `/api/users/:id`.", 'app.get("/api/users/:id")', 'app.use("/api/users", r)\nr.get("/:id")'),
+        ("Set `DATABASE_URL`.", 'url = environ["DATABASE_URL"]', "class Settings:\n    database_url: str"),
+        ("Pass `--dry-run`.", 'p.add_argument("--dry-run")', "def main(dry_run: bool):"),
+        ("Pass `--port`.", 'case "--port":', 'flag.Int("port", 0, "")'),
+        ("Set `RUST_LOG`.", 'env["RUST_LOG"] = level', "pass"),
+    ],
+)
+def test_a_name_that_a_framework_or_a_tool_still_provides_is_alive(repo, text, before, now):
+    assert after(repo, text, {"main.py": before}, {"main.py": now}) == []
+
+
+@pytest.mark.parametrize("path", ["requirements/dev.txt", "dev-requirements.txt"])
+def test_a_dependency_that_moves_to_another_list_is_alive(repo, path):
+    now = {"requirements.txt": "flask\n", path: "ruff==1\n"}
+    assert after(repo, "Lint with `ruff`.", {"requirements.txt": "flask\nruff==1\n"}, now) == []
+
+
+def test_a_skill_keeps_the_name_in_its_front_matter(repo):
+    old, new, text = ".claude/skills/deploy/SKILL.md", ".claude/skills/ship/SKILL.md", SKILL.format("deploy")
+    assert after(repo, "Use the `deploy` skill.", {old: text}, {old: None, new: text}) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Never bypass `hash_password`.",
+        "Don't forget to call `hash_password`.",
+        "Not md5, use `hash_password`.",
+    ],
+)
+def test_a_negation_that_protects_a_name_is_no_ban(repo, text):
+    assert len(after(repo, text, {"app.py": HASHER}, {"app.py": OTHER})) == 1

@@ -158,7 +158,11 @@ def test_a_sparse_checkout_changes_nothing(project):
 
 @pytest.mark.parametrize(
     ("option", "notice"),
-    [("--depth=1", "This clone is shallow"), ("--filter=blob:none", "lacks the content")],
+    [
+        ("--depth=1", "This clone is shallow"),
+        ("--filter=blob:none", "lacks the content"),
+        ("--filter=tree:0", "lacks the content"),
+    ],
 )
 def test_a_clone_without_the_past_says_so_once_and_downloads_nothing(project, tmp_path, option, notice):
     project.commit(UPGRADE)
@@ -170,6 +174,8 @@ def test_a_clone_without_the_past_says_so_once_and_downloads_nothing(project, tm
     assert findings(clone) == []
     assert clone.run("lint", "--fix").stderr.count(notice) == 1
     assert clone.git("count-objects", "-v").stdout == objects
+    if option != "--depth=1":
+        assert clone.run("check", "--since", "HEAD^").stderr.count(notice) == 1
 
 
 def test_a_name_may_be_in_a_file_that_a_partial_clone_lacks(project, tmp_path):

@@ -111,3 +111,52 @@ def test_a_value_that_cannot_simply_stand_in_is_reported_and_not_written(repo, t
 def test_a_value_that_moves_to_another_file_is_still_true(repo):
     now = {"a.py": "MAX_RETRIES = 9\n", "b.py": "MAX_RETRIES = 3\n"}
     assert after(repo, "`MAX_RETRIES` is 3.", {"a.py": "MAX_RETRIES = 3\n"}, now) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "path", "template", "old", "new"),
+    [
+        ("We use pydantic 2.", "requirements.txt", "pydantic%\n", "==2.5.0", "<3"),
+        ("We use React 18.", "package.json", '{"react": "%"}', "^18.0.0", "^17.0.0 || ^18.0.0"),
+        ("We use Django 4.2.", "requirements.txt", "django%\n", "==4.2.1", ">=4.1,<5"),
+        ("`SESSION_TTL` is 3600.", "a.py", "SESSION_TTL = %\n", "3600", "60 * 60"),
+        ("`PAGE_SIZE` is 1024.", "a.py", "PAGE_SIZE = %\n", "1024", "0x400"),
+        ("`MAX_WAIT` is 30.", "a.py", "MAX_WAIT = %\n", "30", "30.0"),
+        ("The admin UI is on port 3001.", "a.yaml", "%\n", "admin:\n  port: 3001", "metrics:\n  port: 9100"),
+    ],
+)
+def test_a_change_that_gives_the_thing_no_other_value_is_left_alone(repo, text, path, template, old, new):
+    assert changed(repo, text, path, template, old, new) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "path", "template", "old", "new"),
+    [
+        ("`SESSION_TTL` is 3600 (one hour).", "a.py", "SESSION_TTL = %\n", "3600", "86400"),
+        ("`MAX_WAIT` is 30 seconds.", "a.py", "MAX_WAIT = %\n", "30  # seconds", "30000  # milliseconds"),
+        ("Go 1.21 shares loop variables.", "go.mod", "go %\n", "1.21", "1.24"),
+        ("It is on port 3000, so map `3000:3000`.", "a.js", "const PORT = %;\n", "3000", "4000"),
+    ],
+)
+def test_a_line_that_says_more_of_the_old_value_is_reported_and_not_rewritten(
+    repo, text, path, template, old, new
+):
+    assert len(changed(repo, text, path, template, old, new)) == 1
+    assert fixed(repo) == text
+
+
+def test_a_port_that_another_file_maps_otherwise_is_not_rewritten(repo):
+    before = {"Dockerfile": "EXPOSE 8080\n", "compose.yaml": '- "8080:8080"\n'}
+    now = {"Dockerfile": "EXPOSE 3000\n", "compose.yaml": '- "80:3000"\n'}
+    assert len(after(repo, "Open localhost:8080.", before, now)) == 1
+    assert fixed(repo) == "Open localhost:8080."
+
+
+def test_a_formatter_does_not_hide_a_changed_value(repo):
+    changed(repo, "`MaxConns` is 10.", "a.go", "const (\n\tMaxConns %\n)\n", "= 10", "     = 20")
+    assert fixed(repo) == "`MaxConns` is 20."
+
+
+def test_a_line_that_names_a_folder_may_mean_its_version(repo):
+    others = {"apps/billing/.nvmrc": "16\n"}
+    assert changed(repo, "The billing app uses Node 16.", ".nvmrc", "%\n", "16", "22", others) == []

@@ -101,14 +101,15 @@ def test_a_linked_rule_is_gated_as_a_rule(hooked, link, target):
     assert hooked.commit({"shared/x.md": GRAB_BAG}, check=False).returncode == 1
 
 
-def test_links_that_dangle_loop_or_leave_are_passed_over(ruled, tmp_path):
+def test_links_that_dangle_loop_or_leave_are_not_read(ruled, tmp_path):
     (tmp_path / "secret.md").write_text(GRAB_BAG)
     for name, target in {"out": tmp_path / "secret.md", "gone": "nothing.md", "loop": "loop.md"}.items():
         (ruled.root / f".claude/rules/{name}.md").symlink_to(target)
     ruled.git("add", ".")
     ruled.commit()
     assert len(committed(ruled)["triggers"]) == len(ruled.report("lint")["files"]) == 2
-    assert_settled(ruled)
+    found = [(finding["path"], finding["code"]) for finding in ruled.report("check")["findings"]]
+    assert found == [(".claude/rules/gone.md", "dead-reference")]
 
 
 def test_nothing_is_written_through_a_link_that_leaves(hooked, tmp_path):

@@ -65,7 +65,7 @@ class Rename(NamedTuple):
 
     old: str
     new: str
-    """Both are paths from the root, or both are commands."""
+    """Both are paths from the root, or commands, or names in the code."""
     was_true: bool
     """Whether the file named the thing while it still had the old name."""
     is_ambiguous: bool = False
@@ -80,9 +80,13 @@ def is_certain(rename: Rename) -> bool:
         rename.was_true
         and not rename.is_ambiguous
         and _keeps_role(rename.old, rename.new)
-        and rename.wording is not None
-        and not _RESERVATION.search(_CONTRAST.sub(r"\1", rename.wording))
+        and is_plainly_worded(rename.wording)
     )
+
+
+def is_plainly_worded(wording: str | None) -> bool:
+    """Return whether the text around a name is in English, and has no ban and no remark on the past."""
+    return wording is not None and not _RESERVATION.search(_CONTRAST.sub(r"\1", wording))
 
 
 def is_same_file(old_path: str, old: bytes, new_path: str, new: bytes) -> bool:

@@ -11,6 +11,7 @@ from total_recall_hook.codebase import roles
 from total_recall_hook.codebase.syntax import (
     DEPRECATION,
     LONGEST_LINE,
+    PORT_NAME,
     VALUE,
     declarations,
     definitions,
@@ -24,7 +25,7 @@ from total_recall_hook.git.repo import Repo
 _MOST_LINES, _MOST_NAMES = 2000, 100
 """For a commit that removes more, the search itself is quicker than this test."""
 _LONGEST_NAME = 200
-_GREP = ("grep", "--cached", "-IzFw", "--no-line-number", "--no-column", "--no-color")
+_GREP = ("grep", "--cached", "--text", "-zFw", "--no-line-number", "--no-column", "--no-color")
 _EDITED_LINES = (
     *("-c", f"core.bigFileThreshold={roles.LARGEST_FILE}"),  # Git then takes a larger file for binary.
     *("diff-index", "--cached", "--patch", "--unified=0", "--diff-filter=M", "HEAD", "--"),
@@ -41,6 +42,8 @@ def lost_names(change: Changes, discovery: Discovery) -> frozenset[str] | None:
     """Return what a line has to say for a commit to make it untrue, or None if the diff cannot tell."""
     repo = discovery.tree.repo
     if repo is None or len(change.parents) > 1 or any(map(roles.is_evidence, change.removed)):
+        return None
+    if any(map(roles.skill_name, change.changed - change.added)):
         return None
     edited = tuple(sorted(filter(roles.is_code, change.changed - change.added)))
     if len(edited) > _MOST_NAMES or any(roles.has_packages(p) or roles.task_runners(p) for p in edited):
@@ -81,7 +84,7 @@ def _defined_only_by(removed: Collection[str], added: Collection[str]) -> Iterat
     gained = "\n".join(["", *added])
     for line in removed:
         has_value = re.search(VALUE, line)
-        if has_value and re.search(r"(?i)port|listen|expose", line):
+        if has_value and re.search(PORT_NAME, line):
             yield from re.findall(r"\b\d{4,5}\b", line)
         for name in (*definitions(line), *re.findall(r"([\w-]++)=\d", line)):
             is_kept = f"\n{line[: line.find(name) + len(name) + 1]}" in gained

@@ -1,11 +1,13 @@
 """The project's code, as files that a claim can be tested on."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from total_recall_hook.codebase import roles, syntax
 from total_recall_hook.codebase.manifests import declared_packages
+from total_recall_hook.files import path_prefixes
 from total_recall_hook.git.blobs import blob_sizes, read_blobs
 from total_recall_hook.git.filters import converted
 from total_recall_hook.git.listing import Listing
@@ -15,6 +17,9 @@ from total_recall_hook.snapshots.tree import Tree
 
 _MOST_LACKING = 0.02
 """A clone that leaves out only its largest files lacks a smaller share of the code than this."""
+_NAME_KEY = re.compile(rb"(?m)^name:.*")
+_MOST_PLACES = 500
+"""After so many places in one file, a name is taken to be in use there."""
 _FEW_WORDS = 8
 """Up to this many words, it is quicker to look for each than to split a file into all of its words."""
 
@@ -30,7 +35,9 @@ class CodeFile:
     """One version of a file. A skill's or a subagent's file counts for its name alone."""
 
     def __init__(self, path: str, content: bytes = b"") -> None:
-        self.path = path
+        self.path, self.is_skill = path, bool(roles.skill_name(path))
+        if self.is_skill:
+            content = b"".join(_NAME_KEY.findall(content[:1000])[:1])
         self._content = b"" if b"\0" in content[:8000] else content  # This is git's test for a binary file.
 
     @cached_property
@@ -52,10 +59,6 @@ class CodeFile:
         return self._content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
 
     @cached_property
-    def stripped_lines(self) -> set[str]:
-        return {line.strip() for line in self.text.split("\n") if len(line) <= syntax.LONGEST_LINE}
-
-    @cached_property
     def packages(self) -> dict[str, set[str]]:
         """The packages that it declares, with their versions, if it is a manifest or a container file."""
         return declared_packages(self.path, self.text) if roles.has_packages(self.path) else {}
@@ -69,7 +72,10 @@ class CodeFile:
 
     def lines_with(self, name: str) -> Iterator[CodeLine]:
         """Yield the line of each place that has a name outside comments. A very long line is cut."""
-        for offset in syntax.places(self.text, name):
+        for number, offset in enumerate(syntax.places(self.text, name)):
+            if number == _MOST_PLACES:
+                yield CodeLine(offset, name)
+                return
             before = syntax.line_before(self.text, offset)
             after = self.text[offset : offset + syntax.LONGEST_LINE].partition("\n")[0]
             code = syntax.without_comment(before + after)
@@ -97,6 +103,7 @@ class Blobs:
         self.repo = repo
         self.sizes: dict[str, int] = {}
         self.lacking: set[str] = set()
+        """The blobs, and the commits' trees, that were asked for and are not in the clone."""
 
     def measure(self, blobs: Collection[str]) -> None:
         unknown = {blob for blob in blobs if blob and blob not in self.sizes} - self.lacking
@@ -107,8 +114,7 @@ class Blobs:
         return 0 < self.sizes.get(blob, 0) <= roles.LARGEST_FILE
 
     def read(self, files: Sequence[tuple[str, str]]) -> Iterator[CodeFile]:
-        """Yield a file for each path and blob, in order. One that is left out is empty, and so is a skill."""
-        files = [(path, "" if roles.skill_name(path) else blob) for path, blob in files]
+        """Yield a file for each path and blob, in order. One that is left out is empty."""
         self.measure([blob for _, blob in files])
         contents = read_blobs(self.repo, [blob for _, blob in files if self.is_readable(blob)], self.sizes)
         for path, blob in files:
@@ -133,13 +139,15 @@ class Code:
         if paths:
             paths.update(filter(roles.is_code, repo.untracked()))
         contents = tree.read(sorted(paths - converted(repo, paths)))
-        return cls(
-            Blobs(repo), repo.entries, {path: c for path, c in contents.items() if isinstance(c, bytes)}
-        )
+        unstaged = {path: content for path, content in contents.items() if isinstance(content, bytes)}
+        return cls(Blobs(repo), repo.entries, unstaged)
 
     @classmethod
     def at(cls, blobs: Blobs, commit: str) -> "Code":
-        return cls(blobs, Listing(blobs.repo.offline("ls-tree", "-r", "-z", "--full-tree", commit)[0]), {})
+        listing, is_whole = blobs.repo.offline("ls-tree", "-r", "-z", "--full-tree", commit)
+        if not is_whole:
+            blobs.lacking.add(commit)
+        return cls(blobs, Listing(listing), {})
 
     @cached_property
     def paths(self) -> list[str]:
@@ -160,9 +168,9 @@ class Code:
         return sum(entry.blob in lacking for entry in entries) > _MOST_LACKING * len(self.paths)
 
     def is_unreadable(self, path: str) -> bool:
-        """Return whether a file of code is there, but is too large, binary, encrypted or not in the clone."""
+        """Return whether a file is there, but is too large, binary, in a submodule or not in the clone."""
         if path not in self.entries or roles.skill_name(path):
-            return False
+            return not self.entries.submodules.isdisjoint(path_prefixes(path))
         return not next(self.read([path])).text and self.blobs.sizes.get(self.entries[path].blob) != 0
 
     def read(self, paths: Collection[str]) -> Iterator[CodeFile]:

@@ -27,9 +27,9 @@ _TEST = (
 _MANIFEST = (
     r"(?:package|composer|deno|global|vcpkg)\.json|(?:pyproject|cargo|\.?mise|pixi|libs\.versions)\.toml"
     r"|go\.mod|gemfile|pipfile|podfile|pom\.xml|mix\.exs|package\.swift|setup\.(?:py|cfg)|gradle\.properties"
-    r"|(?:pubspec|pnpm-workspace|environment|\.pre-commit-config)\.ya?ml|requirements[\w.-]*\.(?:txt|in)"
+    r"|(?:pubspec|pnpm-workspace|environment|\.pre-commit-config)\.ya?ml|.*requirements.*\.(?:txt|in)"
     r"|.*\.(?:gemspec|gradle|gradle\.kts|[cf]sproj|props)|\.tool-versions|\.nvmrc|\.\w+-version"
-    r"|rust-toolchain(?:\.toml)?"
+    r"|rust-toolchain(?:\.toml)?|versions\.tf"
 )
 _CONTAINER = r"(?:.*\.)?(?:docker|container)file(?:\..*)?|(?:docker-)?compose[\w.-]*\.ya?ml"
 _SKILL = r"(?i)(?:^|/)([^/]+)/skill\.md$|(?:^|/)\.\w+/(?:agents|commands|prompts)/(?:.*/)?([^/.]+)[^/]*\.md$"
@@ -88,15 +88,20 @@ def may_have_commands(path: str) -> bool:
 
 def is_manifest(path: str) -> bool:
     """Return whether a file declares dependencies, or the version of a language."""
-    return bool(re.fullmatch(_MANIFEST, path.rpartition("/")[2].lower()))
+    return bool(re.fullmatch(_MANIFEST, _manifest_name(path)))
 
 
 def has_packages(path: str) -> bool:
     """Return whether a file is a manifest, or names the images of containers."""
-    return bool(re.fullmatch(f"{_MANIFEST}|{_CONTAINER}", path.rpartition("/")[2].lower()))
+    return bool(re.fullmatch(f"{_MANIFEST}|{_CONTAINER}", _manifest_name(path)))
 
 
 def skill_name(path: str) -> str | None:
     """Return the name of the skill, command or subagent that a file defines, if it defines one."""
     match = re.search(_SKILL, path) if path[-3:].lower() == ".md" else None
     return match[1] or match[2] if match else None
+
+
+def _manifest_name(path: str) -> str:
+    """Return a file's name in lower case. `requirements/dev.txt` is taken as `requirements-dev.txt`."""
+    return path.lower().replace("requirements/", "requirements-").rpartition("/")[2]

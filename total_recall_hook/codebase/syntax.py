@@ -11,13 +11,17 @@ from collections.abc import Iterator
 NAME = r"[^\W\d][\w$]*+(?:(?:[-.]|::?+)[\w$]++)*+"
 """An identifier with its qualifiers, such as `Account::Balance` or `test:unit`."""
 VALUE = r"(?<![\w.])(?:\d++(?:[_,]\d{3})*+(?:\.\d++)?+(?!\.?\d)|(?:[Tt]rue|[Ff]alse)\b)"
+PORT_NAME = r"(?:(?<![a-zA-Z])(?:port|PORT|listen|EXPOSE)|Port)(?![a-z])"
 DEPRECATION = r"(?i)deprecat|obsolete|backwards?.compat"
 LONGEST_LINE = 1000
 """A longer line is data or minified code, and defines nothing."""
 
 _WORD_CHARACTERS = frozenset(string.ascii_letters + string.digits + "_-")
 _WORD_BYTES = bytes(byte if chr(byte) in _WORD_CHARACTERS else ord(" ") for byte in range(256))
-_COMMENT = r"^\s*+(?://|#(?![\w\[{])|--\s|;;|\{?/\*(?!.*\*/\s*\w)|\{?<!--)|\s(?://|#|/\*(?!.*\*/\s*\S))\s"
+_COMMENT = (
+    r"^\s*+(?://|#(?![\w\[{])|#(?:def|class) |--\s|;;|\{?/\*(?!.*\*/\s*\w)|\{?<!--)"
+    r"|\s(?://|#|/\*(?!.*\*/\s*\S))\s"
+)
 _IMPORT = (
     r"\s*+(?:(?:pub )?use|using|import|from|#include|export(?= (?:type )?[{*]))\b(?! ?[=(:])"
     r"|.*\brequire\("
@@ -36,13 +40,15 @@ _DECLARATIONS = (
     rf"(?:\([^()]*+\) |self\.|class |[*:])?({NAME})",
     rf"^\s*+(?:{_MODIFIERS})\b(?:\(\w++\))?[^=(:{{\"']*? ([^\W\d]\w*+)(?:<[^<>]*+>)? ?[(={{;:]",
     r"^\s*+(?:async |[A-Z][\w<>?]*+ )?([^\W\d]\w*+) ?\([^()\"']*+\)(?::[^(){}=]++| async)? ?\{$",
+    r"^(?:\w++ ++)++\*?(\w++)\([^()\"']*+\)(?: \{)?$",  # A function of C.
+    r"(?i)^create (?:or replace )?(?:table|view|function|procedure) (?:if not exists )?(\w++)",
 )
 _KEYS = (
     rf"""^\s*+(?:- |ENV |ARG |const |val )?["']?((?:--)?{NAME})["']?\??\s*+(?::(?!:)|[?:]?=(?![=>]))""",
     r"^(?:let|var|local) ([^\W\d]\w*+)",
     rf"^\s*+<({NAME})(?: Condition=[^<>]*+)?>[^<>]*+</",  # An XML property.
     r"^\s++([A-Z]\w*+)(?:\(\w[^()]*+\),| \{|,)$",  # A variant of an enum.
-    r"""["']((?:[@/]|--)?\w[^\s"']*+)["']""",
+    r"""["'](?:(?:GET|POST|PUT|PATCH|DELETE) )?((?:[@/]|--)?\w[^\s"']*+)["']""",
     r"^\s*+(?:- )?(?:\w*name|id|job|stage): ([\w-]++)$",
     r"(?:\$\{?|[Ee]nv\.|secrets\.|vars\.)([A-Z]\w*+)",
     r"(?:^\s*+|\| ?)(--\w[\w-]*+)(?:=\*)?(?: ?\| ?-\w)?\)",  # A branch of a shell script's `case`.
@@ -102,8 +108,12 @@ def is_in_block_comment(text: str, offset: int) -> bool:
             and not line_before(text, start).strip("{ \t")
         ):
             return True
-    start = text.rfind('"""', max(offset - _REACH, 0), offset)
-    if start < 0 or text.count('"""', 0, start) % 2 or line_before(text, start).strip("r \t"):
+    return _is_in_docstring(text, offset, '"""') or _is_in_docstring(text, offset, "'''")
+
+
+def _is_in_docstring(text: str, offset: int, quotes: str) -> bool:
+    start = text.rfind(quotes, max(offset - _REACH, 0), offset)
+    if start < 0 or text.count(quotes, 0, start) % 2 or line_before(text, start).strip("r \t"):
         return False
     above = text[max(start - _REACH, 0) : start].rstrip("r \t\n").rpartition("\n")[2]
     return above.endswith(":") or not without_comment(above)

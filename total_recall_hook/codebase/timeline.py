@@ -9,7 +9,7 @@ from collections.abc import Collection, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-from total_recall_hook.codebase.code import Code
+from total_recall_hook.codebase.code import Blobs, Code
 from total_recall_hook.codebase.roles import is_evidence
 from total_recall_hook.git.changes import Changes
 from total_recall_hook.git.process import split_records
@@ -57,7 +57,7 @@ def history(code: Code, instructions: Collection[str]) -> list[Interval]:
     if not commits:
         return []
     pairs = list(pairwise(_kept(repo, commits, instructions)))
-    edits = _compare(repo, {commits[newer].id: commits[older].id for newer, older in pairs})
+    edits = _compare(code.blobs, {commits[newer].id: commits[older].id for newer, older in pairs})
     staged = split_records(repo.offline("diff-index", "--cached", "--name-only", "-z", "HEAD", "--")[0])
     intervals = [_up_to_present(code, commits[0].id, {*staged, *code.unstaged}, "uncommitted work")]
     for newer, older in pairs:
@@ -95,10 +95,12 @@ def _kept(repo: Repo, commits: list[_Commit], instructions: Collection[str]) -> 
     return [*range(len(latest)), *last_of_day.values()]
 
 
-def _compare(repo: Repo, pairs: Mapping[str, str]) -> dict[str, list[FileEdit]]:
+def _compare(blobs: Blobs, pairs: Mapping[str, str]) -> dict[str, list[FileEdit]]:
     """Return the edits to code that lead to each commit from the one that it is paired with."""
     listed = "".join(f"{newer} {older}\n" for newer, older in pairs.items()).encode()
-    out, _ = repo.offline("diff-tree", "--stdin", "-r", "-z", "--no-renames", stdin=listed)
+    out, is_whole = blobs.repo.offline("diff-tree", "--stdin", "-r", "-z", "--no-renames", stdin=listed)
+    if not is_whole:
+        blobs.lacking.update(pairs.values())
     edits: dict[str, list[FileEdit]] = {}
     records = iter(split_records(out))
     current: list[FileEdit] = []

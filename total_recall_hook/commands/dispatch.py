@@ -7,6 +7,7 @@ from typing import NoReturn
 
 import total_recall_hook
 from total_recall_hook.errors import RecallError
+from total_recall_hook.terminal import tell_once
 
 EXAMPLES = """
 total-recall lint                           judge this repository's rule files
@@ -42,6 +43,7 @@ def dispatch(argv: list[str], summaries: Mapping[str, str]) -> int:
         args = parser.parse_args(argv or ["--help"])
     except SystemExit:  # --help or --version
         return 0
+    tell_once.cache_clear()  # One process may run several commands.
     return int(args.run(args))
 
 

@@ -59,3 +59,7 @@ class Claim:
 
     def is_defined_by(self, file: CodeFile, line: CodeLine) -> bool:
         return self.name in definitions(line.code)
+
+    def implicit_forms(self, defining: Sequence[CodeLine]) -> Sequence[str]:
+        """Return the forms that could replace these lines, and of which a framework would make the name."""
+        return ()

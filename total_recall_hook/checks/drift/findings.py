@@ -1,28 +1,18 @@
-"""Make findings of the mentions in one file that are no longer true, with the repairs that are certain."""
+"""Make findings of the mentions in one file that are no longer true."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from typing import NamedTuple
 
-from total_recall_hook.checks.certainty import Rename, is_certain
 from total_recall_hook.checks.dead_reference.context import ContextReader
-from total_recall_hook.checks.drift.evidence import Loss
 from total_recall_hook.checks.drift.mentions import Mention
 from total_recall_hook.checks.drift.names import Dependency, Member
-from total_recall_hook.checks.drift.successors import Successor
+from total_recall_hook.checks.drift.repairs import certain_edits
+from total_recall_hook.checks.drift.successors import Fate
 from total_recall_hook.checks.drift.wording import is_relied_on
-from total_recall_hook.checks.finding import Edit, Finding, Severity
-from total_recall_hook.codebase.syntax import has_name, places
+from total_recall_hook.checks.finding import Finding, Severity
+from total_recall_hook.codebase.syntax import has_name
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.markdown.document import Document
-
-
-class Fate(NamedTuple):
-    """What became of a claim."""
-
-    loss: Loss
-    successor: Successor | None
 
 
 def findings_in(
@@ -42,7 +32,7 @@ def findings_in(
         if taken.isdisjoint(cells) and _is_meant(document, contexts, mention, fate, text_at):
             meant[mention] = fate
             taken |= cells
-    edits = _repairs(document, contexts, meant)
+    edits = certain_edits(document, contexts, meant)
     by_line: dict[tuple[int, str], Finding] = {}
     for mention, fate in meant.items():
         finding = (
@@ -72,26 +62,6 @@ def _is_meant(
     if context.is_sample_code() and is_arbitrary:
         return False
     return is_relied_on(context, is_new_line=line.strip() not in text_at(fate.loss.interval.start))
-
-
-def _repairs(
-    document: Document, contexts: ContextReader, fates: Mapping[Mention, Fate]
-) -> dict[Mention, Edit]:
-    """Return the certain edits. A name changes in all its places in the file, or in none."""
-    edits = {}
-    for mention, (_, successor) in fates.items():
-        if successor and successor.is_certain:
-            wording = contexts.wording(mention.line, mention.column, len(mention.text))
-            if mention.label:  # The thing keeps its name.
-                rename = Rename(mention.label, mention.label, was_true=True, wording=wording)
-            else:
-                has_both = has_name(document.text, successor.text)
-                rename = Rename(mention.text, successor.text, was_true=not has_both, wording=wording)
-            if is_certain(rename):
-                edits[mention] = Edit(mention.line, mention.column, mention.text, successor.text)
-    edited = Counter(mention.text for mention in edits)
-    complete = {name for name, times in edited.items() if times == len(list(places(document.text, name)))}
-    return {mention: edit for mention, edit in edits.items() if mention.label or mention.text in complete}
 
 
 def _dead_name(document: Document, mention: Mention, fate: Fate) -> Finding:

@@ -21,12 +21,15 @@ _REACH = 80
 _TOKEN = re.compile(
     # A token starts a code span, or has more than plain letters. It is not the start of a pattern.
     r"(?<![\w/-])(?:(?<=`)|(?<=`[<@$.])|(?![A-Za-z][a-z]*+(?![\w-]|[.:#]++[\w/])))"
-    r"(?:--|[@/]|[a-z]++://)?[A-Za-z_](?:[-./:#]*+\w++|/(?:\{\w++\}|<\w++>|\[\w++\]))*+(?![-/]|(?<=_)[*<{])",
+    r"(?:--|[@/]|[a-z]++://)?[A-Za-z_](?:[-./:#]*+\w++|/(?:\{\w++\}|<\w++>|\[\w++\]))*+"
+    r"(?!-|/[^\s`]|(?<=_)[*<{])",
     re.ASCII,
 )
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w{2,}+")
 _QUALIFIED = re.compile(r"\w++(?:(?:::?|[.#])\w++)++")
 _CONSTANT = re.compile(r"[A-Z][A-Z\d]*+_[A-Z\d_]++")
+_TOOL_VARIABLE = re.compile(r"(?:NODE|RUST|CARGO|GIT|GH|LD|XDG|PYTEST)_[A-Z_]++")
+"""A tool reads these, whether the project sets them or not."""
 _FILE_OR_PAGE = re.compile(
     r"\.(?:[ch]|cpp|s?css|cs|dart|exs?|go|html|java|json|[cm]?[jt]sx?|kts?|lock|lua|md[cx]?|php|ps1|py|r[bs]"
     r"|sh|sql|toml|txt|vue|xml|ya?ml|zip)$|^(?:https?|file):"
@@ -39,6 +42,8 @@ _TASK_CALL = re.compile(
     r"((?: [-\w:=,.]++){1,8})"
 )
 _TASK = re.compile(r"(?:(?<=[ =,])|(?<= -P))[A-Za-z](?:[:-]?\w)++(?![.=]\w)")
+_STOCK_TASKS = {"build", "check", "clean", "compile", "jar", "release", "run", "test"}
+_HAVE_STOCK_TASKS = {"cargo", "deno", "gradle", "mix", "mvn", "rails"}
 _SCRIPT_COMMANDS = "|".join(command for runner in RUNNERS for command in runner.commands)
 _SCRIPT_CALL = re.compile(rf"\b(?:{_SCRIPT_COMMANDS}) (?:[^\s`]++ ){{0,3}}$")
 """The next word is the name of a script, which `dead-reference` checks."""
@@ -67,10 +72,17 @@ class Mention(NamedTuple):
     """For a value, the words that go before it in a message, such as "Node"."""
 
 
-class MentionFinder:
-    """Reads the lines of one file, which governs `folder`. Only the `packages` can be named."""
+class Packages(NamedTuple):
+    names: Collection[str]
+    """The dependencies that a line can be about, in their canonical form."""
+    folders: set[str]
+    """The lower-case names of the folders that have a manifest of their own."""
 
-    def __init__(self, folder: str, packages: Collection[str], *, is_skill: bool) -> None:
+
+class MentionFinder:
+    """Reads the lines of one file, which governs `folder`."""
+
+    def __init__(self, folder: str, packages: Packages, *, is_skill: bool) -> None:
         self._folder, self._packages, self._is_skill = folder, packages, is_skill
 
     def in_line(self, number: int, line: str) -> Iterator[Mention]:
@@ -81,10 +93,11 @@ class MentionFinder:
                 yield from self._in_token(number, token)
         for call in _TASK_CALL.finditer(line):
             for task in _TASK.finditer(line, *call.span(2)):
-                yield Mention(number, task.start(), task[0], Task(task[0], call[1]))
+                if task[0] not in _STOCK_TASKS or call[1] not in _HAVE_STOCK_TASKS:
+                    yield Mention(number, task.start(), task[0], Task(task[0], call[1]))
         for port in _PORT.finditer(line):
             yield Mention(number, port.start(1), port[1], Port("port", port[1]), "port")
-        if self._packages:
+        if self._packages.names:
             yield from self._dependencies(number, line)
             yield from self._versions(number, line)
 
@@ -97,6 +110,8 @@ class MentionFinder:
                 return  # It is the end of a path, or the second of two alternatives.
             if text.count("/") == 1:
                 yield Mention(number, start + 1, text[1:], Skill(text[1:]))
+        elif line.startswith("/", end):
+            return  # It is a folder.
         elif _OF_SKILL.match(line, end):
             yield Mention(number, start, text, Skill(text))
         if (_OTHER_PROGRAM if text.startswith("--") else _SCRIPT_CALL).search(before):
@@ -113,7 +128,7 @@ class MentionFinder:
     def _dependencies(self, number: int, line: str) -> Iterator[Mention]:
         """Yield the packages in a line. A plain word needs a sign that it is a name, such as a capital."""
         for word in _PACKAGE.finditer(line):
-            if canonical(word[0]) in self._packages:
+            if canonical(word[0]) in self._packages.names:
                 name, before = word[0], line[: word.start()]
                 is_marked = before.endswith(("`", "**")) or before.strip() in ("", "$")
                 if is_marked or is_compound(name) or not name.islower():
@@ -125,9 +140,10 @@ class MentionFinder:
             before = line[max(version.start() - _REACH, 0) : version.start()]
             product = _PRODUCT.search(before)
             labels = (f"{product[1]} {product[2]}", product[2]) if product else ()
-            label = next((label for label in labels if canonical(label) in self._packages), None)
+            label = next((label for label in labels if canonical(label) in self._packages.names), None)
             if label and not _OPEN_END.match(line, version.end()) and not _OPEN_START.search(before):
-                for reach in Reach:
+                names_folder = not self._packages.folders.isdisjoint(_PACKAGE.findall(line.lower()))
+                for reach in list(Reach)[names_folder:]:  # The line may be about that folder alone.
                     claim = Version(canonical(label), version[1], self._folder, reach)
                     yield Mention(number, version.start(1), version[1], claim, label)
 
@@ -137,7 +153,7 @@ def _names(token: str, *, is_code: bool, may_be_key: bool) -> list[tuple[int, Cl
     """Return the claims that a token makes, with their offsets in it. A path makes none."""
     if token.startswith("--"):
         return [(option.start(), Option(option[0])) for option in re.finditer(r"--[\w-]+", token)]
-    if _FILE_OR_PAGE.search(token):
+    if _FILE_OR_PAGE.search(token) or _TOOL_VARIABLE.fullmatch(token):
         return []
     if token.startswith("/") or "://" in token:
         return [(0, Route(token))]

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from total_recall_hook.checks.drift.claim import Claim, Support
-from total_recall_hook.codebase import roles
 from total_recall_hook.codebase.code import CodeFile, CodeLine
 from total_recall_hook.codebase.manifests import canonical
 from total_recall_hook.codebase.syntax import (
@@ -69,6 +68,11 @@ class Symbol(Claim):
             names = declarations(line.code)
         return self.name in names and not self._is_alias(file, line)
 
+    def implicit_forms(self, defining: Sequence[CodeLine]) -> Sequence[str]:
+        """A class of settings reads the variable `DATABASE_URL` into its field `database_url`."""
+        is_variable = any(f"{mark}{self.name}" in line.code for line in defining for mark in "\"'.")
+        return spellings_of_option(self.name)[2:] if is_variable and self.name.isupper() else ()
+
     def _is_leftover(self, file: CodeFile, line: CodeLine) -> bool:
         if file.is_test:
             return self.name not in declarations(line.code)
@@ -113,6 +117,9 @@ class Option(Claim):
             return True
         return self._is_parsed(file, line) and not set(self.spellings).isdisjoint(definitions(line.code))
 
+    def implicit_forms(self, defining: Sequence[CodeLine]) -> Sequence[str]:
+        return (self.name.removeprefix("--"), *self.spellings[2:])
+
     def _is_parsed(self, file: CodeFile, line: CodeLine) -> bool:
         """Return whether a line sets up a parser. Otherwise it may pass the option to another program."""
         is_field = line.code.lstrip().startswith("pub ")  # Its attribute may take several lines.
@@ -151,6 +158,10 @@ class Route(Claim):
         quoted = (_PARAMETER.sub("*", text).rstrip("/") for text in definitions(line.code))
         return any(self.spellings[0] in text and self._pattern.endswith(text) for text in quoted)
 
+    def implicit_forms(self, defining: Sequence[CodeLine]) -> Sequence[str]:
+        """A router that is mounted at `/api/users` can hold `/api/users/:id`."""
+        return [f"{quote}{self._pattern.rstrip('/*')}{quote}" for quote in "\"'"]
+
 
 @dataclass(frozen=True)
 class Task(Claim):
@@ -179,7 +190,7 @@ class Skill(Claim):
         return Support.FULL if self.was_true(file) else None
 
     def was_true(self, file: CodeFile) -> bool:
-        return file.name == self.name and bool(roles.skill_name(file.path))
+        return file.is_skill and (file.name == self.name or file.has(self.name))
 
 
 @dataclass(frozen=True)

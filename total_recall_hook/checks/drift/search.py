@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
 
-from total_recall_hook.checks.drift.claim import Claim, Support
-from total_recall_hook.checks.drift.evidence import Loss, earlier_files, losses, unsupported
-from total_recall_hook.checks.drift.findings import Fate, findings_in, says
-from total_recall_hook.checks.drift.mentions import Mention, MentionFinder
+from total_recall_hook.checks.drift.claim import Claim
+from total_recall_hook.checks.drift.evidence import earlier_files, losses, unsupported
+from total_recall_hook.checks.drift.findings import findings_in, says
+from total_recall_hook.checks.drift.mentions import Mention, MentionFinder, Packages
 from total_recall_hook.checks.drift.names import Symbol
-from total_recall_hook.checks.drift.successors import new_name, new_value
-from total_recall_hook.checks.drift.values import Reach, Value, Version
+from total_recall_hook.checks.drift.successors import fate_of
+from total_recall_hook.checks.drift.values import Reach, Version
 from total_recall_hook.checks.finding import Finding
 from total_recall_hook.checks.lost_names import lost_names
 from total_recall_hook.checks.view import View
@@ -25,7 +25,7 @@ from total_recall_hook.git.history import SHALLOW_NOTICE, read_files
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.terminal import tell_once
 
-_PARTIAL = (
+_PARTIAL_NOTICE = (
     "This clone lacks the content of some files, so some dead names and stale values may go unreported. "
     "A full clone shows them."
 )
@@ -34,62 +34,56 @@ _Mentions = dict[Document, list[Mention]]
 
 
 def find(view: View) -> Iterator[Finding]:
-    """Yield what the view's change caused, and all that history shows in the files that it does not cover."""
-    repo, change, documents = view.repo, view.change, list(view.checked_texts.values())
+    """Yield what the view's change caused, and all that history shows in the files that are read in full."""
+    repo, change, documents = view.repo, view.change, view.checked_texts.values()
     if not (repo and documents):
         return
     code = Code.staged(repo) if view.committing else Code.on_disk(repo, view.tree)
     in_full = {d for d in documents if not change or (not view.committing and d.path in change.changed)}
     actor = "this commit" if view.committing else "this branch"
     recent = timeline.of_change(code, change, actor) if change else []
-    if not in_full and not any(edit.before for interval in recent for edit in interval.edits):
-        return
     past = timeline.history(code, {*view.loading.instructions, *view.checked_texts}) if in_full else []
-    mentions = _mentions(view, documents, code, [*recent, *past])
+    if not past and not any(edit.before for interval in recent for edit in interval.edits):
+        _tell_of_blind_spots(view, code, ())
+        return
+    mentions = _mentions(view, _packages(view, code, [*recent, *past]))
 
     # A change is small, so it is searched first. History is large, so it is searched for what is missing.
     caused = losses(code.blobs, recent, _claims(mentions, documents))
     standing = _claims(mentions, in_full)
     remains = unsupported(code, standing | caused.keys())
     older = losses(code.blobs, past, (standing & remains.keys()) - caused.keys())
-    if any(map(_may_have_been_true, remains)):
-        _tell_of_blind_spots(view, code)
-    if change and len(change.parents) > 1:
-        for parent in change.parents:
-            _drop_untrue_at(
-                view, Code.at(code.blobs, parent), parent, mentions, caused.keys() & remains.keys()
-            )
+    _tell_of_blind_spots(view, code, remains)
 
     lost = {claim: loss for claim, loss in (older | caused).items() if claim in remains}
-    fates = {
-        claim: fate for claim, loss in lost.items() if (fate := _fate(code, claim, loss, remains[claim]))
-    }
+    fates = {c: fate for c, loss in lost.items() if (fate := fate_of(code, c, loss, remains[c]))}
+    if fates and len(recent) > 1:
+        for side in recent:
+            _drop_untrue_at(view, code, side.start, mentions, fates)
     for document, own in mentions.items():
-        dead = {
-            m: fates[m.claim] for m in own if m.claim in fates and (document in in_full or m.claim in caused)
-        }
-        with suppress(BadFileError):
+        wanted = fates.keys() if document in in_full else fates.keys() & caused.keys()
+        dead = {mention: fates[mention.claim] for mention in own if mention.claim in wanted}
+        with suppress(BadFileError):  # `unreadable` reports a file that is past the parser's limits.
             yield from findings_in(document, dead, cache(partial(_text_at, view, document)))
 
 
-def _mentions(
-    view: View, documents: Sequence[Document], code: Code, intervals: Sequence[Interval]
-) -> _Mentions:
+def _packages(view: View, code: Code, intervals: Sequence[Interval]) -> Packages:
     edits = (edit for interval in intervals for edit in interval.edits if roles.has_packages(edit.path))
     files = list(earlier_files(code.blobs, edits))
+    manifests = list(filter(roles.has_packages, code.paths)) if files or not view.change else []
     if not view.change:  # These show whether a clone without history may hide a stale version.
-        files += code.read(list(filter(roles.has_packages, code.paths)))
-    packages = {name for file in files for name in file.packages}
+        files += code.read(manifests)
+    folders = {path.lower().split("/")[-2] for path in manifests if "/" in path}
+    return Packages({name for file in files for name in file.packages}, folders)
+
+
+def _mentions(view: View, packages: Packages) -> _Mentions:
     names = lost_names(view.change, view.discovery) if view.change and view.committing else None
-    found = {}
-    for document in documents:
-        finder = MentionFinder(
-            view.loading.folder(document.path), packages, is_skill=document.kind is Kind.SKILL
-        )
+    found: _Mentions = {}
+    for path, document in view.checked_texts.items():
+        finder = MentionFinder(view.loading.folder(path), packages, is_skill=document.kind is Kind.SKILL)
         numbers = range(1, len(document.lines) + 1) if names is None else sorted(document.lines_with(names))
-        found[document] = [
-            m for number in numbers for m in finder.in_line(number, document.lines[number - 1])
-        ]
+        found[document] = [m for n in numbers for m in finder.in_line(n, document.lines[n - 1])]
     return found
 
 
@@ -98,28 +92,14 @@ def _claims(mentions: _Mentions, documents: Collection[Document]) -> set[Claim]:
 
 
 def _drop_untrue_at(
-    view: View, code: Code, commit: str, mentions: _Mentions, claims: Collection[Claim]
+    view: View, code: Code, side: str, mentions: _Mentions, claims: Collection[Claim]
 ) -> None:
     """Drop the mentions that were already untrue on one side of a merge."""
-    untrue = unsupported(code, claims)
+    untrue = unsupported(Code.at(code.blobs, side), claims)
     for document, own in mentions.items():
         if any(mention.claim in untrue for mention in own):
-            text = _text_at(view, document, commit)
+            text = _text_at(view, document, side)
             own[:] = [m for m in own if not (m.claim in untrue and says(text, m, m.text))]
-
-
-def _fate(code: Code, claim: Claim, loss: Loss, remains: Collection[Support]) -> Fate | None:
-    """Return what became of a claim, or None if it may still be true."""
-    if code.is_unreadable(loss.file.path):
-        return None
-    if isinstance(claim, Value):
-        value = new_value(code, claim, loss)
-        return Fate(loss, value) if value else None
-    if Support.LEFTOVER in remains and loss.file.is_test:
-        return None
-    name = new_name(code, claim, loss)
-    is_absence_proof = Support.ALIAS not in remains and not code.is_partial
-    return Fate(loss, name) if is_absence_proof or (name and name.is_certain) else None
 
 
 def _text_at(view: View, document: Document, commit: str) -> str:
@@ -134,15 +114,20 @@ def _text_at(view: View, document: Document, commit: str) -> str:
     return b"\n".join(filter(None, contents)).decode(errors="replace")
 
 
+def _tell_of_blind_spots(view: View, code: Code, missing: Collection[Claim]) -> None:
+    """Say what the clone hides, if that may matter. A commit is told only if it removes a mentioned name."""
+    is_suspect = any(map(_may_have_been_true, missing))
+    if view.committing:
+        if is_suspect and code.is_partial:
+            tell_once(_PARTIAL_NOTICE)
+    elif is_suspect and code.blobs.repo.is_shallow:
+        tell_once(SHALLOW_NOTICE)
+    elif code.blobs.lacking and (is_suspect or view.change):
+        tell_once(_PARTIAL_NOTICE)
+
+
 def _may_have_been_true(claim: Claim) -> bool:
-    """Return whether it is worth saying that a missing claim was not looked up. Most are plain words."""
+    """Return whether a claim that the code does not bear out looks like a fault. Most are plain words."""
     if isinstance(claim, Version):
         return claim.reach is Reach.IMAGES
     return type(claim) is Symbol and is_compound(claim.name)
-
-
-def _tell_of_blind_spots(view: View, code: Code) -> None:
-    if not view.committing and code.blobs.repo.is_shallow:
-        tell_once(SHALLOW_NOTICE)
-    elif code.is_partial or (code.blobs.lacking and not view.committing):
-        tell_once(_PARTIAL)

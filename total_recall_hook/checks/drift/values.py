@@ -8,11 +8,13 @@ from enum import IntEnum, auto
 from total_recall_hook.checks.drift.claim import Claim, Support
 from total_recall_hook.codebase import roles
 from total_recall_hook.codebase.code import CodeFile, CodeLine
-from total_recall_hook.codebase.manifests import is_within
-from total_recall_hook.codebase.syntax import VALUE, places, without_comment
+from total_recall_hook.codebase.manifests import admits, is_within
+from total_recall_hook.codebase.syntax import LONGEST_LINE, PORT_NAME, VALUE, places, without_comment
 
 _VALUE = re.compile(VALUE)
-_PORT_NAME = re.compile(r"(?:(?<![a-zA-Z])(?:port|PORT|listen|EXPOSE)|Port)(?![a-z])")
+_PORT_NAME = re.compile(PORT_NAME)
+_EXPRESSION = re.compile(r"[-*/+<]++\(?\d|x")
+"""After a number, this shows that it is not the whole value, as in `60 * 60` or `0x400`."""
 
 
 @dataclass(frozen=True)
@@ -38,16 +40,30 @@ class Value(Claim):
 
         It cannot if the rest of the line changed too, which may hold a unit, or if it reverses a rule.
         """
-        old = [value for line in self.defining_lines(before) for value in self._agreeing(line.code)]
+        if not self.was_true(before):
+            return {}
+        old = {(place, rest) for place, value, rest in self._settings(before) if self._is_same(value)}
+        kept = set(self._settings(before))
         found = {}
-        for code in map(without_comment, sorted(after.stripped_lines - before.stripped_lines)):
-            for new in self._values(code):
-                start, end = _around(new)
-                if ends := {
-                    other_end for other_start, other_end in map(_around, old) if other_start == start
-                }:
-                    found[self._as_written(new[0])] = end in ends and new[0][0].isdigit()
+        for place, value, rest in set(self._settings(after)) - kept:
+            rests = {other_rest for other_place, other_rest in old if other_place == place}
+            if rest in rests or (rests and not _EXPRESSION.match(rest)):
+                found[self._as_written(value)] = rest in rests and value[0].isdigit()
         return found
+
+    def _settings(self, file: CodeFile) -> Iterator[tuple[tuple[str, ...], str, str]]:
+        """Yield each value with its place and the rest of its line. A place is a section and a key."""
+        sections: list[tuple[int, str]] = []
+        for line in file.text.split("\n"):
+            code = without_comment(line) if len(line) <= LONGEST_LINE else ""
+            if code.strip():
+                depth = -1 if code.startswith("[") else len(code) - len(code.lstrip())
+                while sections and sections[-1][0] >= depth:
+                    sections.pop()
+                for value in self._values(code):
+                    place = (*(text for _, text in sections[-1:]), _squeezed(code[: value.start()]))
+                    yield place, value[0], _squeezed(line[value.end() :]).rstrip(",")
+                sections.append((depth, _squeezed(code)))
 
     def _values(self, code: str) -> Iterator[re.Match[str]]:
         """Yield the first value after each place where a line has the name."""
@@ -57,7 +73,11 @@ class Value(Claim):
         return (start + len(self.name) for start in places(code, self.name))
 
     def _agreeing(self, code: str) -> Iterator[re.Match[str]]:
-        return (value for value in self._values(code) if _plain(value[0]) == _plain(self.value))
+        return (value for value in self._values(code) if self._is_same(value[0]))
+
+    def _is_same(self, value: str) -> bool:
+        one, other = _plain(value), _plain(self.value)
+        return float(one) == float(other) if one[0].isdigit() and other[0].isdigit() else one == other
 
     def _as_written(self, value: str) -> str:
         plain = _plain(value)
@@ -73,8 +93,9 @@ class Port(Value):
         return (self.value,)
 
     def lines(self, file: CodeFile) -> Iterator[CodeLine]:
-        signs = ("port", "listen", "expose", f":{self.value}", f"{self.value}:")
-        return (line for line in file.lines_with(self.value) if any(s in line.code.lower() for s in signs))
+        for line in file.lines_with(self.value):
+            if _PORT_NAME.search(line.code) or f":{self.value}" in line.code or f"{self.value}:" in line.code:
+                yield line
 
     def is_defined_by(self, file: CodeFile, line: CodeLine) -> bool:
         return any(self._agreeing(line.code))
@@ -115,7 +136,8 @@ class Version(Value):
     def replacements(self, before: CodeFile, after: CodeFile) -> dict[str, bool]:
         length = len(self.value.split("."))
         gained = self._versions(after) - self._versions(before)
-        return {".".join(version.split(".")[:length]): True for version in gained}
+        others = (version.rstrip("+") for version in gained if not admits(version, self.value))
+        return {".".join(version.split(".")[:length]): True for version in others}
 
     def _versions(self, file: CodeFile) -> set[str]:
         if self.name not in file.packages or file.is_test:
@@ -132,5 +154,6 @@ def _plain(value: str) -> str:
     return re.sub("[_,]", "", value.lower())
 
 
-def _around(value: re.Match[str]) -> tuple[str, str]:
-    return value.string[: value.start()].strip(), value.string[value.end() :].strip()
+def _squeezed(text: str) -> str:
+    """Return code without its spaces, which a formatter may change."""
+    return "".join(text.split())

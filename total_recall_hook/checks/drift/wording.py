@@ -5,8 +5,11 @@ import re
 from total_recall_hook.checks.dead_reference.context import ReferenceContext
 
 _BAN_BEFORE = re.compile(
-    r"(?i)(?:\b(?:never|not|no|avoid|instead of|rather than)|n['\u2019]t)(?:[ ,/(]++\w*+){0,4}\W*+$"
+    r"(?i)(?:\b(?:never|not|no|avoid|instead of|rather than)|n['\u2019]t)"
+    r"(?:(?! (?:bypass|forget|skip|omit|change|modify|remove|rename)|\W*, (?:use|call|prefer)\b)"
+    r"[ ,/(]++\w*+){0,4}\W*+$"
 )
+"""A negation shortly before a name forbids it, unless it protects it, as in "never bypass"."""
 _BAN_AFTER = re.compile(
     r"(?i)\W*+(?:\w++ ){0,2}(?:forbidden|banned|prohibited|deprecated|obsolete|not allowed)"
 )
