@@ -20,7 +20,9 @@ _UNVERSIONED = re.compile(
     r"""\s*+(?:(?:gem|pod) ["']|\[tool\.|- id: )([\w-]++)"""
     r"""|\s*+["']?([a-z][\w-]*+)(?:["']?,?\s*+$| ?[<!]=?\d)"""
 )
-_IMAGE = re.compile(r"""(?m)^[ \t]*+(?:FROM(?: --\S++)?|image:|ARG(?= \w+_VERSION=)) ++["']?(\S++)""")
+_IMAGE = re.compile(
+    r"""(?m)^[ \t]*+(?:FROM(?: --\S++)?|image:|ARG(?= (?:NODE|PYTHON|GO|RUBY|RUST)_VERSION=)) ++["']?(\S++)"""
+)
 _VERSION_FILE = re.compile(r"\.(\w+)-version|\.(nvm)rc|(rust)-toolchain.*|(global)\.json")
 _VERSION_ELEMENT = re.compile(r"</artifactId>\s*+<version>")
 _AFFIX = re.compile(r"^requires-|[-._]?version(?:\.of)?$|/v\d++$|/core$|/framework$")

@@ -28,8 +28,10 @@ _TOKEN = re.compile(
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w{2,}+")
 _QUALIFIED = re.compile(r"\w++(?:(?:::?|[.#])\w++)++")
 _CONSTANT = re.compile(r"[A-Z][A-Z\d]*+_[A-Z\d_]++")
-_TOOL_VARIABLE = re.compile(r"(?:NODE|RUST|CARGO|GIT|GH|LD|XDG|PYTEST)_[A-Z_]++")
-"""A tool reads these, whether the project sets them or not."""
+_NOT_OWN = re.compile(
+    r"(?:NODE|RUST|CARGO|GIT|GH|LD|XDG|PYTEST)_[A-Z_]++|(?i:(?:pascal|camel|snake|kebab|upper|screaming|[-_])++case)"
+)
+"""A tool's variable works whether the project sets it or not, and `PascalCase` names a style."""
 _FILE_OR_PAGE = re.compile(
     r"\.(?:[ch]|cpp|s?css|cs|dart|exs?|go|html|java|json|[cm]?[jt]sx?|kts?|lock|lua|md[cx]?|php|ps1|py|r[bs]"
     r"|sh|sql|toml|txt|vue|xml|ya?ml|zip)$|^(?:https?|file):"
@@ -48,7 +50,8 @@ _SCRIPT_COMMANDS = "|".join(command for runner in RUNNERS for command in runner.
 _SCRIPT_CALL = re.compile(rf"\b(?:{_SCRIPT_COMMANDS}) (?:[^\s`]++ ){{0,3}}$")
 """The next word is the name of a script, which `dead-reference` checks."""
 _OTHER_PROGRAM = re.compile(
-    r"\b(?:git|gh|docker|kubectl|curl|rg|grep|pip|uv|npm|npx|pnpm|yarn|cargo|go|dotnet) (?!run )[^`&|;]*+$"
+    r"\b(?:git|gh|docker|kubectl|curl|rg|grep|pip|uv|npm|npx|pnpm|yarn|cargo|go|dotnet) (?!run )"
+    r'(?:"[^"`]*+"|[^`&|;])*+$'
 )
 """The options of these programs are their own, even if the project had one of the same name."""
 
@@ -153,7 +156,7 @@ def _names(token: str, *, is_code: bool, may_be_key: bool) -> list[tuple[int, Cl
     """Return the claims that a token makes, with their offsets in it. A path makes none."""
     if token.startswith("--"):
         return [(option.start(), Option(option[0])) for option in re.finditer(r"--[\w-]+", token)]
-    if _FILE_OR_PAGE.search(token) or _TOOL_VARIABLE.fullmatch(token):
+    if _FILE_OR_PAGE.search(token) or _NOT_OWN.fullmatch(token):
         return []
     if token.startswith("/") or "://" in token:
         return [(0, Route(token))]
