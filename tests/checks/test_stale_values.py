@@ -14,6 +14,7 @@ def changed(repo, text, path, template, old, new, others=None, file="CLAUDE.md")
     ("text", "path", "template", "old", "new", "said", "written"),
     [
         ("We use Go %.", "go.mod", "module shop\n\ngo %\n", "1.24.2", "1.26.0", "1.24", "1.26"),
+        ("We use Go\xa0%.", "go.mod", "go %\r", "1.24", "1.26", "1.24", "1.26"),
         ("Use Node.js v%.", ".nvmrc", "v%\n", "20.1.0", "22.3.0", "20", "22"),
         ("Use Python %.", ".python-version", "%\r\n", "3.11", "3.13", "3.11", "3.13"),
         ("Use Python %.", "pyproject.toml", 'requires-python = ">=%"\n', "3.11", "3.13", "3.11", "3.13"),

@@ -56,7 +56,7 @@ class CodeFile:
 
     @cached_property
     def text(self) -> str:
-        return self._content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+        return self._content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n").replace("\r", "\n")
 
     @cached_property
     def packages(self) -> dict[str, set[str]]:

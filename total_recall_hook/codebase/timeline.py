@@ -35,6 +35,8 @@ class Interval(NamedTuple):
     edits: list[FileEdit]
     actor: str
     """Words such as "this commit"."""
+    is_recent: bool = True
+    """Whether it is one of the latest commits, or later still."""
     is_current: bool = False
     """Whether it ends at the present. Its edits then have no `after`, which is to be read from the `Code`."""
 
@@ -63,7 +65,8 @@ def history(code: Code, instructions: Collection[str]) -> list[Interval]:
     for newer, older in pairs:
         is_one = older == newer + 1
         actor = f"commit {commits[newer].name}" if is_one else f"a commit after {commits[older].name}"
-        intervals.append(Interval(commits[older].id, edits.get(commits[newer].id, []), actor))
+        own = edits.get(commits[newer].id, [])
+        intervals.append(Interval(commits[older].id, own, actor, is_recent=older <= _LATEST))
     return intervals
 
 

@@ -58,9 +58,13 @@ def _is_meant(
     context = contexts.at(mention.line, mention.column, len(mention.text))
     if context is None:
         return False
-    is_arbitrary = document.kind is Kind.SKILL or mention.label or isinstance(mention.claim, Dependency)
-    if context.is_sample_code() and is_arbitrary:
-        return False
+    is_skill, is_dependency = document.kind is Kind.SKILL, isinstance(mention.claim, Dependency)
+    if context.is_sample_code() and (is_skill or is_dependency or mention.label):
+        return (
+            False  # Many skills are written for any project, and a sample's stack and values are arbitrary.
+        )
+    if is_dependency and context.role == "prose" and (is_skill or not fate.loss.interval.is_recent):
+        return False  # Prose that has long outlived a dependency is mostly about the product at large.
     return is_relied_on(context, is_new_line=line.strip() not in text_at(fate.loss.interval.start))
 
 

@@ -91,6 +91,7 @@ class MentionFinder:
     def in_line(self, number: int, line: str) -> Iterator[Mention]:
         if len(line) > _LONGEST_LINE:
             return
+        line = line.replace("\N{NO-BREAK SPACE}", " ")
         for token in _TOKEN.finditer(line):
             if len(token[0]) <= _LONGEST_NAME:
                 yield from self._in_token(number, token)
