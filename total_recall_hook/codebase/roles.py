@@ -86,6 +86,11 @@ def may_have_commands(path: str) -> bool:
     return bool(re.search(r"\.(?:sh|ps1|ya?ml|toml|json|ini|cfg|mk)$|(?:^|/)[^./]+$", path))
 
 
+def has_settings(path: str) -> bool:
+    """Return whether a file is named like one that lists environment variables."""
+    return bool(re.search(r"(?i)(?:env|config|settings|compose)[^/]*$", path))
+
+
 def is_manifest(path: str) -> bool:
     """Return whether a file declares dependencies, or the version of a language."""
     return bool(re.fullmatch(_MANIFEST, _manifest_name(path)))
@@ -100,6 +105,12 @@ def skill_name(path: str) -> str | None:
     """Return the name of the skill, command or subagent that a file defines, if it defines one."""
     match = re.search(_SKILL, path) if path[-3:].lower() == ".md" else None
     return match[1] or match[2] if match else None
+
+
+def skill_folder(path: str) -> str:
+    """Return the folder of the skill that a file belongs to, with a final slash, or "" if there is none."""
+    match = re.match(r"(?:.*/)?\.\w+/skills/[^/]+/", path)
+    return match[0] if match else ""
 
 
 def _manifest_name(path: str) -> str:

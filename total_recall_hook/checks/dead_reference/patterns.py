@@ -41,6 +41,8 @@ def dead_pattern(page: Page, mention: Mention) -> DeadReference | None:
             return None
         if is_glob and _may_refill(page, group[0], removal, context):
             return None
+        if _PLACEHOLDER.search(written) and removal.path not in removal.step.likely_renames:
+            return None  # It says where such files go, whether or not there are any.
         if page.had_line(removal.step, mention.line) and (is_import or not context.is_sample_code()):
             fault = "matches no file any more" if is_glob else "names a path that is gone"
             problem = f"`{written}` {fault}: `{removal.path}` {describe_fate(page.history, removal)}."

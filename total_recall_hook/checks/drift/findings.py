@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
-from total_recall_hook.checks.dead_reference.context import ContextReader
+from total_recall_hook.checks.dead_reference.context import ContextReader, ReferenceContext
+from total_recall_hook.checks.drift.evidence import Loss
 from total_recall_hook.checks.drift.mentions import Mention
 from total_recall_hook.checks.drift.names import Dependency, Member
 from total_recall_hook.checks.drift.repairs import certain_edits
 from total_recall_hook.checks.drift.successors import Fate
 from total_recall_hook.checks.drift.wording import is_relied_on
 from total_recall_hook.checks.finding import Finding, Severity
-from total_recall_hook.codebase.syntax import has_name
+from total_recall_hook.codebase.roles import skill_folder
+from total_recall_hook.codebase.syntax import declarations, has_name
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.markdown.document import Document
 
@@ -58,14 +60,23 @@ def _is_meant(
     context = contexts.at(mention.line, mention.column, len(mention.text))
     if context is None:
         return False
-    is_skill, is_dependency = document.kind is Kind.SKILL, isinstance(mention.claim, Dependency)
-    if context.is_sample_code() and (is_skill or is_dependency or mention.label):
-        return (
-            False  # Many skills are written for any project, and a sample's stack and values are arbitrary.
-        )
-    if is_dependency and context.role == "prose" and (is_skill or not fate.loss.interval.is_recent):
-        return False  # Prose that has long outlived a dependency is mostly about the product at large.
+    if not _can_name(document, mention, context, fate.loss):
+        return False
     return is_relied_on(context, is_new_line=line.strip() not in text_at(fate.loss.interval.start))
+
+
+def _can_name(document: Document, mention: Mention, context: ReferenceContext, loss: Loss) -> bool:
+    """Return whether a place can mean the project's own thing, and not just share its name."""
+    if (home := skill_folder(loss.file.path)) and not loss.file.is_skill:
+        return document.path.startswith(home)  # A skill's scripts and data are not the project's code.
+    is_generic = document.kind is Kind.SKILL or bool(skill_folder(document.path))  # Many suit any project.
+    is_dependency = isinstance(mention.claim, Dependency)
+    if context.is_sample_code():
+        lines = (document.lines[number - 1] for number in document.lines_with([mention.text]))
+        is_self_contained = any(mention.text in declarations(line) for line in lines)
+        return not (is_generic or is_self_contained or is_dependency or mention.label)
+    # Prose that has long outlived a dependency is mostly about the product at large.
+    return not (is_dependency and context.role == "prose") or (loss.interval.is_recent and not is_generic)
 
 
 def _dead_name(document: Document, mention: Mention, fate: Fate) -> Finding:

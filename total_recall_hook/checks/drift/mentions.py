@@ -38,6 +38,8 @@ _FILE_OR_PAGE = re.compile(
 )
 _OF_SKILL = re.compile(r"(?i)[`*\"]*+ (?:skill|(?:sub-?)?agent|slash command)")
 _PACKAGE = re.compile(r"(?<![\w-])@?[A-Za-z](?:[-./]?\w){2,}+(?!-)", re.ASCII)
+_LANGUAGES = {"dotnet", "java", "node", "php", "python", "ruby", "rust", "typescript"}
+"""A project can use these without declaring them."""
 
 _TASK_CALL = re.compile(
     rf"(?:^\s*+(?:\$ )?|`|&& )(?:[\w./]++ ){{0,2}}?(?:\./)?(?:bin/)?({'|'.join(TASK_FILES)})w?"
@@ -132,7 +134,7 @@ class MentionFinder:
     def _dependencies(self, number: int, line: str) -> Iterator[Mention]:
         """Yield the packages in a line. A plain word needs a sign that it is a name, such as a capital."""
         for word in _PACKAGE.finditer(line):
-            if canonical(word[0]) in self._packages.names:
+            if canonical(word[0]) in self._packages.names and canonical(word[0]) not in _LANGUAGES:
                 name, before = word[0], line[: word.start()]
                 is_marked = before.endswith(("`", "**")) or before.strip() in ("", "$")
                 if is_marked or is_compound(name) or not name.islower():

@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from total_recall_hook.checks.drift.claim import Claim, Support
 from total_recall_hook.checks.drift.evidence import Loss, earlier_files
+from total_recall_hook.checks.drift.names import Dependency
 from total_recall_hook.checks.drift.values import Value
+from total_recall_hook.codebase import roles
 from total_recall_hook.codebase.code import Code, CodeFile
 from total_recall_hook.codebase.manifests import canonical
 from total_recall_hook.codebase.syntax import LONGEST_LINE, has_name, name_parts, places, without_comment
@@ -36,6 +38,8 @@ def fate_of(code: Code, claim: Claim, loss: Loss, remains: Collection[Support]) 
     if isinstance(claim, Value):
         value = _new_value(code, claim, loss)
         return Fate(loss, value) if value else None
+    if isinstance(claim, Dependency) and _is_in_a_variable(code, claim.name):
+        return None
     comparison = _Comparison(code, claim, loss)
     if (Support.LEFTOVER in remains and loss.file.is_test) or comparison.is_rewritten():
         return None
@@ -43,6 +47,12 @@ def fate_of(code: Code, claim: Claim, loss: Loss, remains: Collection[Support]) 
     name = None if is_package else comparison.new_name()
     is_absence_proof = Support.ALIAS not in remains and not code.is_partial
     return Fate(loss, name) if is_absence_proof or name else None
+
+
+def _is_in_a_variable(code: Code, product: str) -> bool:
+    """Return whether a variable such as `REDIS_URL` shows that a service is in use without its package."""
+    variable = re.compile(rf"(?<![A-Z]){re.escape(product.upper())}_[A-Z]")
+    return any(variable.search(file.text) for file in code.read(list(filter(roles.has_settings, code.paths))))
 
 
 def _new_value(code: Code, claim: Value, loss: Loss) -> Successor | None:
