@@ -300,3 +300,31 @@ def test_a_skill_keeps_the_name_in_its_front_matter(repo):
 )
 def test_a_negation_that_protects_a_name_is_no_ban(repo, text):
     assert len(after(repo, text, {"app.py": HASHER}, {"app.py": OTHER})) == 1
+
+
+def test_a_file_that_git_now_ignores_may_still_be_there(repo):
+    assert (
+        after(repo, USES_HASHER, {"tools/a.py": HASHER}, {"tools/a.py": None, ".gitignore": "tools/\n"}) == []
+    )
+
+
+def test_a_service_that_keeps_its_variable_outlives_its_package(repo):
+    before = {"Gemfile": 'gem "supabase"', "db.rb": 'connect(ENV["SUPABASE_URL"])'}
+    assert after(repo, "The data is in Supabase.", before, {"Gemfile": 'gem "pg"'}) == []
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "path", "code"),
+    [
+        ("CLAUDE.md", USES_HASHER, ".claude/skills/tips/sample.py", HASHER),
+        ("CLAUDE.md", f"```python\n{HASHER}```", "app.py", HASHER),
+        ("web/CLAUDE.md", "```python\nhash_password(x)\n```", "api/app.py", HASHER),
+        ("CLAUDE.md", "| Kind | Example |\n|---|---|\n| verb | `hash_password` |", "app.py", HASHER),
+        ("CLAUDE.md", "Export PYPI_TOKEN.", "ci.yml", "PYPI_TOKEN: ${{ secrets.PYPI_TOKEN }}\n"),
+        ("CLAUDE.md", "Write it in Python.", "pyproject.toml", 'requires-python = ">=3.11"\n'),
+        (".claude/skills/tune/SKILL.md", "Set `TORCH_HOME`.", "app.py", 'env["TORCH_HOME"] = x\n'),
+        (".claude/skills/tune/SKILL.md", "Install `torch`.", "requirements.txt", "torch==2\n"),
+    ],
+)
+def test_a_place_that_only_shares_a_name_with_the_code_is_left_alone(repo, file, text, path, code):
+    assert after(repo, text, {path: code}, {path: "\n"}, file=file) == []

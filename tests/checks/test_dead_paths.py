@@ -285,3 +285,22 @@ def test_a_near_miss_of_a_real_file(repo):
     [finding] = findings(repo)
     assert (finding["line"], finding["fixable"]) == (1, False)
     assert finding["message"] == "`docker-compose.yml` does not exist, but `docker-compose.yaml` does."
+
+
+def test_a_line_that_the_removing_commit_wrote_is_about_the_removal(repo):
+    repo.commit({"CLAUDE.md": "Plugins are in `src/plugins/`.\n", **sources("src/plugins/a.py")})
+    remove(repo, "src/plugins")
+    repo.commit({"CLAUDE.md": "We own no `src/plugins/` layer.\n\nPlugins are in `src/plugins/`.\n"})
+    assert [finding["line"] for finding in findings(repo)] == [3]
+
+
+@pytest.mark.parametrize("text", ["Use nouns, e.g. `ui/Chat/Chat.vue`.", "Write to `ui/<name>/Chat.vue`."])
+def test_an_example_or_a_template_outlives_its_last_file(repo, text):
+    assert after_losing(repo, text, "ui/Chat/Chat.vue") == []
+
+
+@pytest.mark.parametrize(("key", "expected"), [("", 2), ("license: MIT\n", 0)])
+def test_the_broken_links_of_another_projects_skill_are_left_to_it(repo, key, expected):
+    skill = f"---\nname: mail\ndescription: Send mail.\n{key}---\n\n[Logs](logs.md), [caps](#caps)\n"
+    repo.commit({".claude/skills/mail/SKILL.md": skill})
+    assert len(findings(repo)) == expected

@@ -12,7 +12,7 @@ MARKS = '-- / /api :id {id} :: . : = ` ` " ( ) @ # * \u00e9 \u4e0a'
 PIECES = [*WORDS.split(), *MARKS.split(), " ", " ", " = "]
 LINES = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 PATHS = st.sampled_from(["a.py", "package.json", "Taskfile.yml", "tests/a.py", ".nvmrc", "Dockerfile"])
-FINDER = MentionFinder("", Packages({"node"}, set()), is_skill=False)
+FINDER = MentionFinder("", Packages({"node"}, set()), is_generic=False)
 
 
 @settings(max_examples=200)

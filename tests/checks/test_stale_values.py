@@ -161,3 +161,8 @@ def test_a_formatter_does_not_hide_a_changed_value(repo):
 def test_a_line_that_names_a_folder_may_mean_its_version(repo):
     others = {"apps/billing/.nvmrc": "16\n"}
     assert changed(repo, "The billing app uses Node 16.", ".nvmrc", "%\n", "16", "22", others) == []
+
+
+@pytest.mark.parametrize(("new", "expected"), [("1.24.9", 0), ("1.25.0", 1)])
+def test_a_patch_release_is_not_worth_an_edit(repo, new, expected):
+    assert len(changed(repo, "We use Go 1.24.1.", "go.mod", "go %\n", "1.24.1", new)) == expected

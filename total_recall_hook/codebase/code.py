@@ -167,10 +167,13 @@ class Code:
         entries = (self.entries[path] for path in self.paths if path in self.entries) if lacking else ()
         return sum(entry.blob in lacking for entry in entries) > _MOST_LACKING * len(self.paths)
 
-    def is_unreadable(self, path: str) -> bool:
-        """Return whether a file is there, but is too large, binary, in a submodule or not in the clone."""
-        if path not in self.entries or roles.skill_name(path):
-            return not self.entries.submodules.isdisjoint(path_prefixes(path))
+    def is_hidden(self, path: str) -> bool:
+        """Return whether a file may be there unread: ignored, in a submodule, large, binary or unfetched."""
+        if path not in self.entries:
+            in_submodule = not self.entries.submodules.isdisjoint(path_prefixes(path))
+            return in_submodule or bool(self.blobs.repo.ignored([path]))
+        if roles.skill_name(path):
+            return False
         return not next(self.read([path])).text and self.blobs.sizes.get(self.entries[path].blob) != 0
 
     def read(self, paths: Collection[str]) -> Iterator[CodeFile]:

@@ -86,11 +86,6 @@ def may_have_commands(path: str) -> bool:
     return bool(re.search(r"\.(?:sh|ps1|ya?ml|toml|json|ini|cfg|mk)$|(?:^|/)[^./]+$", path))
 
 
-def has_settings(path: str) -> bool:
-    """Return whether a file is named like one that lists environment variables."""
-    return bool(re.search(r"(?i)(?:env|config|settings|compose)[^/]*$", path))
-
-
 def is_manifest(path: str) -> bool:
     """Return whether a file declares dependencies, or the version of a language."""
     return bool(re.fullmatch(_MANIFEST, _manifest_name(path)))

@@ -50,7 +50,7 @@ _KEYS = (
     r"^\s++([A-Z]\w*+)(?:\(\w[^()]*+\),| \{|,)$",  # A variant of an enum.
     r"""["'](?:(?:GET|POST|PUT|PATCH|DELETE) )?((?:[@/]|--)?\w[^\s"']*+)["']""",
     r"^\s*+(?:- )?(?:\w*name|id|job|stage): ([\w-]++)$",
-    r"(?:\$\{?|[Ee]nv\.|secrets\.|vars\.)([A-Z]\w*+)",
+    r"(?:\$\{?|[Ee]nv\.)([A-Z]\w*+)",
     r"(?:^\s*+|\| ?)(--\w[\w-]*+)(?:=\*)?(?: ?\| ?-\w)?\)",  # A branch of a shell script's `case`.
 )
 

@@ -58,6 +58,8 @@ _EXAMPLE = re.compile(
     r"|(?:pascal|camel)case|ejemplo|exemplo|exemple|beispiel|z\. ?b\.|например)|例|如|예:|예시",
     re.IGNORECASE,
 )
+_FOR_EXAMPLE = re.compile(r"(?i)\b(?:e\.g|for (?:example|instance)|such as|like)\b")
+_EXAMPLE_COLUMN = re.compile(r"(?i)\| *+examples? *+\|")
 _GONE_HEADING = re.compile(
     r"(?:^\W*+|[(\u2014:] ?)(?:removed|deleted|retired|deprecated)\b"
     r"|\b(?:removed|deleted|retired|deprecated)\W*+$",
@@ -133,6 +135,10 @@ class ReferenceContext:
 
     def is_example(self) -> bool:
         return bool(_EXAMPLE.search(" ".join((*self.headings[-1:], self.lead, self.before))))
+
+    def is_given_as_example(self) -> bool:
+        """Return whether the sentence itself, or the head of its table, calls the target an example."""
+        return bool(_FOR_EXAMPLE.search(self.before) or _EXAMPLE_COLUMN.search(self.lead))
 
     def _is_about_target(self, remark: re.Match[str]) -> bool:
         place = len(self.before)

@@ -99,12 +99,12 @@ class Step:
         ]
         unread = [old for old in unproven[:_MOST_COMPARED] if old not in self._is_same]
         befores = read_files(self.repo, [(self.parents[0], old) for old in unread])
-        afters = self._read_after([pairs[old] for old in unread])
+        afters = self.read_after([pairs[old] for old in unread])
         for old, before, after in zip(unread, befores, afters, strict=True):
             self._is_same[old] = bool(before and after and is_same_file(old, before, pairs[old], after))
         return {old: new for old, new in pairs.items() if self._is_same.get(old, True)}
 
-    def _read_after(self, paths: Collection[str]) -> list[bytes | None]:
+    def read_after(self, paths: Collection[str]) -> list[bytes | None]:
         """Return what each file held after this step, or None where this clone cannot tell."""
         if isinstance(self.source, Commit):
             return read_files(self.repo, [(self.source.id, path) for path in paths])

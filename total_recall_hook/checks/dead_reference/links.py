@@ -101,6 +101,8 @@ def _dead_anchor(page: Page, link: Link, path: str, file: str) -> DeadReference 
     context = page.contexts.at(link.line, link.column, len(link.target))
     if context is None or context.role != "prose" or context.says_gone() or context.is_example():
         return None
+    if page.is_installed or (not path and page.document.lines[link.line - 1].startswith(">")):
+        return None  # A quotation keeps the anchors of its source.
     where = f"`{real}`" if path else "this file"
     return DeadReference(link.line, key, f"`{link.target}` names no heading of {where}.")
 
@@ -185,7 +187,11 @@ def _never_existed(page: Page, target: _FileLink, context: ReferenceContext) -> 
     is_planned = context.may_be_planned() or (context.is_in_task() and not is_markdown(key))
     if (is_planned or context.is_example()) and not stands_alone:
         return None
-    if is_placeholder(target.path, surely=stands_alone) or not _names_project_file(page, target):
+    if (
+        is_placeholder(target.path, surely=stands_alone)
+        or page.is_installed
+        or not _names_project_file(page, target)
+    ):
         return None
     if meant := next(filter(page.files.has, paths), None):
         problem = f"The import `{link.target}` loads nothing, as it is read from this file's folder."

@@ -12,7 +12,9 @@ from total_recall_hook.checks.certainty import Rename
 from total_recall_hook.checks.dead_reference.history import PathHistory, Removal, Step
 from total_recall_hook.checks.finding import Edit
 from total_recall_hook.checks.view import View
+from total_recall_hook.codebase.roles import skill_folder
 from total_recall_hook.files import path_prefixes
+from total_recall_hook.git.history import Commit
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.markdown.mentions import Mention
 
@@ -161,7 +163,26 @@ class Page:
 
     def is_excused(self, context: "ReferenceContext", step: Step, line: int) -> bool:
         """Return whether the author knew of a removal. In an older line, only adjacent words count."""
-        return context.says_gone() or (context.mentions_loss() and not self.had_line(step, line))
+        if context.says_gone():
+            return True
+        return not self.had_line(step, line) and (context.mentions_loss() or self._came_with(step, line))
+
+    def _came_with(self, step: Step, line: int) -> bool:
+        """Return whether the commit of a removal also wrote a line, in a file that was there before."""
+        after = step.read_after([self.document.path])[0] or b""
+        was_written = self.document.lines[line - 1].strip() in after.decode(errors="replace")
+        return (
+            was_written
+            and isinstance(step.source, Commit)
+            and bool(self.history.text_before(step, self.document))
+        )
+
+    @cached_property
+    def is_installed(self) -> bool:
+        """Whether it is part of a skill with a licence of its own, and so is another project's to correct."""
+        folder = skill_folder(self.document.path)
+        skill = self.view.texts.one(f"{folder}SKILL.md") if folder else None
+        return bool(skill and re.search(r"(?m)^license:", skill.text.partition("\n---")[0]))
 
     def tells_of_move(self, step: Step, old: str, new: str, line: int) -> bool:
         """Return whether a line is like "not `old` but `new`", which a repair would turn into nonsense."""

@@ -120,6 +120,8 @@ def _dead_path(page: Page, mention: Mention) -> DeadReference | None:
     is_label = _is_label(page, mention)
     new = page.history.destination(removal) if len(removals) == 1 else None
     if new is None:
+        if context.is_given_as_example():
+            return None  # It still shows what it was meant to.
         problem = f"{subject} {page.history.describe_loss(removal)}."
         return DeadReference(mention.line, key, problem, paths, is_label=is_label)
 

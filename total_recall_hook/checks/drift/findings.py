@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from total_recall_hook.checks.dead_reference.context import ContextReader, ReferenceContext
 from total_recall_hook.checks.drift.evidence import Loss
-from total_recall_hook.checks.drift.mentions import Mention
+from total_recall_hook.checks.drift.mentions import Mention, is_generic
 from total_recall_hook.checks.drift.names import Dependency, Member
 from total_recall_hook.checks.drift.repairs import certain_edits
 from total_recall_hook.checks.drift.successors import Fate
@@ -13,14 +13,16 @@ from total_recall_hook.checks.drift.wording import is_relied_on
 from total_recall_hook.checks.finding import Finding, Severity
 from total_recall_hook.codebase.roles import skill_folder
 from total_recall_hook.codebase.syntax import declarations, has_name
-from total_recall_hook.config.settings import Kind
 from total_recall_hook.markdown.document import Document
 
 
 def findings_in(
-    document: Document, fates: Mapping[Mention, Fate], text_at: Callable[[str], str]
+    document: Document, folder: str, fates: Mapping[Mention, Fate], text_at: Callable[[str], str]
 ) -> Iterator[Finding]:
-    """Yield a finding for each name or value on a line. `text_at` gives the file's text at a commit."""
+    """Yield a finding for each name or value on a line.
+
+    The file governs `folder`, and `text_at` gives its text at a commit.
+    """
     stood = [m for m, fate in fates.items() if says(text_at(fate.loss.interval.start), m, m.text)]
     if not stood:
         return
@@ -31,7 +33,7 @@ def findings_in(
     for mention in sorted(stood, key=lambda mention: isinstance(mention.claim, Member)):
         fate = fates[mention]
         cells = {(mention.line, mention.column + offset) for offset in range(len(mention.text))}
-        if taken.isdisjoint(cells) and _is_meant(document, contexts, mention, fate, text_at):
+        if taken.isdisjoint(cells) and _is_meant(document, folder, contexts, mention, fate, text_at):
             meant[mention] = fate
             taken |= cells
     edits = certain_edits(document, contexts, meant)
@@ -52,7 +54,12 @@ def says(text: str, mention: Mention, words: str) -> bool:
 
 
 def _is_meant(
-    document: Document, contexts: ContextReader, mention: Mention, fate: Fate, text_at: Callable[[str], str]
+    document: Document,
+    folder: str,
+    contexts: ContextReader,
+    mention: Mention,
+    fate: Fate,
+    text_at: Callable[[str], str],
 ) -> bool:
     line = document.lines[mention.line - 1]
     if mention.label and fate.successor and says(line, mention, fate.successor.text):
@@ -60,23 +67,29 @@ def _is_meant(
     context = contexts.at(mention.line, mention.column, len(mention.text))
     if context is None:
         return False
-    if not _can_name(document, mention, context, fate.loss):
+    if not _can_name(document, folder, mention, context, fate.loss):
         return False
     return is_relied_on(context, is_new_line=line.strip() not in text_at(fate.loss.interval.start))
 
 
-def _can_name(document: Document, mention: Mention, context: ReferenceContext, loss: Loss) -> bool:
+def _can_name(
+    document: Document, folder: str, mention: Mention, context: ReferenceContext, loss: Loss
+) -> bool:
     """Return whether a place can mean the project's own thing, and not just share its name."""
     if (home := skill_folder(loss.file.path)) and not loss.file.is_skill:
         return document.path.startswith(home)  # A skill's scripts and data are not the project's code.
-    is_generic = document.kind is Kind.SKILL or bool(skill_folder(document.path))  # Many suit any project.
-    is_dependency = isinstance(mention.claim, Dependency)
+    if isinstance(mention.claim, Dependency):
+        # Prose that has long outlived a dependency is mostly about the product at large.
+        is_named = context.role != "prose" or loss.interval.is_recent
+        return is_named and not context.is_sample_code() and not is_generic(document)
+    if context.role == "fence" and mention.label:
+        return not context.is_sample_code() and not is_generic(document)
     if context.is_sample_code():
         lines = (document.lines[number - 1] for number in document.lines_with([mention.text]))
         is_self_contained = any(mention.text in declarations(line) for line in lines)
-        return not (is_generic or is_self_contained or is_dependency or mention.label)
-    # Prose that has long outlived a dependency is mostly about the product at large.
-    return not (is_dependency and context.role == "prose") or (loss.interval.is_recent and not is_generic)
+        is_own_package = loss.file.path.startswith(folder)
+        return is_own_package and not is_self_contained and not is_generic(document)
+    return True
 
 
 def _dead_name(document: Document, mention: Mention, fate: Fate) -> Finding:

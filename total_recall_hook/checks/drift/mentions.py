@@ -10,8 +10,10 @@ from total_recall_hook.checks.drift.names import Dependency, Member, Option, Rou
 from total_recall_hook.checks.drift.values import Port, Reach, Value, Version
 from total_recall_hook.checks.runners import RUNNERS
 from total_recall_hook.codebase.manifests import VERSION, canonical
-from total_recall_hook.codebase.roles import TASK_FILES
+from total_recall_hook.codebase.roles import TASK_FILES, skill_folder
 from total_recall_hook.codebase.syntax import VALUE, is_compound
+from total_recall_hook.config.settings import Kind
+from total_recall_hook.markdown.document import Document
 
 _LONGEST_LINE = 5000
 _LONGEST_NAME = 200
@@ -84,11 +86,16 @@ class Packages(NamedTuple):
     """The lower-case names of the folders that have a manifest of their own."""
 
 
+def is_generic(document: Document) -> bool:
+    """Return whether a file is a skill or a part of one. Many suit any project, so they need more proof."""
+    return document.kind is Kind.SKILL or bool(skill_folder(document.path))
+
+
 class MentionFinder:
     """Reads the lines of one file, which governs `folder`."""
 
-    def __init__(self, folder: str, packages: Packages, *, is_skill: bool) -> None:
-        self._folder, self._packages, self._is_skill = folder, packages, is_skill
+    def __init__(self, folder: str, packages: Packages, *, is_generic: bool) -> None:
+        self._folder, self._packages, self._is_generic = folder, packages, is_generic
 
     def in_line(self, number: int, line: str) -> Iterator[Mention]:
         if len(line) > _LONGEST_LINE:
@@ -122,9 +129,8 @@ class MentionFinder:
             yield Mention(number, start, text, Skill(text))
         if (_OTHER_PROGRAM if text.startswith("--") else _SCRIPT_CALL).search(before):
             return
-        # Many skills are written for any project, so their names need stronger proof.
         is_code = in_span or is_program
-        for offset, claim in _names(text, is_code=is_code, may_be_key=is_code and not self._is_skill):
+        for offset, claim in _names(text, is_code=is_code, is_generic=self._is_generic):
             yield Mention(number, start + offset, claim.name, claim)
             value = _QUOTED_VALUE.match(line, start + offset + len(claim.name))
             if value and (is_compound(claim.name) or "`" not in value[0]):
@@ -155,8 +161,9 @@ class MentionFinder:
 
 
 @cache
-def _names(token: str, *, is_code: bool, may_be_key: bool) -> list[tuple[int, Claim]]:
+def _names(token: str, *, is_code: bool, is_generic: bool) -> list[tuple[int, Claim]]:
     """Return the claims that a token makes, with their offsets in it. A path makes none."""
+    may_be_key = is_code and not is_generic
     if token.startswith("--"):
         return [(option.start(), Option(option[0])) for option in re.finditer(r"--[\w-]+", token)]
     if _FILE_OR_PAGE.search(token) or _NOT_OWN.fullmatch(token):
@@ -170,7 +177,7 @@ def _names(token: str, *, is_code: bool, may_be_key: bool) -> list[tuple[int, Cl
         return [(0, Symbol(token, may_be_key or is_numbered))] if is_code or is_numbered else []
     parts = list(_IDENTIFIER.finditer(token))
     found: list[tuple[int, Claim]] = [
-        (part.start(), Symbol(part[0], may_be_key or bool(_CONSTANT.fullmatch(part[0]))))
+        (part.start(), Symbol(part[0], may_be_key or (not is_generic and bool(_CONSTANT.fullmatch(part[0])))))
         for part in parts
         if is_code or is_compound(part[0])
     ]

@@ -62,7 +62,7 @@ class Symbol(Claim):
     def is_defined_by(self, file: CodeFile, line: CodeLine) -> bool:
         if not is_compound(self.name):  # A field with a plain name is too easily another thing.
             names = declarations(line.code) if _TYPE_OR_FUNCTION.search(line.code) else []
-        elif self.may_be_key and not file.is_test:
+        elif self.may_be_key and not file.is_test and "secrets." not in line.code:  # CI only passes those on.
             names = definitions(line.code)
         else:
             names = declarations(line.code)

@@ -7,7 +7,7 @@ from functools import cache, partial
 from total_recall_hook.checks.drift.claim import Claim
 from total_recall_hook.checks.drift.evidence import earlier_files, losses, unsupported
 from total_recall_hook.checks.drift.findings import findings_in, says
-from total_recall_hook.checks.drift.mentions import Mention, MentionFinder, Packages
+from total_recall_hook.checks.drift.mentions import Mention, MentionFinder, Packages, is_generic
 from total_recall_hook.checks.drift.names import Symbol
 from total_recall_hook.checks.drift.successors import fate_of
 from total_recall_hook.checks.drift.values import Reach, Version
@@ -18,7 +18,6 @@ from total_recall_hook.codebase import roles, timeline
 from total_recall_hook.codebase.code import Code
 from total_recall_hook.codebase.syntax import is_compound
 from total_recall_hook.codebase.timeline import Interval
-from total_recall_hook.config.settings import Kind
 from total_recall_hook.errors import BadFileError
 from total_recall_hook.git.filters import checked_out
 from total_recall_hook.git.history import SHALLOW_NOTICE, read_files
@@ -64,7 +63,8 @@ def find(view: View) -> Iterator[Finding]:
         wanted = fates.keys() if document in in_full else fates.keys() & caused.keys()
         dead = {mention: fates[mention.claim] for mention in own if mention.claim in wanted}
         with suppress(BadFileError):  # `unreadable` reports a file that is past the parser's limits.
-            yield from findings_in(document, dead, cache(partial(_text_at, view, document)))
+            text_at = cache(partial(_text_at, view, document))
+            yield from findings_in(document, view.loading.folder(document.path), dead, text_at)
 
 
 def _packages(view: View, code: Code, intervals: Sequence[Interval]) -> Packages:
@@ -81,7 +81,7 @@ def _mentions(view: View, packages: Packages) -> _Mentions:
     names = lost_names(view.change, view.discovery) if view.change and view.committing else None
     found: _Mentions = {}
     for path, document in view.checked_texts.items():
-        finder = MentionFinder(view.loading.folder(path), packages, is_skill=document.kind is Kind.SKILL)
+        finder = MentionFinder(view.loading.folder(path), packages, is_generic=is_generic(document))
         numbers = range(1, len(document.lines) + 1) if names is None else sorted(document.lines_with(names))
         found[document] = [m for n in numbers for m in finder.in_line(n, document.lines[n - 1])]
     return found

@@ -11,7 +11,6 @@ from total_recall_hook.checks.drift.claim import Claim, Support
 from total_recall_hook.checks.drift.evidence import Loss, earlier_files
 from total_recall_hook.checks.drift.names import Dependency
 from total_recall_hook.checks.drift.values import Value
-from total_recall_hook.codebase import roles
 from total_recall_hook.codebase.code import Code, CodeFile
 from total_recall_hook.codebase.manifests import canonical
 from total_recall_hook.codebase.syntax import LONGEST_LINE, has_name, name_parts, places, without_comment
@@ -33,7 +32,7 @@ class Fate(NamedTuple):
 
 def fate_of(code: Code, claim: Claim, loss: Loss, remains: Collection[Support]) -> Fate | None:
     """Return what became of a claim of which only `remains` are left, or None if it may still be true."""
-    if code.is_unreadable(loss.file.path):
+    if code.is_hidden(loss.file.path):
         return None
     if isinstance(claim, Value):
         value = _new_value(code, claim, loss)
@@ -52,7 +51,7 @@ def fate_of(code: Code, claim: Claim, loss: Loss, remains: Collection[Support]) 
 def _is_in_a_variable(code: Code, product: str) -> bool:
     """Return whether a variable such as `REDIS_URL` shows that a service is in use without its package."""
     variable = re.compile(rf"(?<![A-Z]){re.escape(product.upper())}_[A-Z]")
-    return any(variable.search(file.text) for file in code.read(list(filter(roles.has_settings, code.paths))))
+    return any(variable.search(file.text) for file in code.read(code.paths))
 
 
 def _new_value(code: Code, claim: Value, loss: Loss) -> Successor | None:

@@ -137,7 +137,8 @@ class Version(Value):
         length = len(self.value.split("."))
         gained = self._versions(after) - self._versions(before)
         others = (version.rstrip("+") for version in gained if not admits(version, self.value))
-        return {".".join(version.split(".")[:length]): True for version in others}
+        series = ".".join(self.value.split(".")[:2])  # A patch release is not worth an edit.
+        return {".".join(new.split(".")[:length]): True for new in others if not is_within(new, series)}
 
     def _versions(self, file: CodeFile) -> set[str]:
         if self.name not in file.packages or file.is_test:

@@ -18,8 +18,6 @@ _BAN_ABOVE = re.compile(
 )
 _LONGEST_BAN_HEADING = 3
 """A heading with more words, such as "Never skip the tests", is a rule and not a list of bans."""
-_EXAMPLE = re.compile(r"(?i)\b(?:e\.g|for (?:example|instance)|such as|like)\b")
-_EXAMPLE_COLUMN = re.compile(r"(?i)\| *+examples? *+\|")
 _ON_THE_PAST = re.compile(r"(?i)\b(?:supersede|historical|originally|formerly|previously|(?:issue|PR) #\d)")
 
 
@@ -32,9 +30,7 @@ def is_relied_on(context: ReferenceContext, *, is_new_line: bool) -> bool:
         return False
     if is_new_line and (context.mentions_loss() or context.is_doubtful()):
         return False
-    return not (_EXAMPLE.search(context.before) or _EXAMPLE_COLUMN.search(context.lead)) and not _is_banned(
-        context
-    )
+    return not context.is_given_as_example() and not _is_banned(context)
 
 
 def _is_banned(context: ReferenceContext) -> bool:
