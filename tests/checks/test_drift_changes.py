@@ -96,14 +96,18 @@ def test_an_old_loss_is_found_from_when_the_line_was_written(project):
     ]
 
 
-def test_prose_that_has_long_outlived_a_dependency_is_left_alone(repo):
-    repo.commit(
-        {"CLAUDE.md": "We test with Playwright.\n\nRun `playwright`.\n", "Gemfile": 'gem "playwright"'}
-    )
-    repo.commit({"Gemfile": 'gem "rails"'})
-    assert [finding["line"] for finding in findings(repo)] == [1, 3]
-    pass_time(repo, 35)
-    assert [finding["line"] for finding in findings(repo)] == [3]
+def test_long_after_a_loss_only_the_clearest_mentions_remain(repo):
+    lines = [
+        "Call `hash_password`.",
+        "Call hash_password.",
+        "Old code has `hash_password` in it.",
+        "Tune `pool_size`.",
+    ]
+    repo.commit({"CLAUDE.md": "\n\n".join(lines), "app.py": HASHER, "db.yaml": "pool_size: big\n"})
+    repo.commit({"app.py": "", "db.yaml": ""})
+    assert [finding["line"] for finding in findings(repo)] == [1, 3, 5, 7]
+    pass_time(repo, 10)
+    assert [finding["line"] for finding in findings(repo)] == [1]
 
 
 def test_a_name_that_has_gone_in_its_turn_is_not_suggested(project):

@@ -17,6 +17,7 @@ from total_recall_hook.git.repo import Repo
 
 _LATEST = 30
 """This many of the latest commits are all kept."""
+_RECENT = 10
 _DEPTH = 5000
 """No more commits than this are looked at, along first parents."""
 
@@ -36,7 +37,7 @@ class Interval(NamedTuple):
     actor: str
     """Words such as "this commit"."""
     is_recent: bool = True
-    """Whether it is one of the latest commits, or later still."""
+    """Whether it is one of the last `_RECENT` commits, or later still."""
     is_current: bool = False
     """Whether it ends at the present. Its edits then have no `after`, which is to be read from the `Code`."""
 
@@ -66,7 +67,7 @@ def history(code: Code, instructions: Collection[str]) -> list[Interval]:
         is_one = older == newer + 1
         actor = f"commit {commits[newer].name}" if is_one else f"a commit after {commits[older].name}"
         own = edits.get(commits[newer].id, [])
-        intervals.append(Interval(commits[older].id, own, actor, is_recent=older <= _LATEST))
+        intervals.append(Interval(commits[older].id, own, actor, is_recent=older <= _RECENT))
     return intervals
 
 

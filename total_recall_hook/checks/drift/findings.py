@@ -6,7 +6,7 @@ from dataclasses import replace
 from total_recall_hook.checks.dead_reference.context import ContextReader, ReferenceContext
 from total_recall_hook.checks.drift.evidence import Loss
 from total_recall_hook.checks.drift.mentions import Mention, is_generic
-from total_recall_hook.checks.drift.names import Dependency, Member
+from total_recall_hook.checks.drift.names import Dependency, Member, Option, Symbol, Task
 from total_recall_hook.checks.drift.repairs import certain_edits
 from total_recall_hook.checks.drift.successors import Fate
 from total_recall_hook.checks.drift.wording import is_relied_on
@@ -69,7 +69,26 @@ def _is_meant(
         return False
     if not _can_name(document, folder, mention, context, fate.loss):
         return False
-    return is_relied_on(context, is_new_line=line.strip() not in text_at(fate.loss.interval.start))
+    is_new_line = line.strip() not in text_at(fate.loss.interval.start)
+    is_old_name = not (fate.loss.interval.is_recent or mention.label)
+    if is_old_name and (is_new_line or not _is_clear(mention, context, fate.loss)):
+        return False
+    return is_relied_on(context, is_new_line=is_new_line)
+
+
+def _is_clear(mention: Mention, context: ReferenceContext, loss: Loss) -> bool:
+    """Return whether a mention is worth reporting long after its loss.
+
+    What a team has left standing that long is often an illustration, an anecdote or another tool's name.
+    """
+    claim = mention.claim
+    is_code = context.role == "span" or (context.role == "fence" and isinstance(claim, Option | Task))
+    is_lone_key = (
+        isinstance(claim, Symbol)
+        and len(loss.users) < 2
+        and not replace(claim, may_be_key=False).was_true(loss.file)
+    )
+    return is_code and not (is_lone_key or context.is_example() or context.is_doubtful())
 
 
 def _can_name(
@@ -79,9 +98,7 @@ def _can_name(
     if (home := skill_folder(loss.file.path)) and not loss.file.is_skill:
         return document.path.startswith(home)  # A skill's scripts and data are not the project's code.
     if isinstance(mention.claim, Dependency):
-        # Prose that has long outlived a dependency is mostly about the product at large.
-        is_named = context.role != "prose" or loss.interval.is_recent
-        return is_named and not context.is_sample_code() and not is_generic(document)
+        return not context.is_sample_code() and not is_generic(document)
     if context.role == "fence" and mention.label:
         return not context.is_sample_code() and not is_generic(document)
     if context.is_sample_code():
