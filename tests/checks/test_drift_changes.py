@@ -107,7 +107,7 @@ def test_long_after_a_loss_only_the_clearest_mentions_remain(repo):
     repo.commit({"app.py": "", "db.yaml": ""})
     assert [finding["line"] for finding in findings(repo)] == [1, 3, 5, 7]
     pass_time(repo, 10)
-    assert [finding["line"] for finding in findings(repo)] == [1]
+    assert [(finding["line"], finding["severity"]) for finding in findings(repo)] == [(1, "note")]
 
 
 def test_a_name_that_has_gone_in_its_turn_is_not_suggested(project):

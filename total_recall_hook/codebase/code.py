@@ -17,6 +17,7 @@ from total_recall_hook.snapshots.tree import Tree
 
 _MOST_LACKING = 0.02
 """A clone that leaves out only its largest files lacks a smaller share of the code than this."""
+_VARIABLE_PREFIX = re.compile(r"[A-Z](?<![A-Z]{2})[A-Z]++(?=_[A-Z])")
 _NAME_KEY = re.compile(rb"(?m)^name:.*")
 _MOST_PLACES = 500
 """After so many places in one file, a name is taken to be in use there."""
@@ -159,6 +160,11 @@ class Code:
         """The names of all files and folders, with and without their extensions."""
         parts = set("/".join((*self.entries, *self.entries.submodules, *self.unstaged)).split("/"))
         return parts | {part.rpartition(".")[0] for part in parts}
+
+    @cached_property
+    def variable_prefixes(self) -> set[str]:
+        """The words before an underscore in upper-case names, such as "REDIS" for `REDIS_URL`."""
+        return {word for file in self.read(self.paths) for word in _VARIABLE_PREFIX.findall(file.text)}
 
     @cached_property
     def is_partial(self) -> bool:

@@ -117,7 +117,8 @@ def _dead_name(document: Document, mention: Mention, fate: Fate) -> Finding:
     else:
         guess = f", perhaps in favour of `{successor.text}`" if successor else ""
         problem = f"{actor} remove{ending} `{mention.text}` from {file.path}{guess}."
-    finding = Finding("dead-name", Severity.WARNING, document.path, problem, line=mention.line)
+    severity = Severity.WARNING if interval.is_recent else Severity.NOTE
+    finding = Finding("dead-name", severity, document.path, problem, line=mention.line)
     return replace(finding, key=mention.text, cause=f"{interval.start} {file.path}")
 
 

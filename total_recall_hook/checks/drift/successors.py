@@ -37,8 +37,8 @@ def fate_of(code: Code, claim: Claim, loss: Loss, remains: Collection[Support]) 
     if isinstance(claim, Value):
         value = _new_value(code, claim, loss)
         return Fate(loss, value) if value else None
-    if isinstance(claim, Dependency) and _is_in_a_variable(code, claim.name):
-        return None
+    if isinstance(claim, Dependency) and claim.name.upper() in code.variable_prefixes:
+        return None  # A service can be in use without its package.
     comparison = _Comparison(code, claim, loss)
     if (Support.LEFTOVER in remains and loss.file.is_test) or comparison.is_rewritten():
         return None
@@ -46,12 +46,6 @@ def fate_of(code: Code, claim: Claim, loss: Loss, remains: Collection[Support]) 
     name = None if is_package else comparison.new_name()
     is_absence_proof = Support.ALIAS not in remains and not code.is_partial
     return Fate(loss, name) if is_absence_proof or name else None
-
-
-def _is_in_a_variable(code: Code, product: str) -> bool:
-    """Return whether a variable such as `REDIS_URL` shows that a service is in use without its package."""
-    variable = re.compile(rf"(?<![A-Z]){re.escape(product.upper())}_[A-Z]")
-    return any(variable.search(file.text) for file in code.read(code.paths))
 
 
 def _new_value(code: Code, claim: Value, loss: Loss) -> Successor | None:
