@@ -13,7 +13,14 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 
 from total_recall_hook.agents.agent import Locator, Source
-from total_recall_hook.agents.kinds import PROSE, is_left_out, is_prose, is_specimen, kind_of, may_have_kind
+from total_recall_hook.agents.kinds import (
+    PROSE_PATHSPECS,
+    is_left_out,
+    is_prose,
+    is_specimen,
+    kind_of,
+    may_have_kind,
+)
 from total_recall_hook.agents.known import AGENTS, ANY_SOURCE, SETTINGS_FILES
 from total_recall_hook.config.settings import Config, Kind, matches
 from total_recall_hook.files import path_prefixes, relative_to
@@ -92,14 +99,13 @@ class Discovery:
             return True
         any_name = "|".join(sorted(names))
         any_ending = "|".join(sorted({posixpath.splitext(name)[1] for name in names}))
-        prose = (f":(icase)*{ending}" for ending in (*PROSE, "rules"))
         linked = [
             f":(literal){target}"
             for link, target in self.tree.links.items()
             if target and (is_prose(link) or link in SETTINGS_FILES)
         ]
         return self.tree.repo.has_match(
-            (rf"(@|file:)([^ ]|\\ )*({any_name})", "--", *prose, *linked),
+            (rf"(@|file:)([^ ]|\\ )*({any_name})", "--", *PROSE_PATHSPECS, *linked),
             (rf'{any_name}|\*({any_ending})?"', "--", *SETTINGS_FILES, *linked),
         )
 

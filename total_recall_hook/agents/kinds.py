@@ -11,6 +11,8 @@ from total_recall_hook.text.records import is_changelog
 
 MARKDOWN = (".md", ".mdc", ".mdx", ".markdown")
 PROSE = (*MARKDOWN, ".txt", ".rst", ".adoc")
+PROSE_PATHSPECS = tuple(f":(icase)*{ending}" for ending in (*PROSE, "rules"))
+"""These select, for git, the files that may be instructions or their imports."""
 
 
 def _root(source: Source) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from functools import cache
 
 from total_recall_hook.agents.discovery import Discovery
-from total_recall_hook.agents.kinds import PROSE, is_instruction
+from total_recall_hook.agents.kinds import PROSE_PATHSPECS, is_instruction
 from total_recall_hook.codebase import roles
 from total_recall_hook.codebase.syntax import (
     DEPRECATION,
@@ -101,8 +101,7 @@ def _defined_only_by(removed: Collection[str], added: Collection[str]) -> Iterat
 def _texts_with(repo: Repo, names: Collection[str]) -> set[str]:
     """Return the texts that have one of the names. A plain word counts only where it looks like code."""
     words = (argument for name in sorted(names) for argument in ("-e", name.lstrip("/")))
-    texts = (f":(icase)*{ending}" for ending in (*PROSE, "rules"))
-    rows = (row.partition("\0") for row in _ask(repo, *_GREP, *words, "--", *texts).split("\n"))
+    rows = (row.partition("\0") for row in _ask(repo, *_GREP, *words, "--", *PROSE_PATHSPECS).split("\n"))
     plain = {name for name in names if name.isalpha() and not is_compound(name)}
     forms = [*(set(names) - plain), *(mark + name for name in plain for mark in "`<@$.:#")]
     return {path for path, _, line in rows if any(form in line for form in forms)}

@@ -10,7 +10,7 @@ from total_recall_hook.codebase.manifests import declared_packages
 from total_recall_hook.files import path_prefixes
 from total_recall_hook.git.blobs import blob_sizes, read_blobs
 from total_recall_hook.git.filters import converted
-from total_recall_hook.git.listing import Listing
+from total_recall_hook.git.listing import LIST_TREE, Listing
 from total_recall_hook.git.process import split_records
 from total_recall_hook.git.repo import Repo
 from total_recall_hook.snapshots.tree import Tree
@@ -145,7 +145,7 @@ class Code:
 
     @classmethod
     def at(cls, blobs: Blobs, commit: str) -> "Code":
-        listing, is_whole = blobs.repo.offline("ls-tree", "-r", "-z", "--full-tree", commit)
+        listing, is_whole = blobs.repo.offline(*LIST_TREE, commit)
         if not is_whole:
             blobs.lacking.add(commit)
         return cls(blobs, Listing(listing), {})

@@ -12,6 +12,7 @@ from total_recall_hook.git.process import split_records
 LINK_MODE = "120000"
 SUBMODULE_MODE = "160000"
 LIST_INDEX = ("ls-files", "--stage", "-v", "-z")
+LIST_TREE = ("ls-tree", "-r", "-z", "--full-tree")
 _MOST_SEARCHES = 1000
 """After this many searches the whole listing is parsed. One search costs as much as ten records."""
 
@@ -26,7 +27,7 @@ class FileEntry(NamedTuple):
 
 
 class Listing(Mapping[str, FileEntry]):
-    """The output of `LIST_INDEX` or `ls-tree -r -z`, as entries by path. Submodules are left out.
+    """The output of `LIST_INDEX` or `LIST_TREE`, as entries by path. Submodules are left out.
 
     Git sorts both by the bytes of the path, so a file is found by bisection until all of them are needed.
     """

@@ -13,7 +13,7 @@ from total_recall_hook.errors import BadFileError, RecallError
 from total_recall_hook.files import outside_error, path_prefixes, read_optional, real_path, relative_to
 from total_recall_hook.git import filters
 from total_recall_hook.git.frameworks import restaged_later
-from total_recall_hook.git.listing import LINK_MODE, Listing
+from total_recall_hook.git.listing import LINK_MODE, LIST_TREE, Listing
 from total_recall_hook.git.process import Arguments
 from total_recall_hook.git.repo import GitError, Repo
 from total_recall_hook.markdown.document import MAX_BYTES, TOO_LARGE, Document
@@ -204,7 +204,7 @@ class CommitTree(StagedTree):
     def __init__(self, repo: Repo, commit: str) -> None:
         super().__init__(repo)
         self._repo = repo
-        self.paths = self._entries = Listing(repo.git("ls-tree", "-r", "-z", "--full-tree", commit))
+        self.paths = self._entries = Listing(repo.git(*LIST_TREE, commit))
 
     def read(self, paths: Iterable[str]) -> dict[str, Content]:
         wanted = list(paths)

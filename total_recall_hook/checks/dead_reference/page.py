@@ -169,13 +169,10 @@ class Page:
 
     def _came_with(self, step: Step, line: int) -> bool:
         """Return whether the commit of a removal also wrote a line, in a file that was there before."""
+        if not (isinstance(step.source, Commit) and self.history.text_before(step, self.document)):
+            return False
         after = step.read_after([self.document.path])[0] or b""
-        was_written = self.document.lines[line - 1].strip() in after.decode(errors="replace")
-        return (
-            was_written
-            and isinstance(step.source, Commit)
-            and bool(self.history.text_before(step, self.document))
-        )
+        return self.document.lines[line - 1].strip() in after.decode(errors="replace")
 
     @cached_property
     def is_installed(self) -> bool:

@@ -71,6 +71,7 @@ class _Comparison:
             self._afters = list(code.read([edit.path for edit in edits]))
         else:
             self._afters = list(code.blobs.read([(edit.path, edit.after) for edit in edits]))
+        self._lines_after = _lines(self._afters)
         self._defining = list(claim.defining_lines(loss.file))
 
     def is_rewritten(self) -> bool:
@@ -85,7 +86,7 @@ class _Comparison:
         """
         old, defining = self._claim.name, {line.code.strip() for line in self._defining}
         lines = {line.code.strip() for file in self._befores for line in file.lines_with(old)}
-        uses = sorted(lines - defining - _lines(self._afters))[:_MOST_COMPARED]
+        uses = sorted(lines - defining - self._lines_after)[:_MOST_COMPARED]
         by_definition, by_use = self._substitutes(sorted(defining)[:_MOST_COMPARED]), self._substitutes(uses)
         fresh = {new for new in by_definition | by_use if not any(file.has(new) for file in self._befores)}
         redefined = fresh & by_definition.keys()
@@ -102,7 +103,7 @@ class _Comparison:
 
     @cached_property
     def _gained(self) -> list[str]:
-        return [without_comment(line).strip() for line in _lines(self._afters) - _lines(self._befores)]
+        return [without_comment(line).strip() for line in self._lines_after - _lines(self._befores)]
 
     def _substitutes(self, lines: Iterable[str]) -> Counter[str]:
         """Count, for each other name, the lines that it turns into a gained one."""
@@ -116,17 +117,13 @@ class _Comparison:
         return found
 
     @cached_property
-    def _head_and_rest(self) -> list[str]:
-        return self._file.around(self._defining[0], above=0, below=5).split("\n")
-
-    @cached_property
     def _body(self) -> list[str]:
         """The words of the first lines under the definition. A lone `pass` is no body."""
-        head, *below = (line for line in self._head_and_rest if line.strip() not in ("", "{"))
+        lines = self._file.around(self._defining[0], above=0, below=5).split("\n")
+        head, *below = (line for line in lines if line.strip() not in ("", "{"))
         indent = head[: len(head) - len(head.lstrip())]
-        words = " ".join(
-            takewhile(lambda line: line.startswith((f"{indent} ", f"{indent}\t")), below)
-        ).split()
+        body = takewhile(lambda line: line.startswith((f"{indent} ", f"{indent}\t")), below)
+        words = " ".join(body).split()
         return words if len(words) > 1 else []
 
     def _keeps_body(self, new: str) -> bool:

@@ -42,10 +42,10 @@ class Value(Claim):
         """
         if not self.was_true(before):
             return {}
-        old = {(place, rest) for place, value, rest in self._settings(before) if self._is_same(value)}
-        kept = set(self._settings(before))
+        earlier = set(self._settings(before))
+        old = {(place, rest) for place, value, rest in earlier if self._is_same(value)}
         found = {}
-        for place, value, rest in set(self._settings(after)) - kept:
+        for place, value, rest in set(self._settings(after)) - earlier:
             rests = {other_rest for other_place, other_rest in old if other_place == place}
             if rest in rests or (rests and not _EXPRESSION.match(rest)):
                 found[self._as_written(value)] = rest in rests and value[0].isdigit()
