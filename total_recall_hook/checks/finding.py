@@ -52,7 +52,7 @@ class Finding:
     key: str = ""
     """What tells it from others of its code in the file. A rename or an edit elsewhere must not change it."""
     cause: str = ""
-    """A text report shows the findings of one code and one file that share this as one."""
+    """The text report groups the findings that have the same file, code and cause."""
     edits: tuple[Edit, ...] = ()
     """The edits that `lint --fix` makes. Give them only if the repair is certain."""
     new_path: str | None = None

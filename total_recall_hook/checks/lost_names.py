@@ -23,7 +23,7 @@ from total_recall_hook.git.changes import Changes
 from total_recall_hook.git.repo import Repo
 
 _MOST_LINES, _MOST_NAMES = 2000, 100
-"""For a commit that removes more, the search itself is quicker than this test."""
+"""A commit that removes more lines or names than this goes straight to the full search."""
 _LONGEST_NAME = 200
 _GREP = ("grep", "--cached", "--text", "-zFw", "--no-line-number", "--no-column", "--no-color")
 _EDITED_LINES = (
@@ -88,11 +88,11 @@ def _defined_only_by(removed: Collection[str], added: Collection[str]) -> Iterat
             yield from re.findall(r"\b\d{4,5}\b", line)
         for name in (*definitions(line), *re.findall(r"([\w-]++)=\d", line)):
             is_kept = f"\n{line[: line.find(name) + len(name) + 1]}" in gained
-            if not (has_value or (not is_kept and (is_compound(name) or name in declarations(line)))):
+            is_removed = not is_kept and (is_compound(name) or name in declarations(line))
+            if not (has_value or is_removed):
                 continue
-            if "/" in name and not name.startswith(
-                "@"
-            ):  # A route, whose parameters may be spelled otherwise.
+            is_route = "/" in name and not name.startswith("@")
+            if is_route:  # A text may spell its parameters differently, so each segment counts.
                 yield from re.findall(r"/[\w-]+", name)
             else:
                 yield from spellings_of_option(name)[:2]

@@ -82,7 +82,7 @@ def _versions(match: re.Match[str]) -> list[str]:
     return [match["version"] + ("+" if is_bound else ""), *re.findall(VERSION, match["others"])]
 
 
-def is_within(version: str, series: str) -> bool:
+def is_in_series(version: str, series: str) -> bool:
     """Return whether a version is one of a series, as 3.11.4 is of 3.11, and 8 of 8.0."""
     return f"{version.rstrip('+')}.0.0.".startswith(f"{series.rstrip('+')}.")
 

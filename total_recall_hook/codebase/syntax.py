@@ -140,10 +140,8 @@ def is_in_import(text: str, offset: int) -> bool:
 def declarations(line: str) -> list[str]:
     """Return the functions, types and exported or public members that a line of code declares."""
     names = _captures(_DECLARATIONS, line)
-    return [
-        *names,
-        *(re.split("[.:]", name)[-1] for name in names),
-    ]  # `class Account::Balance` declares both.
+    unqualified = (re.split("[.:]", name)[-1] for name in names)  # `class A::B` also declares `B`.
+    return [*names, *unqualified]
 
 
 def definitions(line: str) -> list[str]:

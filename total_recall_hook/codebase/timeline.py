@@ -18,6 +18,7 @@ from total_recall_hook.git.repo import Repo
 _LATEST = 30
 """This many of the latest commits are all kept."""
 _RECENT = 10
+"""A name that was lost within this many commits is a warning, and an older one a note."""
 _DEPTH = 5000
 """No more commits than this are looked at, along first parents."""
 

@@ -44,7 +44,8 @@ def show_findings(findings: Iterable[Finding], most: int | None = None) -> None:
     if 0 < fixable < len(findings):
         say(f"  `total-recall lint --fix` updates {fixable:,} of these.")
     elif fixable:
-        say(f"  `total-recall lint --fix` updates { ({1: 'it', 2: 'both'}.get(fixable, 'them')) }.")
+        pronoun = {1: "it", 2: "both"}.get(fixable, "them")
+        say(f"  `total-recall lint --fix` updates {pronoun}.")
 
 
 def _by_cause(findings: Iterable[Finding]) -> list[list[Finding]]:

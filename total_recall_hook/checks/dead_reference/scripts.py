@@ -44,7 +44,7 @@ class _Call(NamedTuple):
     package: str | None
     """The workspace that an option selects, or `*` for all."""
     others: tuple[str, ...]
-    """The command's other scripts, unless this is its first. If those are none, all may be English."""
+    """The command's other scripts, unless this is its first. If one is undefined, they may be prose."""
 
     @property
     def runner(self) -> ScriptRunner:

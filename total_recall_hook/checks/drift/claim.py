@@ -61,5 +61,5 @@ class Claim:
         return self.name in definitions(line.code)
 
     def implicit_forms(self, defining: Sequence[CodeLine]) -> Sequence[str]:
-        """Return the forms that could replace these lines, and of which a framework would make the name."""
+        """Return the spellings from which a framework derives the name, such as `dry_run` for `--dry-run`."""
         return ()

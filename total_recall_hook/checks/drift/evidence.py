@@ -20,8 +20,8 @@ class Loss(NamedTuple):
     interval: Interval
     edit: FileEdit
     file: CodeFile
-    users: list[FileEdit]
-    """The interval's edits to files that may have borne on the claim."""
+    related_edits: list[FileEdit]
+    """The interval's edits to the files that may have used or defined the name."""
 
 
 class _OpenClaims:
@@ -38,7 +38,7 @@ class _OpenClaims:
         self._collect_words()
 
     def touched_by(self, file: CodeFile) -> set[Claim]:
-        if 2 * len(self.claims) <= self._size:
+        if 2 * len(self.claims) <= self._size_when_collected:  # Fewer words make each file quicker.
             self._collect_words()
         found = file.among(self._words)
         touched = {
@@ -59,7 +59,7 @@ class _OpenClaims:
         self._by_longest_word = {word: own for word, own in self._by_longest_word.items() if own}
         spellings = (each for own in self._by_longest_word.values() for each in own.values())
         self._words = {word for each in spellings for needed in each for word in needed}
-        self._size = len(self.claims)
+        self._size_when_collected = len(self.claims)
 
 
 def _needed_words(claim: Claim) -> Iterator[set[bytes]]:
@@ -91,14 +91,14 @@ def losses(blobs: Blobs, intervals: Sequence[Interval], claims: Collection[Claim
     for interval in intervals:
         if not waiting.claims:
             break
-        users: dict[Claim, list[FileEdit]] = {}
+        related: dict[Claim, list[FileEdit]] = {}
         for edit, file in zip(interval.edits, files, strict=False):
             for claim in waiting.touched_by(file) if edit.before else ():
-                users.setdefault(claim, []).append(edit)
+                related.setdefault(claim, []).append(edit)
                 is_better = claim not in found or (found[claim].file.is_test and not file.is_test)
                 if is_better and claim.was_true(file):
-                    found[claim] = Loss(interval, edit, file, users[claim])
-        for claim in users.keys() & found.keys():
+                    found[claim] = Loss(interval, edit, file, related[claim])
+        for claim in related.keys() & found.keys():
             waiting.settle(claim)
     return found
 

@@ -29,7 +29,7 @@ def findings_in(
     contexts = ContextReader(document)
     meant: dict[Mention, Fate] = {}
     taken: set[tuple[int, int]] = set()
-    # A qualified name speaks for its place only if its parts are alive.
+    # Qualified names come last, so that one is reported only if none of its parts is.
     for mention in sorted(stood, key=lambda mention: isinstance(mention.claim, Member)):
         fate = fates[mention]
         cells = {(mention.line, mention.column + offset) for offset in range(len(mention.text))}
@@ -49,7 +49,7 @@ def findings_in(
 
 
 def says(text: str, mention: Mention, words: str) -> bool:
-    """Return whether a text has some words in a mention's place. A version may be written `v2`."""
+    """Return whether a text contains `words`. For a value they must stand alone, or follow a `v`."""
     return has_name(text, words) or has_name(text, f"v{words}") if mention.label else words in text
 
 
@@ -85,7 +85,7 @@ def _is_clear(mention: Mention, context: ReferenceContext, loss: Loss) -> bool:
     is_code = context.role == "span" or (context.role == "fence" and isinstance(claim, Option | Task))
     is_lone_key = (
         isinstance(claim, Symbol)
-        and len(loss.users) < 2
+        and len(loss.related_edits) < 2
         and not replace(claim, may_be_key=False).was_true(loss.file)
     )
     return is_code and not (is_lone_key or context.is_example() or context.is_doubtful())

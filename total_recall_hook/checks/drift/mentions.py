@@ -155,7 +155,8 @@ class MentionFinder:
             label = next((label for label in labels if canonical(label) in self._packages.names), None)
             if label and not _OPEN_END.match(line, version.end()) and not _OPEN_START.search(before):
                 names_folder = not self._packages.folders.isdisjoint(_PACKAGE.findall(line.lower()))
-                for reach in list(Reach)[names_folder:]:  # The line may be about that folder alone.
+                # A line that names a package's folder may be about that package, and not the root.
+                for reach in (Reach.NESTED_MANIFESTS, Reach.IMAGES) if names_folder else Reach:
                     claim = Version(canonical(label), version[1], self._folder, reach)
                     yield Mention(number, version.start(1), version[1], claim, label)
 

@@ -40,15 +40,15 @@ def find(view: View) -> Iterator[Finding]:
     code = Code.staged(repo) if view.committing else Code.on_disk(repo, view.tree)
     in_full = {d for d in documents if not change or (not view.committing and d.path in change.changed)}
     actor = "this commit" if view.committing else "this branch"
-    recent = timeline.of_change(code, change, actor) if change else []
+    current = timeline.of_change(code, change, actor) if change else []
     past = timeline.history(code, {*view.loading.instructions, *view.checked_texts}) if in_full else []
-    if not past and not any(edit.before for interval in recent for edit in interval.edits):
+    if not past and not any(edit.before for interval in current for edit in interval.edits):
         _tell_of_blind_spots(view, code, ())
         return
-    mentions = _mentions(view, _packages(view, code, [*recent, *past]))
+    mentions = _mentions(view, _packages(view, code, [*current, *past]))
 
     # A change is small, so it is searched first. History is large, so it is searched for what is missing.
-    caused = losses(code.blobs, recent, _claims(mentions, documents))
+    caused = losses(code.blobs, current, _claims(mentions, documents))
     standing = _claims(mentions, in_full)
     remains = unsupported(code, standing | caused.keys())
     older = losses(code.blobs, past, (standing & remains.keys()) - caused.keys())
@@ -56,8 +56,8 @@ def find(view: View) -> Iterator[Finding]:
 
     lost = {claim: loss for claim, loss in (older | caused).items() if claim in remains}
     fates = {c: fate for c, loss in lost.items() if (fate := fate_of(code, c, loss, remains[c]))}
-    if fates and len(recent) > 1:
-        for side in recent:
+    if fates and len(current) > 1:
+        for side in current:
             _drop_untrue_at(view, code, side.start, mentions, fates)
     for document, own in mentions.items():
         wanted = fates.keys() if document in in_full else fates.keys() & caused.keys()

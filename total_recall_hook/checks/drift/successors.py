@@ -17,7 +17,7 @@ from total_recall_hook.codebase.syntax import LONGEST_LINE, has_name, name_parts
 from total_recall_hook.codebase.timeline import FileEdit
 
 _MOST_COMPARED = 20
-"""So many of the files that had a name are compared, as many new files, and as many lines."""
+"""This limits the files that had a name, the new files, and the lines that are compared."""
 
 
 class Successor(NamedTuple):
@@ -136,7 +136,7 @@ class _Comparison:
 
 
 def _edits(loss: Loss) -> list[FileEdit]:
-    return list(dict.fromkeys((loss.edit, *loss.users[:_MOST_COMPARED])))
+    return list(dict.fromkeys((loss.edit, *loss.related_edits[:_MOST_COMPARED])))
 
 
 def _lines(files: Iterable[CodeFile]) -> set[str]:

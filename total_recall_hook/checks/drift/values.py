@@ -8,7 +8,7 @@ from enum import IntEnum, auto
 from total_recall_hook.checks.drift.claim import Claim, Support
 from total_recall_hook.codebase import roles
 from total_recall_hook.codebase.code import CodeFile, CodeLine
-from total_recall_hook.codebase.manifests import admits, is_within
+from total_recall_hook.codebase.manifests import admits, is_in_series
 from total_recall_hook.codebase.syntax import LONGEST_LINE, PORT_NAME, VALUE, places, without_comment
 
 _VALUE = re.compile(VALUE)
@@ -22,7 +22,7 @@ class Value(Claim):
     """The code gives `name` a number, true or false."""
 
     value: str
-    """It is as the line has it."""
+    """The value as the instruction file spells it."""
 
     @property
     def spellings(self) -> Sequence[str]:
@@ -127,18 +127,20 @@ class Version(Value):
         return ()  # It is tested on every file that declares packages.
 
     def support(self, file: CodeFile) -> Support | None:
-        is_alike = any(is_within(v, self.value) or is_within(self.value, v) for v in self._versions(file))
+        is_alike = any(
+            is_in_series(v, self.value) or is_in_series(self.value, v) for v in self._versions(file)
+        )
         return Support.FULL if is_alike else None
 
     def was_true(self, file: CodeFile) -> bool:
-        return any(is_within(version, self.value) for version in self._versions(file))
+        return any(is_in_series(version, self.value) for version in self._versions(file))
 
     def replacements(self, before: CodeFile, after: CodeFile) -> dict[str, bool]:
         length = len(self.value.split("."))
         gained = self._versions(after) - self._versions(before)
         others = (version.rstrip("+") for version in gained if not admits(version, self.value))
         series = ".".join(self.value.split(".")[:2])  # A patch release is not worth an edit.
-        return {".".join(new.split(".")[:length]): True for new in others if not is_within(new, series)}
+        return {".".join(new.split(".")[:length]): True for new in others if not is_in_series(new, series)}
 
     def _versions(self, file: CodeFile) -> set[str]:
         if self.name not in file.packages or file.is_test:
