@@ -1,23 +1,19 @@
 """Reduce one reader's samples of one file to a trigger and scores."""
 
-import math
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from statistics import fmean, median
+from statistics import median
 
 from total_recall_hook.config.settings import CLAUDE_TIERS, LOCAL
 from total_recall_hook.markdown.document import Document
-from total_recall_hook.readers.protocol import MIN_SAMPLES, READINGS, RECORDED, Readings, Sample
+from total_recall_hook.readers.convergence import agreement, convergent_terms, trigger
+from total_recall_hook.readers.protocol import READINGS, RECORDED, Readings, Sample
 from total_recall_hook.readers.samples import MAX_PHRASE_CHARACTERS
 from total_recall_hook.text.subjects import Subject, characters
-from total_recall_hook.text.words import MAX_PHRASE_WORDS, STOP_WORDS, singular, terms, words
+from total_recall_hook.text.words import MAX_PHRASE_WORDS, terms, words
 
 VERSION = 2
 """Raise it when the same samples would get another result."""
-
-STRONG_TERMS = 2
-"""Samples converge strongly if they share this many terms."""
 
 _AGREEMENT_ALLOWANCE = 0.3
 """Agreement only says whether a name is reliable, so it lowers confidence only if it is far below focus."""
@@ -61,11 +57,13 @@ def score(document: Document, readings: Readings, reader_version: str, reader: s
     if not readings.skipped:
         agreed, confidence = agreement(phrases), agreement(naming)
         focus, subjects = _focus(readings.samples, document.lines)
-        if focus is not None:
+        if all(sample.focus is not None for sample in readings.samples):
+            confidence = focus  # A reader that scores focus itself has weighed the agreement already.
+        elif focus is not None:
             confidence = min(focus, confidence + _AGREEMENT_ALLOWANCE)
     return Result(
         digest=document.digest,
-        phrase=pin or trigger(phrases),
+        phrase=pin or readings.name or trigger(phrases),
         samples=tuple(phrases),
         convergence=tuple(convergent_terms(naming)),
         confidence=_rounded(confidence),
@@ -129,70 +127,3 @@ def _phrase(value: object) -> str:
     found = words(value) if isinstance(value, str) and value.lower() not in _NOT_PHRASES else []
     phrase = " ".join(found[:MAX_PHRASE_WORDS])[:MAX_PHRASE_CHARACTERS].strip(" -")
     return phrase if terms(phrase) else ""
-
-
-def convergent_terms(phrases: Sequence[str]) -> list[str]:
-    """Return the terms that 60% of the phrases share, and at least three. The most shared comes first."""
-    quorum = max(MIN_SAMPLES, math.ceil(len(phrases) * 3 / 5))
-    spellings = _spellings(phrases)
-    return [spellings[term] for term, count in _support(phrases) if count >= quorum]
-
-
-def shared_terms(convergences: Sequence[Sequence[str]]) -> list[str]:
-    """Return the convergent terms that two or more readers all have, as the first spells them."""
-    if len(convergences) < 2:
-        return []
-    shared = set.intersection(*(set(map(terms, found)) for found in convergences))
-    return [word for word in convergences[0] if terms(word) in shared]
-
-
-def is_strong(samples: Sequence[Sample]) -> bool:
-    return len(convergent_terms([sample.phrase for sample in samples])) >= STRONG_TERMS
-
-
-def trigger(phrases: Sequence[str]) -> str:
-    """Return the convergent terms in the phrases' order or, if there are none, the most typical phrase."""
-    support = dict(_support(phrases))
-    chosen = [singular(word) for word in convergent_terms(phrases)][:MAX_PHRASE_WORDS]
-
-    def rank(phrase: str) -> tuple[int, float, str]:
-        found = terms(phrase)
-        return -len(set(found) & set(chosen)), -fmean([support[term] for term in found] or [0]), phrase
-
-    ranked = sorted(phrases, key=rank)
-    if not chosen:
-        return " ".join(words(ranked[0])[:MAX_PHRASE_WORDS]) if ranked else ""
-    ordered: list[str] = []
-    for phrase in ranked:  # A term that the best phrase lacks goes next to its neighbour in another.
-        position = 0
-        for term in terms(phrase):
-            if term not in chosen:
-                continue
-            if term not in ordered:
-                ordered.insert(position, term)
-            position = ordered.index(term) + 1
-    spellings = _spellings(phrases)
-    return " ".join(spellings[term] for term in ordered)
-
-
-def agreement(phrases: Sequence[str]) -> float:
-    """Return how widely the two leading terms are shared. A one-word name that all give scores 1."""
-    support = _support(phrases)
-    if not support:
-        return 0.0
-    first = support[0][1]
-    alone = sum(terms(phrase) == (support[0][0],) for phrase in phrases)
-    second = min(first, alone + (support[1][1] if len(support) > 1 else 0))
-    return (first + second) / (2 * len(phrases))
-
-
-def _support(phrases: Sequence[str]) -> list[tuple[str, int]]:
-    """Return each term with the number of phrases that have it, most frequent first."""
-    counts = Counter(term for phrase in phrases for term in terms(phrase))
-    return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
-
-
-def _spellings(phrases: Sequence[str]) -> dict[str, str]:
-    """Return the commonest spelling of each term."""
-    counts = Counter(word for phrase in phrases for word in words(phrase) if word not in STOP_WORDS)
-    return {singular(word): word for word in sorted(counts, key=lambda word: (counts[word], word))}

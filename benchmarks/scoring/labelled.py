@@ -1,91 +1,97 @@
-"""The labelled rules: those of the field's repositories, and those of the corpus."""
+"""The model-labelled files of `labels.jsonl`, with their text from a clone of each repository."""
 
 import json
-import runpy
 import subprocess
-from argparse import ArgumentParser, Namespace
-from dataclasses import dataclass
+import zlib
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
 
 from total_recall_hook.config.settings import Kind, LocalSettings
-from total_recall_hook.embedding.embedder import Embedder
+from total_recall_hook.embedding.embedder import Embedder, Vectors
 from total_recall_hook.embedding.model import locate
 from total_recall_hook.markdown.document import Document, decode
-from total_recall_hook.readers.local.embedded_file import EmbeddedFile, embed_file, sample_passages
-from total_recall_hook.readers.local.space import EmbeddingSpace
+from total_recall_hook.markdown.language import is_english
+from total_recall_hook.markdown.pointers import without_pointers
+from total_recall_hook.readers.local.embedded_file import Embed, EmbeddedFile, embed_file, sample_passages
+from total_recall_hook.text.subjects import Subject
+
+HERE = Path(__file__).parent
+LABELS = ("one", "broad", "mixed")
+FOLDS = 5
 
 
 @dataclass
 class LabelledFile:
-    id: str
     repository: str
+    path: str
+    kind: str
+    """One of rule, overview, skill and subagent."""
     label: str
-    """One, broad or mixed (field); focused, wide or spliced (corpus); or a kind in `synthetic`."""
+    """One, broad or mixed, or a label that `synthetic` gives."""
     text: str
-    english: bool = True
-    subject: str = ""
-    join: int | None = None
-    """The line at which the second rule of a splice starts."""
+    names: Sequence[str]
+    """The name that each labelling would look it up by."""
+    parts: Sequence[Subject] = ()
+    """The files that it should be split into."""
+    work: dict[int, str] = field(default_factory=dict)
+    """The kind of work that its text serves, from each of these lines on."""
+
+    @cached_property
+    def document(self) -> Document:
+        return without_pointers(Document("rule.md", Kind.RULE, self.text))
+
+    @cached_property
+    def english(self) -> bool:
+        return is_english(self.document)
 
     @property
-    def document(self) -> Document:
-        return Document("rule.md", Kind.RULE, self.text)
+    def fold(self) -> int:
+        """A repository's files are all in one fold, so that each is measured by a fit that saw none."""
+        return zlib.crc32(self.repository.encode()) % FOLDS
+
+    @cached_property
+    def embedded(self) -> EmbeddedFile:
+        return embed_file(self.document, sample_passages(self.document), embedder())
 
 
 def arguments(description: str) -> ArgumentParser:
     parser = ArgumentParser(description=description)
-    parser.add_argument("field", type=Path, help="the folder with repos.jsonl and focus.jsonl")
-    parser.add_argument("clones", type=Path, help="holds each repository as OWNER+NAME/repo")
-    parser.add_argument("corpus", type=Path, help="the folder with score.py and manifest.jsonl")
+    parser.add_argument("clones", type=Path, help="holds each repository of repos.jsonl as OWNER+NAME/repo")
     return parser
 
 
-def load(args: Namespace) -> list[LabelledFile]:
-    field = (
-        LabelledFile(row["path"], row["repo"], row["label"], text, row["english"], " ".join(row["names"]))
-        for row, text in field_rules(args.field, args.clones)
-    )
-    return [*field, *_corpus(args.corpus)]
+def load(clones: Path) -> list[LabelledFile]:
+    """Return the files. One that two labellings disagree on counts as broad."""
+    commits = {row["repo"]: row["commit"] for row in _rows("repos.jsonl")}
+    files = []
+    for row in _rows("labels.jsonl"):
+        repository, path, votes = row["repo"], row["path"], set(row["votes"])
+        clone = clones / repository.replace("/", "+") / "repo"
+        text = decode(subprocess.check_output(["git", "-C", clone, "show", f"{commits[repository]}:{path}"]))
+        label = votes.pop() if len(votes) == 1 else "broad"
+        parts = [Subject(part["name"], tuple(map(tuple, part["lines"]))) for part in row.get("parts", ())]
+        work = {int(line): kind for line, kind in row["work"].items()}
+        files.append(LabelledFile(repository, path, row["kind"], label, text, row["names"], parts, work))
+    return files
 
 
-def field_rules(folder: Path, clones: Path):
-    """Yield each row of the labels, with the rule's text."""
-    repos, labels = (
-        [json.loads(line) for line in (folder / name).read_text(encoding="utf-8").splitlines()]
-        for name in ("repos.jsonl", "focus.jsonl")
-    )
-    commits = {row["repo"]: row["commit"] for row in repos}
-    for row in labels:
-        repo, path = row["repo"], row["path"]
-        clone = clones / repo.replace("/", "+") / "repo"
-        yield row, decode(subprocess.check_output(["git", "-C", clone, "show", f"{commits[repo]}:{path}"]))
+def _rows(name: str) -> list[dict]:
+    return [json.loads(line) for line in (HERE / name).read_text(encoding="utf-8").splitlines()]
 
 
-def _corpus(folder: Path):
-    """Yield the corpus's files. Its label "mixed" includes the field's "broad", so it is renamed "wide"."""
-    for row in runpy.run_path(str(folder / "score.py"))["load"](folder):
-        label, english = row["label"].replace("mixed", "wide"), row["lang"] == "en"
-        yield LabelledFile(
-            row["id"], row["repo"], label, row["text"], english, row["subject"], row.get("cut")
-        )
+@cache
+def embedder() -> Embed:
+    """Return the default model, which is run once for each text."""
+    model, known = Embedder(locate(LocalSettings(), Path.cwd())), {}
 
+    def embed(texts: Sequence[str]) -> Vectors:
+        if new := [text for text in dict.fromkeys(texts) if text not in known]:
+            known.update(zip(new, model.embed(new), strict=True))
+        return np.stack([known[text] for text in texts])
 
-class FileEmbedder:
-    """Embeds files with the real model, which is run once for each text."""
-
-    def __init__(self) -> None:
-        self._embedder, self._known = Embedder(locate(LocalSettings(), Path.cwd())), {}
-        self.reset()
-
-    def reset(self) -> None:
-        self.space = EmbeddingSpace(self.embed)
-
-    def __call__(self, document: Document) -> EmbeddedFile:
-        return embed_file(document, sample_passages(document), self.space)
-
-    def embed(self, texts):
-        if new := [text for text in dict.fromkeys(texts) if text not in self._known]:
-            self._known.update(zip(new, self._embedder.embed(new), strict=True))
-        return np.stack([self._known[text] for text in texts])
+    return embed

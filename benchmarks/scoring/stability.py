@@ -2,15 +2,15 @@
 
 import re
 import textwrap
+from dataclasses import replace
 from random import Random
 
+import fit
 import labelled
 
 from total_recall_hook.checks.gate import TOLERANCE, Gate, Status
 from total_recall_hook.config.settings import Config, Kind
-from total_recall_hook.readers.local.calibration import shipped
-from total_recall_hook.readers.local.reader import take_readings
-from total_recall_hook.resonance import score
+from total_recall_hook.readers.local.fit import shipped
 from total_recall_hook.store.baseline import Baseline
 
 
@@ -54,24 +54,23 @@ def bullet(document, random):
 
 
 def main() -> None:
-    files, embedder = labelled.load(labelled.arguments(__doc__).parse_args()), labelled.FileEmbedder()
-    files = [file for file in files if file.english and file.label in ("one", "broad", "mixed")]
+    files = labelled.load(labelled.arguments(__doc__).parse_args().clones)
+    files = [file for file in files if file.english and file.kind == "rule"]
     files = [file for file in files if _has_prose(file.document)]
     gate = Gate(Config(), Baseline())
 
-    def judge(text):
-        document = labelled.LabelledFile("", "", "", text).document
-        result = score(document, take_readings(embedder(document), shipped()), "")
-        status = gate.status(document.path, Kind.RULE, result.confidence)
+    def judge(file):
+        result = fit.judge(file, shipped())
+        status = gate.status(file.document.path, Kind.RULE, result.confidence)
         return Status.PASS if status is Status.SKIPPED else status, result.confidence or 1, result.phrase
 
     print(
         f"{len(files)} files  status changed  pass to fail  flagged, fell over {TOLERANCE}  trigger changed"
     )
-    before = [judge(file.text) for file in files]
+    before = [judge(file) for file in files]
     for edit in (typo, rewrap, bullet):
-        edited = (edit(file.document, Random(f"{file.id}0")) for file in files)
-        after = [judge("\n".join(lines) + "\n") for lines in edited]
+        texts = ("\n".join(edit(file.document, Random(file.path))) + "\n" for file in files)
+        after = [judge(replace(file, text=text)) for file, text in zip(files, texts, strict=True)]
         changes = [
             (
                 old != new,

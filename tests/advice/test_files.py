@@ -75,7 +75,10 @@ def unfocused(path, moved=MOVED):
         Case("To write them", f"split ../{RULE}", [write(RULE, GRAB_BAG)], [typed()], cwd="a"),
         Case("shows more", "check", [read_as(["database migrations"] * 5, 0.7)], [typed(), *RESEED]),
         Case(
-            "Name its subject", "check", [read_as(["schema", "locks", "index", "rows", "deploy"], 1)], RESEED
+            "Name its subject",
+            "check",
+            [read_as(["schema", "locks", "index", "rows", "deploy"], None)],
+            RESEED,
         ),
         Case(
             "Merge the files",

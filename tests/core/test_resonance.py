@@ -3,8 +3,9 @@ from hypothesis import strategies as st
 
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.markdown.document import Document
+from total_recall_hook.readers.convergence import convergent_terms, trigger
 from total_recall_hook.readers.protocol import Readings, Sample
-from total_recall_hook.resonance import convergent_terms, score, trigger
+from total_recall_hook.resonance import score
 from total_recall_hook.text.subjects import Subject
 
 TEN_LINES = Document("a.md", Kind.RULE, "line\n" * 10)
@@ -49,8 +50,15 @@ def test_agreeing_on_two_subjects_is_not_focus():
     assert [subject.phrase for subject in scored.subjects] == ["css", "git"]
 
 
-def test_focus_cannot_make_up_for_disagreement():
-    assert result(Sample(word, focus=1) for word in ["git", "css", "sql", "api", "log"]).confidence < 0.6
+def test_one_subject_in_each_reading_cannot_make_up_for_disagreement():
+    samples = (Sample(word, (Subject(word, ((1, 1),)),)) for word in ["git", "css", "sql", "api", "log"])
+    found = result(samples)
+    assert (found.focus, found.confidence) == (1, 0.5)
+
+
+def test_a_reader_that_scores_focus_itself_is_not_marked_down_for_disagreement():
+    found = result(Sample(word, focus=0.9) for word in ["git", "css", "sql", "api", "log"])
+    assert (found.agreement, found.confidence) == (0.2, 0.9)
 
 
 @given(PHRASES, st.randoms())

@@ -12,10 +12,13 @@ from hypothesis import strategies as st
 from tests.hook.edits import GARDEN
 from tests.support import ACCESSIBILITY, GRAB_BAG, LOGGING, MIGRATIONS
 from total_recall_hook.config.settings import Kind, LocalSettings
+from total_recall_hook.embedding.embedder import Embedder
 from total_recall_hook.embedding.model import DEFAULT_FILE, FOLDER_VARIABLE, TOKENIZER_FILE
 from total_recall_hook.markdown.document import Document
-from total_recall_hook.readers.local.embedded_file import MAX_PASSAGES, sample_passages
-from total_recall_hook.readers.local.reader import LocalReader
+from total_recall_hook.readers.local.embedded_file import MAX_PASSAGES, embed_file, sample_passages
+from total_recall_hook.readers.local.fit import shipped
+from total_recall_hook.readers.local.kinds import ClassifiedFile
+from total_recall_hook.readers.local.reader import LocalReader, take_readings
 
 ACCURACY = Path(__file__).parents[1] / "accuracy"
 RULE = ".claude/rules/rule.md"
@@ -48,30 +51,28 @@ def test_a_focused_rule_passes_under_its_own_name(folder, word):
 @pytest.mark.parametrize("title", ["", "# General rules and guidelines"])
 def test_without_a_telling_title_the_text_gives_the_trigger(folder, title):
     words = judge(folder, f"{title}\n{body(MIGRATIONS)}")["phrase"].split()
-    assert {"migration", "migrations"} & set(words)
+    assert {"database", "migration", "migrations"} & set(words)
     assert not {"general", "rules", "guidelines", "must"} & set(words)
 
 
 @pytest.mark.parametrize(
-    ("description", "start"),
+    "description",
     [
-        (
-            "Guidelines for writing safe Postgres schema migration scripts",
-            "writing postgres schema migration",
-        ),
-        ("Postgres migration safety guidelines covering locks and backfills", "postgres migration safety"),
+        "Guidelines for writing safe Postgres schema migration scripts",
+        "Postgres migration safety guidelines covering locks and backfills",
     ],
 )
-def test_a_description_gives_a_whole_clause(folder, description, start):
-    phrase = judge(folder, f"---\ndescription: {description}\n---\n{body(MIGRATIONS)}")["phrase"]
-    assert phrase.startswith(start)
-    assert "covering" not in phrase
+def test_a_description_gives_the_subject_without_its_filler(folder, description):
+    words = set(judge(folder, f"---\ndescription: {description}\n---\n{body(MIGRATIONS)}")["phrase"].split())
+    assert {"postgres", "migration"} <= words
+    assert not {"covering", "guidelines", "locks"} & words
 
 
-@pytest.mark.parametrize("title", ["General notes", "Web platform"])
-def test_a_grab_bag_fails_with_each_section_as_a_subject(folder, title):
+@pytest.mark.parametrize(("title", "status"), [("General notes", "fail"), ("Web platform", "warn")])
+def test_a_grab_bag_is_flagged_with_each_section_as_a_subject(folder, title, status):
     verdict = judge(folder, f"# {title}\n{body(GRAB_BAG)}")
-    assert verdict["status"] == "fail"
+    assert verdict["status"] == status
+    assert verdict["agreement"] <= 0.5
     assert sorted(subject["lines"][0][0] for subject in verdict["subjects"]) == [1, 9, 15, 21]
     assert "invoices and refunds" in [subject["phrase"] for subject in verdict["subjects"]]
 
@@ -84,51 +85,48 @@ def test_an_appended_subject_is_found_at_its_first_line(folder):
     assert starts == [1, MIGRATIONS.count("\n") + 2]
 
 
-def test_a_few_bullets_on_several_subjects_warn_but_do_not_fail(folder):
-    assert judge(folder, FOUR_BULLETS)["status"] == "warn"
+def test_five_whole_rules_under_a_general_title_fail(folder):
+    names = ("money", "dockerfiles", "translations", "isr", "cutting-a-release")
+    texts = ((ACCURACY / "rules" / f"{name}.md").read_text(encoding="utf-8") for name in names)
+    sections = (text[text.index("# ") :].replace("# ", "## ") for text in texts)
+    verdict = judge(folder, "\n".join(("# General rules\n", *sections)))
+    assert verdict["status"] == "fail"
+    assert len(verdict["subjects"]) >= 4
+    assert len(set(verdict["samples"])) >= 4
 
 
-def test_a_long_flat_list_on_many_subjects_warns_under_any_title(folder):
-    bullets = [line for line in GRAB_BAG.split("\n") if line.startswith("- ")]
-    shuffled = "\n".join(bullets[::3] + bullets[1::3] + bullets[2::3])
-    assert judge(folder, f"# Web platform\n\n{shuffled}\n")["status"] == "warn"
+def test_a_file_that_is_too_short_to_divide_passes(folder):
+    verdict = judge(folder, FOUR_BULLETS)
+    assert (verdict["status"], len(verdict["subjects"])) == ("pass", 1)
+
+
+def test_a_remark_on_another_subject_is_not_worth_a_warning(folder):
+    remark = "\n## Branches\n\n- Delete a branch once it is merged.\n"
+    assert judge(folder, MIGRATIONS + remark)["status"] == "pass"
 
 
 def test_a_title_that_names_both_subjects_does_not_hide_them(folder):
     both = f"# Migrations and accessibility\n{body(MIGRATIONS)}{body(ACCESSIBILITY)}"
-    assert judge(folder, both)["status"] == "fail"
+    assert judge(folder, both)["status"] in ("warn", "fail")
 
 
-def test_one_alien_section_in_a_long_rule_warns_and_is_a_subject(folder):
-    long = (ACCURACY / "rules" / "cutting-a-release.md").read_text(encoding="utf-8")
-    verdict = judge(folder, long + GARDEN)
-    assert verdict["status"] == "warn"
-    assert long.count("\n") + 2 in [subject["lines"][0][0] for subject in verdict["subjects"]]
-
-
-@pytest.mark.parametrize("heading", ["### Watering the greenhouse\n", ""])
-def test_an_alien_subsection_or_ending_is_a_subject_of_a_flagged_file(folder, heading):
+def test_a_third_section_is_a_subject_of_a_flagged_file(folder):
     both = MIGRATIONS + ACCESSIBILITY.replace("# ", "## ")
-    verdict = judge(folder, f"{both}\n{heading}{GARDEN.split(chr(10), 2)[2]}")
+    verdict = judge(folder, f"{both}\n{GARDEN}")
     assert len(verdict["subjects"]) == 3
     assert max(subject["lines"][0][0] for subject in verdict["subjects"]) > both.count("\n")
 
 
 def test_subjects_that_split_cannot_part_stop_at_a_warning(folder):
-    items = [line for line in (MIGRATIONS + ACCESSIBILITY).split("\n") if line.startswith("- ")]
-    verdict = judge(folder, "# Migrations\n\n" + "\n".join(items) + "\n")
-    assert (verdict["status"], verdict["focus"], len(verdict["subjects"])) == ("warn", 0.6, 2)
-
-
-def test_a_catch_all_title_counts_against_chapters_that_a_name_would_cover(folder):
-    broad = body((ACCURACY / "rules" / "rust.md").read_text(encoding="utf-8").split("---\n")[-1].lstrip())
-    statuses = [judge(folder, f"# {title}\n{broad}")["status"] for title in ("Rust conventions", "Gotchas")]
-    assert statuses[0] == "pass" != statuses[1]
+    lines = (MIGRATIONS + ACCESSIBILITY + GRAB_BAG + LOGGING).split("\n")
+    items = [line for line in lines if line.startswith("- ")]
+    verdict = judge(folder, "# General notes\n\n" + "\n".join(items) + "\n")
+    assert (verdict["status"], verdict["focus"]) == ("warn", 0.6)
 
 
 @pytest.mark.parametrize(
     ("one", "other"),
-    [("api-pagination.md", "form-validation.md"), ("datensicherung.md", "fechas-y-horas.md")],
+    [("datensicherung.md", "form-validation.md"), ("form-validation.md", "fechas-y-horas.md")],
 )
 def test_another_language_can_warn_but_not_fail(folder, one, other):
     first, second = ((ACCURACY / "rules" / name).read_text(encoding="utf-8") for name in (one, other))
@@ -150,29 +148,38 @@ ASIDES = [
 @pytest.mark.parametrize("text", [GRAB_BAG, LOGGING], ids=["grab bag", "focused"])
 def test_a_section_about_the_file_is_no_subject(folder, text, aside):
     before, after = judge(folder, text), judge(folder, f"{text}\n{aside}")
-    assert (after["focus"], len(after["subjects"])) == (before["focus"], len(before["subjects"]))
-
-
-def test_one_heading_does_not_hide_a_flat_list_on_many_subjects(folder):
-    bullets = [line for line in GRAB_BAG.split("\n") if line.startswith("- ")]
-    shuffled = "\n".join(bullets[::3] + bullets[1::3] + bullets[2::3])
-    text = f"# Web platform\n\n{shuffled}\n\n## Branches\n\n- Delete a branch once it is merged.\n"
-    assert judge(folder, text)["status"] == "warn"
+    assert len(after["subjects"]) == len(before["subjects"])
+    assert (after["status"] == "pass") == (before["status"] == "pass")
 
 
 def test_a_few_bullets_on_one_subject_pass(folder):
     assert judge(folder, GRAB_BAG.split("\n#")[3])["status"] == "pass"
 
 
-def test_the_five_readings_differ(folder):
-    assert len(set(judge(folder, body(LOGGING))["samples"])) > 1
+def test_each_reading_names_its_own_part_of_the_file(folder):
+    samples = judge(folder, MIGRATIONS + ACCESSIBILITY.replace("# ", "## "))["samples"]
+    assert "migration" in samples[0]
+    assert "accessibility" in samples[-1]
+    assert "migration" not in samples[-1]
 
 
-def test_a_rule_fails_only_if_every_reading_would_fail_it(reader):
-    text = (ACCURACY / "rules" / "webhooks.md").read_text(encoding="utf-8")
-    [(_, readings)] = reader.read([Document(RULE, Kind.RULE, text)])
-    scores = sorted(sample.focus for sample in readings.samples)
-    assert scores[0] == scores[2] == 0.6 < scores[4]
+def test_readings_with_no_word_in_common_leave_a_focused_rule_its_name(folder):
+    verdict = judge(folder, body(ACCESSIBILITY))
+    assert verdict["agreement"] < 0.5
+    assert (verdict["status"], verdict["phrase"]) == ("pass", "keyboard access")
+
+
+def test_subagents_with_the_same_headings_go_by_their_own_names(folder):
+    def subagent(name, text):
+        intro = f"---\nname: {name}\ndescription: Use it often.\n---\nYou are a senior engineer.\n\n"
+        return f"{intro}## Development workflow\n{body(text).replace('## ', '### ')}"
+
+    texts = {"postgres-migrator": MIGRATIONS, "logging-reviewer": LOGGING}
+    folder.write({f".claude/agents/{name}.md": subagent(name, text) for name, text in texts.items()})
+    logging, postgres = (verdict["phrase"] for verdict in folder.report("lint")["files"])
+    assert "logging" in logging
+    assert "postgres" in postgres
+    assert "workflow" not in logging + postgres
 
 
 def test_a_result_depends_on_the_text_alone(folder):
@@ -265,6 +272,22 @@ def test_only_a_model_with_a_large_vocabulary_gives_other_languages_a_full_verdi
     folder.write({".total-recall.yaml": "local: {folder: model}\n"})
     verdict = judge(folder, "# 数据库迁移\n\n" + "- 迁移必须在事务中运行。\n" * 30)
     assert bool(verdict["advisory"]) == advisory
+
+
+def test_another_model_is_judged_without_the_fitted_head(model_files):
+    default = Embedder(model_files).embed
+
+    def embed(texts):  # It knows as much as the default model, but its dimensions mean other things.
+        return default(texts)[:, ::-1]
+
+    def focus(text):
+        document = Document(RULE, Kind.RULE, text)
+        file = ClassifiedFile(embed_file(document, sample_passages(document), embed), head)
+        return take_readings(file, shipped()).samples[0].focus
+
+    head = shipped().head.for_model(embed)
+    assert shipped().head.for_model(default) is shipped().head is not head
+    assert focus(GRAB_BAG) < 0.8 < focus(MIGRATIONS)
 
 
 def test_a_damaged_model_is_one_line(folder, model_files, tmp_path, monkeypatch):

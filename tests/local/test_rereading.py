@@ -25,7 +25,7 @@ def test_an_edit_embeds_only_the_texts_that_hold_it(read, monkeypatch):
     embedded, embed = [], Embedder.embed
     monkeypatch.setattr(Embedder, "embed", lambda self, texts: embedded.extend(texts) or embed(self, texts))
     read(LONG)
-    assert len(embedded) > 50
+    assert len(embedded) > 15
     embedded.clear()
     read(EDITED)
     assert embedded

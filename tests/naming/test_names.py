@@ -1,17 +1,18 @@
 """The names that the local reader gives, through the real model."""
 
+import numpy as np
 import pytest
 
 from tests.support import ACCESSIBILITY, GRAB_BAG, LOGGING, MIGRATIONS
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.embedding.embedder import Embedder
 from total_recall_hook.markdown.document import Document
-from total_recall_hook.readers.local import word_choice
+from total_recall_hook.readers.convergence import agreement, trigger
 from total_recall_hook.readers.local.embedded_file import embed_file, sample_passages
 from total_recall_hook.readers.local.evidence import NameEvidence
-from total_recall_hook.readers.local.naming import name_file, name_parts
-from total_recall_hook.readers.local.space import EmbeddingSpace
-from total_recall_hook.resonance import agreement, trigger
+from total_recall_hook.readers.local.fit import shipped
+from total_recall_hook.readers.local.kinds import ClassifiedFile
+from total_recall_hook.readers.local.naming import fifths, name_file, name_subjects
 
 ERRORS = """
 - Wrap errors with context before returning them.
@@ -43,17 +44,21 @@ Functions are snake_case and classes are PascalCase. Python modules have short n
 """
 
 
+def readings(file):
+    return name_file(file, shipped().naming)
+
+
 def untitled(text):
     return text.partition("\n")[2]
 
 
 @pytest.fixture(scope="module")
 def embedded(model_files):
-    space = EmbeddingSpace(Embedder(model_files).embed)
+    embed = Embedder(model_files).embed
 
     def run(text):
         document = Document("rule.md", Kind.RULE, text)
-        return embed_file(document, sample_passages(document), space)
+        return ClassifiedFile(embed_file(document, sample_passages(document), embed), shipped().head)
 
     return run
 
@@ -63,57 +68,58 @@ def embedded(model_files):
     [
         (MIGRATIONS, "postgres migration safety"),
         (LOGGING, "structured logging"),
-        (ACCESSIBILITY, "web keyboard accessibility"),
-        (untitled(ACCESSIBILITY), "keyboard accessibility"),
-        (f"# Testing rules\n{PYTEST}", "pytest testing fixtures"),
+        (ACCESSIBILITY, "web accessibility"),
+        (f"# Testing rules\n{PYTEST}", "pytest testing"),
         (f"# Integration tests (pytest)\n{PYTEST}", "pytest integration tests"),
-        (f"# Testing: payments\n{PYTEST}", "payments testing"),
-        (f"# Error handling (Go)\n{ERRORS}", "go error handling"),
+        (f"# Testing: payments\n{PYTEST}", "pytest payments testing"),
+        (f"# Error handling (Go)\n{ERRORS}\nGo has no exceptions.", "go error handling"),
         (f"# I/O errors\n{ERRORS}", "io errors"),
         (f"# Do not swallow errors\n{ERRORS}", "never swallow errors"),
         (f"# No silent errors\n{ERRORS}", "avoid silent errors"),
         (f"---\ndescription: Use when you are working with payment errors\n---\n{ERRORS}", "payment errors"),
-        *((f"# {title}\n{ERRORS}", "error handling") for title in ("General", "CLAUDE.md", "\U0001f680")),
     ],
     ids=lambda text: text.strip()[:30],
 )
 def test_a_file_is_named_as_it_would_be_looked_up(embedded, text, name):
-    assert trigger(name_file(embedded(text))) == name
+    assert trigger(readings(embedded(text))) == name
+
+
+@pytest.mark.parametrize("title", ["General", "CLAUDE.md", "\U0001f680"])
+def test_under_a_title_that_names_nothing_the_text_names_the_file(embedded, title):
+    assert trigger(readings(embedded(f"# {title}\n{ERRORS}"))) in ("error", "error handling")
 
 
 def test_under_an_empty_title_an_only_chapter_names_the_file(embedded):
     chapter = GRAB_BAG[GRAB_BAG.index("## Invoices") :]
-    assert name_file(embedded(f"# General notes\n\n{chapter}"))[0] == "invoices refunds"
+    assert readings(embedded(f"# General notes\n\n{chapter}"))[0] == "invoices refunds"
 
 
 def test_a_figure_of_speech_stays_out_of_the_name(embedded):
-    name = trigger(name_file(embedded(METAPHORS))).split()
+    name = trigger(readings(embedded(METAPHORS))).split()
     assert name[:2] == ["python", "coding"]
     assert not {"bento", "box", "golden", "composition"} & set(name)
 
 
 def test_a_vague_word_is_never_the_whole_name(embedded):
-    name = trigger(name_file(embedded(f"# Coding standards\n{ERRORS}")))
+    name = trigger(readings(embedded(f"# Coding standards\n{ERRORS}")))
     assert {"error", "exception"} & set(name.split())
 
 
 @pytest.mark.parametrize(("text", "name"), [("x", "x"), ("1 2 3", ""), ("!!!", "")])
 def test_no_subject_is_made_up_for_text_without_one(embedded, text, name):
-    assert trigger(name_file(embedded(text))) == name
+    assert trigger(readings(embedded(text))) == name
 
 
-@pytest.mark.parametrize("text", [MIGRATIONS, LOGGING, ACCESSIBILITY, METAPHORS], ids=range(4))
+@pytest.mark.parametrize("text", [MIGRATIONS, LOGGING, METAPHORS], ids=range(3))
 @pytest.mark.parametrize("cut", [str, untitled])
-def test_the_readings_of_one_subject_differ_and_yet_agree(embedded, text, cut):
-    phrases = name_file(embedded(cut(text)))
-    assert len(set(phrases)) > 1
-    assert agreement(phrases) >= 0.5
+def test_the_readings_of_one_subject_agree_even_without_a_title(embedded, text, cut):
+    assert agreement(readings(embedded(cut(text)))) >= 0.5
 
 
-def test_a_title_that_belies_the_text_shows_in_the_readings(embedded):
-    phrases = name_file(embedded(f"# Payment refunds\n{untitled(ACCESSIBILITY)}"))
-    assert "refunds" in trigger(phrases)
-    assert any("accessibility" in phrase and "refunds" not in phrase for phrase in phrases)
+def test_a_reading_drops_a_title_that_its_part_belies(embedded):
+    phrases = readings(embedded(f"# Git commit messages\n{untitled(ACCESSIBILITY)}"))
+    assert "commit" in phrases[0]
+    assert "commit" not in trigger(phrases)
 
 
 @pytest.mark.parametrize(
@@ -130,18 +136,19 @@ def test_a_title_that_belies_the_text_shows_in_the_readings(embedded):
     ids=["de", "pt", "zh", "ja", "ko"],
 )  # fmt: skip
 def test_other_languages_are_named_in_their_own_words(embedded, text, name):
-    assert name_file(embedded(text)) == [name] * 5
+    assert readings(embedded(text)) == [name] * 5
 
 
 def part_names(found, *starts):
     """Return the names of the parts that begin at the top and at each of the headings."""
-    edges = [0, *([p.heading for p in found.passages].index(start) for start in starts), len(found.passages)]
-    return name_parts(found, [range(edges[n], edges[n + 1]) for n in range(len(starts) + 1)])
+    headings = [passage.heading for passage in found.embedded.passages]
+    owners = np.searchsorted([headings.index(start) for start in starts], range(len(headings)), "right")
+    return name_subjects(found, [owners == owner for owner in range(len(starts) + 1)], shipped().naming)
 
 
 def test_parts_go_by_their_headings(embedded):
     found = embedded(GRAB_BAG)
-    headings = list(dict.fromkeys(passage.heading for passage in found.passages))
+    headings = list(dict.fromkeys(passage.heading for passage in found.embedded.passages))
     assert part_names(found, *headings[1:]) == [heading.lower() for heading in headings]
 
 
@@ -154,11 +161,12 @@ def test_an_appended_subject_leaves_the_title_to_the_first_part(embedded):
 def test_parts_with_empty_or_equal_headings_get_names_of_their_own(embedded):
     found = embedded(f"# Misc\n\n## Notes\n{ERRORS}\n## General\n{ERRORS}")
     first, second = part_names(found, "General")
-    assert first == "error handling" != second
+    assert "error" in first
+    assert first != second
 
 
 def test_the_shipped_weights_are_for_the_features_that_there_are(embedded):
     """Fails when a feature is renamed or removed without a new fit."""
-    seen = word_choice.word_features(NameEvidence(embedded(MIGRATIONS)))
-    for weights, rows in zip(word_choice.shipped(), seen, strict=True):
-        assert set(weights) <= {name for row in rows for name in row}
+    file = embedded(MIGRATIONS)
+    parts = fifths(file)
+    assert list(NameEvidence(file, parts).features(parts[0])) == shipped().naming.features

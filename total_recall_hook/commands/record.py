@@ -16,9 +16,9 @@ from total_recall_hook.json_input import JsonInput
 from total_recall_hook.pipeline.project import Project
 from total_recall_hook.pipeline.recording import record, score_files
 from total_recall_hook.readers.claude.models import next_reader
+from total_recall_hook.readers.convergence import STRONG_TERMS
 from total_recall_hook.reports.json_report import report_json, verdict_json
 from total_recall_hook.reports.text import show_verdicts
-from total_recall_hook.resonance import STRONG_TERMS
 from total_recall_hook.store.encoding import Json
 from total_recall_hook.terminal import say, say_json, tell
 

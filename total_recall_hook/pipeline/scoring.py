@@ -11,9 +11,10 @@ from total_recall_hook.markdown.document import Document
 from total_recall_hook.pipeline.baseline import put_result
 from total_recall_hook.pipeline.project import Project
 from total_recall_hook.pipeline.score_cache import ScoreCache
+from total_recall_hook.readers.convergence import is_strong
 from total_recall_hook.readers.protocol import Reader
 from total_recall_hook.reports.report import Forecast, Report
-from total_recall_hook.resonance import Result, is_strong, score
+from total_recall_hook.resonance import Result, score
 from total_recall_hook.store.triggers import Store
 from total_recall_hook.terminal import count, progress, tell
 

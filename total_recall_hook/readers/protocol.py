@@ -37,6 +37,8 @@ class Readings:
     """It is 2 if weak convergence led to a second round, and `samples` then holds both rounds."""
     advisory: str | None = None
     """Why the verdict is less sure than usual. It may then warn, but fails nothing."""
+    name: str = ""
+    """The trigger, if the samples converge on no term and the reader has a better name than theirs."""
 
 
 class Reader(Protocol):

@@ -6,6 +6,7 @@ from textwrap import shorten
 from typing import NamedTuple
 
 from total_recall_hook.checks.gate import Verdict
+from total_recall_hook.config.settings import LOCAL
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.reports.items import ItemPrinter
 from total_recall_hook.reports.report import Report
@@ -60,12 +61,19 @@ def _explain(document: Document, verdict: Verdict) -> None:
         say_table([header, *_rows(document, verdict)], indent=2)
     if result.samples:
         say()
-        whose = "reading, before and after escalation," if result.phases > 1 else f"{verdict.reader} reading"
-        say(Styled(f"  What each {whose} called it:", dim=True))
+        say(Styled(f"  What each {_readings_caption(verdict)}:", dim=True))
         for phrase in result.samples:
             say(f"    {phrase}")
         say("  Trigger: ", Styled(result.phrase, bold=True))
     say()
+
+
+def _readings_caption(verdict: Verdict) -> str:
+    if verdict.result.phases > 1:
+        return "reading, before and after escalation, called it"
+    if verdict.reader == LOCAL:
+        return "local reading called its fifth of the file, from the top"
+    return f"{verdict.reader} reading called it"
 
 
 def _rows(document: Document, verdict: Verdict) -> Iterator[list[Part]]:

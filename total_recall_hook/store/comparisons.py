@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from total_recall_hook.errors import RecallError
-from total_recall_hook.resonance import Result, shared_terms
+from total_recall_hook.readers.convergence import shared_terms
+from total_recall_hook.resonance import Result
 from total_recall_hook.store.encoding import Json, decode
 from total_recall_hook.text.words import terms
 

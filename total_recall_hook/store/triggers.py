@@ -94,7 +94,7 @@ class Store:
 
     def update_cross_model_terms(self, path: str) -> None:
         """Store the terms that converge for every model but `local`, on which no agent runs."""
-        from total_recall_hook.resonance import shared_terms
+        from total_recall_hook.readers.convergence import shared_terms
 
         models = self.entries[path]["models"]
         found = [strings(models[name].get("convergence")) for name in self.readers(path) if name != LOCAL]

@@ -2,17 +2,15 @@
 
 import math
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import accumulate, pairwise, takewhile
+from itertools import accumulate, chain, pairwise, takewhile
 
 import numpy as np
-from numpy.typing import NDArray
 
-from total_recall_hook.embedding.embedder import unit
-from total_recall_hook.readers.local.embedded_file import EmbeddedFile
-from total_recall_hook.readers.local.features import Features
+from total_recall_hook.embedding.embedder import Vectors
+from total_recall_hook.readers.local.fit import Features
 from total_recall_hook.readers.local.keyphrases import (
     NAME_WORDS,
     Phrase,
@@ -22,15 +20,15 @@ from total_recall_hook.readers.local.keyphrases import (
     distinct,
     is_filler,
     name_heading,
+    name_in,
     noun_runs,
     root,
     subject_clauses,
 )
-from total_recall_hook.readers.local.space import TOPICS
+from total_recall_hook.readers.local.kinds import NAMES, ClassifiedFile
 from total_recall_hook.text.plurals import is_ordinary
 from total_recall_hook.text.vocabulary import (
     ACTIVITIES,
-    AGENT_NAMES,
     HEADS,
     LANGUAGES,
     TECHNOLOGIES,
@@ -40,11 +38,11 @@ from total_recall_hook.text.words import singular
 
 # Each source gives at most this many candidates.
 _FROM_AUTHOR = 8
-_FROM_PROSE = 8
-_FROM_OPENING = 3
+_FROM_FILE = 6
+_FROM_PART = 3
 _FROM_TECHNOLOGIES = 3
-_FROM_TOPICS = 2
 
+_LEAST_TITLE_FIT = 0.1
 _OPENING_CHARACTERS = 250
 _SCOPE_KEYS = ("paths", "globs", "applyto", "filematchpattern")
 _TOKEN = re.compile(r"[a-z][a-z0-9]*(?:\+\+|#)?")
@@ -76,17 +74,16 @@ def _leading_clauses(found: list[Phrase]) -> list[Phrase]:
 
 
 class NameEvidence:
-    """The candidate words for a file's name, and the evidence for each.
+    """The candidate words for a file's name, and the evidence that each part of the file gives for them.
 
-    The methods from `form` to `meaning` return features for each of `words`. The fitted weights are keyed by
-    the names of those methods and of their features, so renaming one needs a new fit.
+    A part is a weight for each passage. The fitted weights are keyed by the names of the features, so
+    renaming one needs a new fit.
     """
 
-    def __init__(self, file: EmbeddedFile) -> None:
-        document = file.document
-        self._file = file
-        self._title = name_heading(document)
-        self._description = described(document)
+    def __init__(self, file: ClassifiedFile, parts: Vectors) -> None:
+        embedded = file.embedded
+        self._file, self._parts, self._document = file, parts, embedded.document
+        self._title, self._description = name_heading(self._document), described(self._document)
         summary = description_clauses(self._description)
         # As a last resort, two filler words such as "Project overview" make a name.
         plain = [clause for clause in clauses(self._title) if len(clause) > 1 or not is_filler(clause[0])]
@@ -95,35 +92,28 @@ class NameEvidence:
         """The words of the author's own name for the file: its title, or else its description."""
         self._description_words = distinct(word for clause in summary for word in clause)[:_FROM_AUTHOR]
         self._subject_words = [word for word in self.named if not is_filler(word)]
-        headings = document.outline.headings[1:] if self._title else document.outline.headings
-        self._headings = [block.text for block in headings]
-        self._prose = [passage.text for passage in file.passages]
-        self._opening = " ".join(self._prose[:3])[:_OPENING_CHARACTERS]
-        self._opening_nouns = distinct(word for run in noun_runs(self._opening) for word in run)[
-            :_FROM_OPENING
+        fields = self._document.outline.front_matter.fields
+        self._scope = " ".join(str(fields.get(key, "")) for key in _SCOPE_KEYS)
+        self._count_in_file = _WordCounter(self._document.text)
+        self._headings = [passage.heading * (passage.heading != self._title) for passage in embedded.passages]
+        self._noun_runs = [
+            [*noun_runs(heading, heading=True), *noun_runs(passage.text)]
+            for heading, passage in zip(self._headings, embedded.passages, strict=True)
         ]
-        self._scope = " ".join(str(document.outline.front_matter.fields.get(key, "")) for key in _SCOPE_KEYS)
-        code = (block for block in document.outline.blocks if block.kind == "code")
-        self._code = [document.lines[block.start - 1 : block.end] for block in code]
-        self._count_in_file = _WordCounter(document.text)
-        self._noun_runs = [[*noun_runs(text, heading=True)] for text in self._headings]
-        self._noun_runs += [[*noun_runs(text)] for text in self._prose]
-        self._centre = unit(file.vectors.mean(0))
-        fits = zip(TOPICS, (file.space.topics @ self._centre).tolist(), strict=True)
-        self._topics = sorted(fits, key=lambda topic: -topic[1])[:_FROM_TOPICS]
-        self.topical = [word for name, _ in self._topics for word in name.split()]
-        """The words of the common topics that are nearest in meaning."""
+        kinds = (parts @ file.kinds)[:, : len(NAMES)].argmax(1)
+        self.topical = [word for kind in kinds for word in NAMES[kind].split()]
+        """The words for the kinds of work that the parts serve."""
 
     @cached_property
     def words(self) -> Phrase:
         """The candidates, the author's own first. A text with no word of its own has none."""
-        spread = Counter(w for runs in self._noun_runs for w in dict.fromkeys(w for run in runs for w in run))
-        nouns = distinct(word for word, _ in spread.most_common(5 * _FROM_PROSE))
-        frequent = sorted(nouns, key=lambda word: -self._count_in_file(word))[:_FROM_PROSE]
         scoped, written = self._languages
         languages = [name for name, _ in (scoped + scoped + written).most_common() if name in TECHNOLOGIES]
         tools = self._count_in_file.technologies()[:_FROM_TECHNOLOGIES] + languages[:1]
-        found = (singular(w) if singular(w) in self.topical else w for w in (*frequent, *self._opening_nouns))
+        found = self._commonest_nouns(self._file.weights, _FROM_FILE)
+        for part in self._parts:
+            found += [*name_in(self._opening_heading(part)), *self._commonest_nouns(part, _FROM_PART)]
+        found = [singular(word) if singular(word) in self.topical else word for word in found]
         own = [*self.named, *self._description_words, *found, *tools]
         return distinct((*own, *self.topical)) if own else ()
 
@@ -142,120 +132,116 @@ class NameEvidence:
         """Return how often the file has `word` right after `before`, as a pair of nouns."""
         return self._pairs[root(before), root(word)]
 
-    def form(self) -> list[Features]:
-        return [
+    def features(self, part: Vectors) -> Features:
+        """Return the evidence for each word, from a part of the file and from what its author wrote."""
+        shares, (counts, in_headings) = part / part.sum(), self._counts
+        spread, opening = (counts > 0) @ shares, _WordCounter(self._opening_heading(part))
+        return {
+            **self._by_form,
+            **self._by_author,
+            "spread": spread,
+            "spread in file": np.average(counts > 0, 1, self._file.weights),
+            "mentions": np.log1p(counts @ shares),
+            "behind commonest": spread - spread.max(),
+            "in headings": in_headings @ shares,
+            "in first heading": [opening(word) > 0 for word in self.words],
+            "kind": self._in_kinds @ (shares @ self._file.kinds)[: len(NAMES)],
+            "title fit": self._title_fits @ shares,
+            "title spread": self._title_mentions @ shares,
+        }
+
+    def belies_author(self, part: Vectors) -> bool:
+        """Return whether a part has nothing to do with the author's name for the file."""
+        is_unrelated = np.average(self._title_fits, weights=part) < _LEAST_TITLE_FIT
+        return bool(self._subject_words and is_unrelated and not self._title_mentions @ part)
+
+    @cached_property
+    def _by_form(self) -> Features:
+        return _columns(
             {
                 "filler": is_filler(word),
                 "vague": singular(word) in WEAK,
                 "head": singular(word) in HEADS,
-                "agent": singular(word) in AGENT_NAMES,
                 "technology": word in TECHNOLOGIES,
                 "language": word in LANGUAGES.values(),
                 "gerund": word.endswith("ing"),
-                "plural": word.endswith("s"),
-                "short": len(word) < 3,
                 "unusual": not is_ordinary(word) and word not in TECHNOLOGIES,
                 "compound": "-" in word,
                 "length": len(word) / 10,
-                "abstract": singular(word).endswith(("tion", "ment")),
                 "participle": word.endswith(("ed", "ly")),
             }
             for word in self.words
-        ]
+        )
 
-    def title(self) -> list[Features]:
-        named, subject_words = self.named, self._subject_words
-        given = self._vectors[-1] * bool(subject_words)
-        return [
+    @cached_property
+    def _by_author(self) -> Features:
+        """The evidence of the title, the front matter and the opening, which hold for the whole file."""
+        named, subject_words, summary = self.named, self._subject_words, self._description_words
+        opening = _WordCounter(self._file.embedded.passages[0].text[:_OPENING_CHARACTERS])
+        scope, (scoped, written) = _WordCounter(self._scope), self._languages
+        return _columns(
             {
                 "named": word in named,
                 "first clause": word in named and word in self._author_clauses[0],
                 "last": word in subject_words[-1:],
                 "position": math.log1p(named.index(word)) if word in named else 0,
                 "room": 1 / (1 + len(subject_words)),
-                "nameless": not subject_words,
                 "untitled": not self._title,
                 "has technology": not TECHNOLOGIES.isdisjoint(named),
                 "has head": not subject_words or singular(subject_words[-1]) in HEADS,
-                "beside": math.log1p(
+                "beside title": math.log1p(
                     sum(self.follows(word, w) + self.follows(w, word) for w in subject_words)
                 ),
-                "aside": word in named
-                and word not in self._author_clauses[0]
-                and len(self._author_clauses[0]) > 1,
-                "near": vector @ given,
-                "apt": given @ self._centre,
-            }
-            for word, vector in zip(self.words, self._vectors[:-1], strict=True)
-        ]
-
-    def opening(self) -> list[Features]:
-        description, opening = _WordCounter(self._description), _WordCounter(self._opening)
-        return [
-            {
-                "has description": bool(self._description),
-                "described": description(word) > 0,
-                "early": 1 / (1 + self._description_words.index(word))
-                if word in self._description_words
-                else 0,
-                "mentions": math.log1p(opening(word)),
-                "first": word in self._opening_nouns,
-            }
-            for word in self.words
-        ]
-
-    def headings(self) -> list[Features]:
-        counts = [_WordCounter(text) for text in self._headings]
-        places = ([count(word) > 0 for count in counts] or [False] for word in self.words)
-        return [{"mentions": math.log1p(sum(p)), "spread": sum(p) / len(p), "first": p[0]} for p in places]
-
-    def prose(self) -> list[Features]:
-        prose, counts = _WordCounter(*self._prose), [_WordCounter(text) for text in self._prose]
-        proper = _WordCounter(*re.findall(r"(?<=[a-z,] )[a-z]?[A-Z][\w.+#]*", "\n".join(self._prose)))
-        most = max(1, *map(prose, self.words))
-        return [
-            {
-                "present": prose(word) > 0,
-                "mentions": prose(word) / most,
-                "spread": sum(count(word) > 0 for count in counts) / len(counts),
-                "capitals": proper(word) / (1 + prose(word)),
-            }
-            for word in self.words
-        ]
-
-    def code(self) -> list[Features]:
-        document, (scoped, written) = self._file.document, self._languages
-        code = _WordCounter(*map(" ".join, self._code), *re.findall(r"`([^`\n]+)`", document.text))
-        scope, tool = _WordCounter(self._scope), self._count_in_file.technologies()[:1]
-        return [
-            {
+                "has description": bool(summary),
+                "described": 1 / (1 + summary.index(word)) if word in summary else 0,
+                "in opening": opening(word) > 0,
                 "in scope": scope(word) > 0,
                 "scope language": scoped[word] / max(1, scoped.total()),
                 "code language": written[word] / (1 + written.total()),
-                "mentions": math.log1p(code(word)) / math.log(2 + len(document.lines)),
-                "main tool": word in tool,
             }
             for word in self.words
-        ]
+        )
 
-    def meaning(self) -> list[Features]:
-        vectors = self._vectors[:-1]
-        near = vectors @ self._centre
-        topical = {root(word): fit for name, fit in reversed(self._topics) for word in name.split()}
-        return [
-            {
-                "near": cosine,
-                "behind": cosine - near.max(),
-                "topic like": (self._file.space.topics @ vector).max(),
-                "topic": topical.get(root(word), 0),
-            }
-            for word, vector, cosine in zip(self.words, vectors, near, strict=True)
-        ]
+    def _commonest_nouns(self, weights: Vectors, count: int) -> list[str]:
+        totals: dict[str, float] = defaultdict(float)
+        for number in np.flatnonzero(weights):
+            for word in chain(*self._noun_runs[number]):
+                totals[word] += weights[number]
+        return list(distinct(sorted(totals, key=lambda word: -totals[word])[: 2 * count])[:count])
+
+    def _opening_heading(self, weights: Vectors) -> str:
+        """Return the heading of the chapter that has the most weight."""
+        chapters = self._file.embedded.chapters
+        return self._headings[np.searchsorted(chapters, np.bincount(chapters, weights).argmax())]
 
     @cached_property
-    def _vectors(self) -> NDArray[np.float32]:
-        """The vector of each word, and then that of the author's name for the file."""
-        return self._file.space.embed([*self.words, " ".join(self._subject_words) or self.words[0]])
+    def _counts(self) -> tuple[Vectors, Vectors]:
+        """How often each passage has each word, and whether the heading above it has."""
+        in_sources, in_headings = (
+            np.array(
+                [[count(word) for word in self.words] for count in map(_WordCounter, texts)], np.float32
+            ).T
+            for texts in (self._file.embedded.sources, self._headings)
+        )
+        return in_sources, np.minimum(in_headings, 1)
+
+    @cached_property
+    def _in_kinds(self) -> Vectors:
+        """Whether each word is in the name of each kind of work."""
+        kinds = [set(map(root, name.split())) for name in NAMES]
+        return np.array([[root(word) in kind for kind in kinds] for word in self.words], np.float32)
+
+    @cached_property
+    def _title_fits(self) -> Vectors:
+        """The similarity of each passage to the author's name for the file, or 0 if there is none."""
+        name = " ".join(self._subject_words)
+        return self._file.similarity_to(name) if name else np.zeros_like(self._file.weights)
+
+    @cached_property
+    def _title_mentions(self) -> Vectors:
+        """Whether each passage has a word of the author's name for the file."""
+        counts = self._counts[0][np.isin(self.words, self._subject_words)]
+        return np.array(counts.any(0), np.float32)
 
     @cached_property
     def _pairs(self) -> Counter[tuple[str, str]]:
@@ -269,10 +255,18 @@ class NameEvidence:
     def _languages(self) -> tuple[Counter[str], Counter[str]]:
         """The languages of the rule's scope, and those of its code blocks and the files it names."""
         scoped = re.findall(r"(?<=[.{,])[a-z]+\b(?![./])", self._scope)
-        named = re.findall(r"\w\.([a-z]+)\b", self._file.document.text)
-        tags = [LANGUAGES.get(tag, tag) for lines in self._code for tag in _TOKEN.findall(lines[0])[:1]]
+        named = re.findall(r"\w\.([a-z]+)\b", self._document.text)
+        fences = (
+            self._document.lines[b.start - 1] for b in self._document.outline.blocks if b.kind == "code"
+        )
+        tags = [LANGUAGES.get(tag, tag) for fence in fences for tag in _TOKEN.findall(fence)[:1]]
         return _count_languages(scoped), _count_languages(named) + Counter(tags)
 
 
 def _count_languages(extensions: Sequence[str]) -> Counter[str]:
     return Counter(LANGUAGES[extension] for extension in extensions if extension in LANGUAGES)
+
+
+def _columns(rows: Iterable[Mapping[str, float]]) -> Features:
+    found = list(rows)
+    return {name: [row[name] for row in found] for name in found[0]}

@@ -1,176 +1,99 @@
-"""Score a file's focus, once for each reading."""
+"""Score a file's focus from its chapters, its best division and its title. See docs/scoring.md."""
 
 import math
 import re
-from collections.abc import Sequence
-from statistics import median, mode
-from typing import NamedTuple
+import zlib
+from collections.abc import Iterable, Sequence
+
+import numpy as np
 
 from total_recall_hook.config.settings import Thresholds
+from total_recall_hook.embedding.embedder import Vectors, unit
 from total_recall_hook.markdown.passages import title
-from total_recall_hook.readers.local.calibration import (
-    GRAB_BAG,
-    STRAY,
-    Calibration,
-    focus_between,
-    warning_focus,
-)
-from total_recall_hook.readers.local.embedded_file import MIN_PASSAGES, EmbeddedFile
-from total_recall_hook.readers.local.features import (
-    cross_chapter_similarity,
-    find_stretches,
-    focus_features,
-    list_features,
-    nearest_section,
-    subject_count,
-)
-from total_recall_hook.readers.protocol import READINGS
-from total_recall_hook.text.vocabulary import FILLER
-from total_recall_hook.text.words import terms
+from total_recall_hook.readers.convergence import agreement
+from total_recall_hook.readers.local.division import Division, chapter_weights
+from total_recall_hook.readers.local.fit import Detector, Features
+from total_recall_hook.readers.local.keyphrases import name_in
+from total_recall_hook.readers.local.kinds import ClassifiedFile
+from total_recall_hook.text.words import STOP_WORDS, singular
 
-ONE_SUBJECT = 0.82
-"""It is just above the default threshold, so that every flagged file has subjects to show."""
+_FLOOR = 0.2
+"""Even in a grab bag, some of the text is on the main subject."""
+_CONJUNCTION = re.compile(r"(?i)(?<=\S)(?: (?:and|&|\+) |, )")
 
-_CATCH_ALL_LIST = (
-    "assorted caveat gotcha learned learning lesson misc miscellaneous note pitfall quirk remember tip"
-)
-_CATCH_ALLS = frozenset(_CATCH_ALL_LIST.split())
-"""A title with only these words says that the file has no subject."""
-_AS_CATCH_ALL = (2.0, 3.3)
-"""The numbers of subjects at which a catch-all warns and fails."""
-_UNDER_TWO_NAMES = (5.5, 11.0)
-"""The numbers of subjects at which a file warns and fails if its title names two things."""
-_UNRELATED = 0.05
-"""Chapters that are less similar than this are a catch-all under any title."""
-
-_OUTLIER = 0.07
-"""A section that is less similar than this to every other draws a warning by itself."""
-_OUTLIER_CHARACTERS = 200
-_PER_SPREAD = 4
-"""Cohesion varies this much more from list to list than topic spread does."""
-
-_ASIDE_LIST = """
-    applicability audience background content context credit further goal intro introduction link
-    maintainer overview purpose rationale reference related resource revision scope see source summary toc
-"""
-_ASIDE_WORDS = frozenset(_ASIDE_LIST.split())
-"""An aside's heading has one of these words, and none outside `_ASIDE_HEADING_WORDS`."""
-_ALSO_IN_HEADINGS = "doc document documentation external file history information reading table useful"
-_ASIDE_HEADING_WORDS = _ASIDE_WORDS | FILLER | frozenset(_ALSO_IN_HEADINGS.split())
-_MAX_ASIDE_PASSAGES = 4
-"""A longer section called "Resources" or "Context" is likelier to be about those."""
-_LINK = re.compile(r"\[[^\[\]]*\]\([^()]*\)|https?://\S+")
+_BUCKETS = 4096
+_STEM_LETTERS = 6
+_UNSPACED = "\u0e00-\u0e7f\u30a0-\u30ff\u3400-\u9fff\uac00-\ud7af"
+"""In Thai, katakana, Han and Hangul, two characters in a row stand in for a word."""
+_HIRAGANA = "\u3040-\u309f"  # These are mostly grammar.
+_WORD = re.compile(rf"[^\W\d_{_UNSPACED}{_HIRAGANA}]{{3,}}")
+_PAIR = re.compile(rf"(?=([{_UNSPACED}]{{2}}))")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
-class FocusScores(NamedTuple):
-    file: EmbeddedFile
-    """The passages that were scored, which need not be all of the file's."""
-    scores: list[float]
-    stray: tuple[int, int] | None = None
-    """The range of passages that do not belong, unless the file is more likely a grab bag."""
+def score_focus(features: Features, detectors: Iterable[Detector]) -> float:
+    """Return the lowest focus by any detector, on a logistic curve through its two thresholds."""
+    warn, fail = (math.log((level - _FLOOR) / (1 - level)) for level in (Thresholds.warn, Thresholds.fail))
+    past_warning = max((d.logits(features)[0] - d.warn) / (d.fail - d.warn) for d in detectors)
+    return _FLOOR + (1 - _FLOOR) * (1 + math.tanh((warn + (fail - warn) * past_warning) / 2)) / 2
 
 
-def score_focus(file: EmbeddedFile, calibration: Calibration, *, foreign: bool = False) -> FocusScores:
-    """Return the lowest of the scores by the detectors, by section and by item."""
-    file = without_asides(file)
-    found = _by_gap(file, calibration) if foreign else _by_detectors(file, calibration)
-    if file.is_brief:  # Single sentences differ more than passages do, so they count half.
-        found = found._replace(scores=[(1 + score) / 2 for score in found.scores])
-    if foreign:
+def focus_features(file: ClassifiedFile, division: Division, phrases: Sequence[str]) -> Features:
+    """Return what the detectors judge by. `phrases` are the names that the readings gave."""
+    bags, sides = _bags(file.embedded.sources), np.array(division.sides) * file.weights
+    return {
+        "agreement": agreement(phrases),
+        "gap": division.gap,
+        "across": division.across,
+        "words across": float(np.dot(*unit(sides @ bags))),
+        "smaller side": math.log(sides.sum(1).min()),
+        "one cut": 1 / np.count_nonzero(np.diff(division.sides[0])),
+        **_chapter_features(file, bags),
+        **_title_features(file, sides),
+    }
+
+
+def _chapter_features(file: ClassifiedFile, bags: Vectors) -> Features:
+    members, chapters = chapter_weights(file), file.embedded.chapters
+    sizes = members.sum(1)
+    shares, pairs = sizes / sizes.sum(), np.outer(file.weights, file.weights)
+    between = np.average(file.similarity, weights=pairs * (chapters != chapters[:, None]))
+
+    def effective_number(vectors: Vectors) -> float:
+        """Return the log of a count that is 1 if all chapters are alike, and their number if none are."""
+        centres = unit(members @ vectors)
+        return -math.log(shares @ (centres @ centres.T) ** 2 @ shares + 1e-3)
+
+    def entropy(probabilities: Vectors) -> Vectors:
+        found: Vectors = -(probabilities * np.log(probabilities + 1e-9)).sum(-1)
         return found
-    for other in (_by_section(file), _by_item(file, calibration)):
-        if other and median(other.scores) < min(median(found.scores), ONE_SUBJECT):
-            found = other
-    return found
+
+    mean_kinds = np.average(file.kinds, 0, file.weights)
+    return {
+        "chapters": math.log(len(sizes)),
+        "chapter size": float(shares @ np.log(sizes)),
+        "between chapters": float(between),
+        "vocabularies": effective_number(bags),
+        "kinds": effective_number(np.sqrt(file.kinds)),
+        "kind spread": float(entropy(mean_kinds) - np.average(entropy(file.kinds), weights=file.weights)),
+    }
 
 
-def _by_detectors(file: EmbeddedFile, calibration: Calibration) -> FocusScores:
-    found = find_stretches(file)
-    features = focus_features(file, found)
-    ceiling = _focus_ceiling(file)
-    scores = [
-        focus_between(value, calibration.warn, calibration.fail) for value in calibration.suspicions(features)
-    ]
-    stray, grab_bag = (calibration.logits(name, features) for name in (STRAY, GRAB_BAG))
-    surest_first = sorted(zip(stray, found, strict=True), reverse=True)
-    stretch = mode((stretch.start, stretch.end) for _, stretch in surest_first)
-    is_stray = median(stray) > median(grab_bag) and median(scores) < ceiling
-    return FocusScores(
-        file, _unanimous([min(score, ceiling) for score in scores]), stretch if is_stray else None
-    )
+def _title_features(file: ClassifiedFile, sides: Vectors) -> Features:
+    """Return whether the title names anything, and how well it covers the side that it fits worse."""
+    heading = title(file.embedded.document)
+    subject = _CONJUNCTION.split(heading)[0]  # "Testing and deployment" would fit both sides.
+    if not subject:
+        return {}
+    fits = sides @ file.similarity_to(subject) / sides.sum(1)
+    return {"titled": 1, "nameless title": float(not name_in(heading)), "worse title fit": float(fits.min())}
 
 
-def _unanimous(scores: Sequence[float]) -> list[float]:
-    """Raise the scores so that a file fails only as far as the most lenient reading agrees."""
-    return [max(score, min(max(scores), Thresholds.fail)) for score in scores]
-
-
-def _focus_ceiling(file: EmbeddedFile) -> float:
-    """Return the highest focus that a file can have if no one subject holds its chapters together."""
-    named = set(terms(file.subject))
-    if file.is_flat or len(file.section_starts) < 2:
-        return 1
-    if (named & _CATCH_ALLS and named <= _CATCH_ALLS | FILLER) or cross_chapter_similarity(file) < _UNRELATED:
-        limits = _AS_CATCH_ALL
-    elif file.subject != title(file.document):
-        limits = _UNDER_TWO_NAMES
-    else:
-        return 1
-    focus = focus_between(math.log(subject_count(file)), *map(math.log, limits))
-    return focus if focus < ONE_SUBJECT else 1
-
-
-def _by_section(file: EmbeddedFile) -> FocusScores | None:
-    """Score the section least like any other. The detectors would miss a small one in a long file."""
-    sections = zip(nearest_section(file).tolist(), file.runs(file.section_starts), strict=True)
-    sizable = [
-        (nearest, run.start, run.stop)
-        for nearest, run in sections
-        if run.start and file.lengths[run].sum() >= _OUTLIER_CHARACTERS
-    ]
-    if not sizable:
-        return None
-    nearest, start, end = min(sizable)
-    return FocusScores(file, [warning_focus(nearest - _OUTLIER)] * READINGS, (start, end))
-
-
-def _by_item(file: EmbeddedFile, calibration: Calibration) -> FocusScores | None:
-    """Score a flat list item by item, since their differences would average out within passages."""
-    if not file.is_flat:
-        return None
-    items = without_asides(file.by_sentence())
-    if not items.is_flat:
-        return None
-    cohesion, spread = list_features(items)
-    margin = min(cohesion - calibration.list_cohesion, _PER_SPREAD * (calibration.list_spread - spread))
-    return FocusScores(items, [warning_focus(margin)] * READINGS)
-
-
-def _by_gap(file: EmbeddedFile, calibration: Calibration) -> FocusScores:
-    """Score a language that the model does not know, by the gap alone, which also counts shared words."""
-    start, end, gap = find_stretches(file)[-1]
-    return FocusScores(file, [warning_focus(calibration.foreign_gap - gap)] * READINGS, (start, end))
-
-
-def without_asides(file: EmbeddedFile) -> EmbeddedFile:
-    """Drop the sections that are about the file itself, such as "Purpose" and "See also".
-
-    They resemble nothing else in the file, and would pass for a second subject.
-    """
-    sections = file.runs(file.section_starts)
-    kept = [number for section in sections if not _is_aside(file, section) for number in section]
-    return file.only(kept) if len(kept) >= MIN_PASSAGES else file
-
-
-def _is_aside(file: EmbeddedFile, section: range) -> bool:
-    first = file.passages[section.start]
-    start, _ = file.spans[section.start]
-    opening = file.document.lines[start - 1 : first.start]
-    if len(section) > _MAX_ASIDE_PASSAGES:
-        return False
-    if section.start and sum(line.startswith("#") for line in opening) > 1:
-        return False  # It opens a chapter, whose heading would go with it.
-    named, sources = set(terms(first.heading)), " ".join(file.sources[number] for number in section)
-    if named & _ASIDE_WORDS and named <= _ASIDE_HEADING_WORDS:
-        return True
-    return section.stop == len(file.passages) and 2 * sum(map(len, _LINK.findall(sources))) > len(sources)
+def _bags(texts: list[str]) -> Vectors:
+    """Return a unit vector for the first letters of each text's words. This works in any language."""
+    rows = np.zeros((len(texts), _BUCKETS), np.float32)
+    for row, text in zip(rows, texts, strict=True):
+        found = set(_WORD.findall(_CAMEL_HUMP.sub(" ", text).lower())) - STOP_WORDS
+        stems = {singular(word)[:_STEM_LETTERS] for word in found}.union(_PAIR.findall(text))
+        row[[zlib.crc32(stem.encode()) % _BUCKETS for stem in stems]] = 1
+    return unit(rows)

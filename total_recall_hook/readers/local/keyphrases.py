@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from total_recall_hook.markdown.document import Document
@@ -72,8 +72,14 @@ def is_filler(word: str) -> bool:
 
 
 def name_heading(document: Document) -> str:
-    """Return the title or, if that names nothing and has only one chapter, that chapter's heading."""
-    own = title(document)
+    """Return the title or, if that names nothing and has only one chapter, that chapter's heading.
+
+    A skill or a subagent that does not open with a title goes by the name in its front matter.
+    """
+    own, outline = title(document), document.outline
+    name = outline.front_matter.text("name")[:_LONGEST_HEADING].replace("-", " ")
+    if name_in(name) and not (name_in(own) and outline.headings[0] is outline.blocks[0]):
+        return name
     if not own or name_in(own):
         return own
     first, *others = document.outline.headings[1:] or document.outline.headings
@@ -121,17 +127,13 @@ def name_in(heading: str) -> Phrase:
     return name if len(name) <= MAX_PHRASE_WORDS else name[:NAME_WORDS]  # Cut short, it may be a fragment.
 
 
-def written_words(heading: str) -> list[str]:
-    return words(heading[:_LONGEST_HEADING].replace(" & ", " and "))
-
-
-def as_written(name: Phrase, headings: Iterable[Sequence[str]]) -> str:
-    """Return a name with the small words that a heading has within it: "single source of truth"."""
-    for found in headings:
-        if name[0] in found and name[-1] in found:
-            span = found[found.index(name[0]) : found.index(name[-1]) + 1]
-            if len(span) <= MAX_PHRASE_WORDS and tuple(filter(_says_something, span)) == name:
-                return " ".join(span)
+def as_written(heading: str) -> str:
+    """Return what a heading names, with the small words within it: "single source of truth"."""
+    name, found = name_in(heading), words(heading[:_LONGEST_HEADING].replace(" & ", " and "))
+    if name and name[0] in found and name[-1] in found:
+        span = found[found.index(name[0]) : found.index(name[-1]) + 1]
+        if len(span) <= MAX_PHRASE_WORDS and tuple(filter(_says_something, span)) == name:
+            return " ".join(span)
     return " ".join(name)
 
 

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property, partial
 from pathlib import Path
-from statistics import median
+
+import numpy as np
 
 from total_recall_hook.config.settings import LocalSettings, Thresholds
 from total_recall_hook.embedding.embedder import Embedder
@@ -16,31 +17,33 @@ from total_recall_hook.markdown.document import Document
 from total_recall_hook.markdown.language import is_english
 from total_recall_hook.markdown.passages import Passage
 from total_recall_hook.markdown.pointers import without_pointers
-from total_recall_hook.readers.local.calibration import Calibration, shipped
+from total_recall_hook.readers.convergence import convergent_terms, trigger
+from total_recall_hook.readers.local.division import best_division, line_ranges, subjects
 from total_recall_hook.readers.local.embedded_file import (
     MIN_PASSAGES,
-    EmbeddedFile,
     embed_file,
     sample_passages,
 )
-from total_recall_hook.readers.local.focus import ONE_SUBJECT, score_focus
-from total_recall_hook.readers.local.naming import fallback_name, name_file, name_parts
-from total_recall_hook.readers.local.space import EmbeddingSpace
-from total_recall_hook.readers.local.subjects import divide, line_ranges
+from total_recall_hook.readers.local.fit import ENGLISH, FOREIGN, OTHER_MODEL, Fit, shipped
+from total_recall_hook.readers.local.focus import focus_features, score_focus
+from total_recall_hook.readers.local.kinds import ClassifiedFile, Head
+from total_recall_hook.readers.local.naming import fallback_name, name_file, name_subjects, name_whole_file
 from total_recall_hook.readers.protocol import ONLY_IMPORTS, TOO_SHORT, Readings, Sample
 from total_recall_hook.sections.cuts import cut
 from total_recall_hook.text.subjects import Subject
 
-VERSION = 2
+VERSION = 3
 """Raise it when scores are no longer comparable with the stored ones, as after a new fit."""
 
 _FILES_AT_ONCE = 3
 """While one file is being scored, the others keep the model busy."""
 _FEW_FILES = 5
 """The vectors of a run on so few files are cached, since those are being edited."""
-_MANY_PASSAGES = 100
+_MANY_PASSAGES = 50
 """The vectors of so long a file are always cached, or its next edit would wait a second."""
 
+_ONE_SUBJECT = 0.82
+"""It is just above the default threshold, so that every flagged file has subjects to show."""
 _NOT_ENGLISH = "the file is not in English, the one language that the model knows"
 
 
@@ -48,7 +51,7 @@ class LocalReader:
     def __init__(self, settings: LocalSettings, root: Path, folder: Path | None = None) -> None:
         """Cache vectors in `folder`, if given, so that the model runs only on what has changed."""
         self._settings, self._root, self._folder = settings, root, folder
-        self._space: EmbeddingSpace | None = None
+        self._head: Head | None = None
         self.version = f"local-{VERSION}"
         if settings != LocalSettings():
             self.version += "+" + hashlib.sha256(repr(tuple(settings)).encode()).hexdigest()[:8]
@@ -58,7 +61,7 @@ class LocalReader:
         waiting = deque(documents)
         cached = cache(self._cached_embedder)  # It lasts for this call only, since it keeps growing.
         read_one = partial(self._read, cached, 0 if len(documents) <= _FEW_FILES else _MANY_PASSAGES)
-        while waiting and not self._space:
+        while waiting and not self._head:
             yield waiting[0], read_one(waiting.popleft())
         with ThreadPoolExecutor(_FILES_AT_ONCE) as pool:
             yield from zip(waiting, pool.map(read_one, waiting), strict=True)
@@ -74,11 +77,11 @@ class LocalReader:
             return _skipped(document, passages, TOO_SHORT)
         if all(word.startswith("@") for word in text.split()):
             return _skipped(document, [], ONLY_IMPORTS)
-        self._space = self._space or EmbeddingSpace(cached().embed)
+        self._head = self._head or shipped().head.for_model(cached().embed)
         embedder = cached() if len(passages) >= min_passages else self._embedder
-        space = self._space.with_embedder(embedder.embed)
+        file = ClassifiedFile(embed_file(document, passages, embedder.embed), self._head)
         foreign = not (self._embedder.multilingual or is_english(document))
-        readings = take_readings(embed_file(document, passages, space), shipped(), foreign=foreign)
+        readings = take_readings(file, shipped(), foreign=foreign)
         if any(sample.phrase for sample in readings.samples):
             return readings
         return _skipped(document, passages, readings.skipped or "has no words to name it by")
@@ -97,21 +100,25 @@ def _skipped(document: Document, passages: Sequence[Passage], reason: str) -> Re
     return Readings((Sample(name),) if name else (), reason)
 
 
-def take_readings(file: EmbeddedFile, calibration: Calibration, *, foreign: bool = False) -> Readings:
+def take_readings(file: ClassifiedFile, fit: Fit, *, foreign: bool = False) -> Readings:
     """Return the five readings of a file. It is `foreign` if the model does not know its language."""
-    if len(file.passages) < MIN_PASSAGES:
-        return Readings(tuple(map(Sample, name_file(file))), TOO_SHORT)
-    scored, scores, stray = score_focus(file, calibration, foreign=foreign)
-    if median(scores) >= ONE_SUBJECT:
-        lines = line_ranges(file, tuple(range(len(file.passages))))
-        readings = zip(name_file(file), scores, strict=True)
-        samples = tuple(Sample(phrase, (Subject(phrase, lines),), focus) for phrase, focus in readings)
+    embedded, phrases = file.embedded, name_file(file, fit.naming)
+    name = "" if convergent_terms(phrases) else name_whole_file(file, fit.naming)
+    if len(embedded.passages) < MIN_PASSAGES:
+        return Readings(tuple(map(Sample, phrases)), TOO_SHORT, name=name)
+    whole, focus = np.full(len(embedded.passages), True), 1.0
+    if division := best_division(file, whole):
+        case = OTHER_MODEL if file.head.probe is None else FOREIGN if foreign else ENGLISH
+        focus = score_focus(focus_features(file, division, phrases), fit.detectors[case].values())
+    if division and focus < _ONE_SUBJECT:
+        groups = subjects(file, division)
+        names = name_subjects(file, groups, fit.naming)
     else:
-        groups = sorted(divide(scored, stray), key=lambda group: -scored.weights[list(group)].sum())
-        names = name_parts(scored, groups)
-        subjects = tuple(Subject(name, line_ranges(scored, g)) for name, g in zip(names, groups, strict=True))
-        if min(scores) < Thresholds.fail and len(cut(file.document, subjects)) < 2:
-            scores = [max(score, Thresholds.fail) for score in scores]  # `split` could not fix it.
-        readings = zip(name_file(file, names), scores, strict=True)
-        samples = tuple(Sample(phrase, subjects, focus) for phrase, focus in readings)
-    return Readings(samples, advisory=_NOT_ENGLISH if foreign else None)
+        groups, names = [whole], [name or trigger(phrases)]
+    found = tuple(
+        Subject(name, line_ranges(embedded, group)) for name, group in zip(names, groups, strict=True)
+    )
+    if focus < Thresholds.fail and len(cut(embedded.document, found)) < 2:
+        focus = Thresholds.fail  # `split` could not fix it.
+    samples = tuple(Sample(phrase, found, focus) for phrase in phrases)
+    return Readings(samples, advisory=_NOT_ENGLISH if foreign else None, name=name)

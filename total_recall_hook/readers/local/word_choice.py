@@ -1,13 +1,12 @@
-"""Choose and order the words of a file's name. Each reading has a logistic model of its own."""
+"""Choose and order the words of the name that one part of a file suggests."""
 
-import json
-import math
-from collections.abc import Collection, Mapping, Sequence
-from functools import cache
-from pathlib import Path
+from collections.abc import Collection, Sequence
 
+import numpy as np
+
+from total_recall_hook.embedding.embedder import Vectors
 from total_recall_hook.readers.local.evidence import NameEvidence
-from total_recall_hook.readers.local.features import Features
+from total_recall_hook.readers.local.fit import Network
 from total_recall_hook.readers.local.keyphrases import NAME_WORDS, Phrase, is_filler, is_vague
 from total_recall_hook.text.vocabulary import (
     ACTIVITIES,
@@ -20,77 +19,32 @@ from total_recall_hook.text.vocabulary import (
 )
 from total_recall_hook.text.words import singular
 
-Fit = Sequence[Mapping[str, float]]
-"""The weight of each feature in each reading. `benchmarks/scoring/triggers.py --write` fits them."""
-
-FIT_PATH = Path(__file__).with_name("word_weights.json")
-
-EVIDENCE_BY_READING = (
-    (NameEvidence.title, NameEvidence.opening, NameEvidence.meaning),
-    (NameEvidence.title, NameEvidence.headings, NameEvidence.prose),
-    (NameEvidence.title, NameEvidence.code, NameEvidence.headings, NameEvidence.meaning),
-    (NameEvidence.title, NameEvidence.opening, NameEvidence.prose, NameEvidence.code),
-    (
-        NameEvidence.opening,
-        NameEvidence.headings,
-        NameEvidence.prose,
-        NameEvidence.code,
-        NameEvidence.meaning,
-    ),
-)
-"""Three readings see each kind of evidence but the title, so that one kind alone can win the vote."""
-
 _MAX_ADDED = 2
 _LANGUAGES = frozenset(LANGUAGES.values())
 _VAGUE = FILLER | WEAK | AGENT_NAMES
 _NEED_AN_OBJECT = ("handling", "management")
-_UNSEEN_WORDS = 2.0
+_UNSEEN_WORDS = 1.0
 """The expected number of words of the right name that are not among the candidates."""
 
 
-@cache
-def shipped() -> Fit:
-    fit: Fit = json.loads(FIT_PATH.read_bytes())
-    return fit
-
-
-def word_features(evidence: NameEvidence) -> list[list[Features]]:
-    """Return, for each reading, the features of each candidate word."""
-    by_kind = {kind: kind(evidence) for kind in {NameEvidence.form}.union(*EVIDENCE_BY_READING)}
-    readings = []
-    for kinds in EVIDENCE_BY_READING:
-        rows = []
-        for number in range(len(evidence.words)):
-            features = {
-                f"{kind.__name__} {name}": float(value)
-                for kind in (NameEvidence.form, *kinds)
-                for name, value in by_kind[kind][number].items()
-            }
-            rows.append({"bias": 1.0} | features | _by_role(features))
-        readings.append(rows)
-    return readings
-
-
-def chances(rows: Sequence[Features], weights: Mapping[str, float]) -> list[float]:
-    """Return the probability of each word being in the name that a person would give."""
-    logits = (sum(weights.get(name, 0) * value for name, value in row.items()) for row in rows)
-    return [(1 + math.tanh(logit / 2)) / 2 for logit in logits]
-
-
-def choose(evidence: NameEvidence, word_chances: Sequence[float]) -> set[str]:
+def choose_name(evidence: NameEvidence, part: Vectors, network: Network) -> Phrase:
     """Return the likeliest words that go together, as many as best match a person's name by expected F1."""
+    logits = network.logits(evidence.features(part))
+    chance = dict(zip(evidence.words, (1 + np.tanh(logits / 2)) / 2, strict=True))
+    if evidence.belies_author(part):
+        chance |= dict.fromkeys(evidence.named, 0)
     ranked: list[str] = []
-    chance = dict(zip(evidence.words, word_chances, strict=True))
     for word in sorted(chance, key=lambda word: -chance[word]):
         if len(ranked) < NAME_WORDS and _goes_with(word, ranked, evidence):
             ranked.append(word)
-    expected = sum(word_chances) + _UNSEEN_WORDS
-    shortest = 2 if says_little(ranked[:1]) else 1
+    expected = sum(chance.values()) + _UNSEEN_WORDS
+    shortest = 2 if _says_little(ranked[:1]) else 1
     names = [ranked[:size] for size in range(shortest, len(ranked) + 1)] or [ranked]
-    return set(max(names, key=lambda name: sum(chance[word] for word in name) / (len(name) + expected)))
+    best = max(names, key=lambda name: sum(chance[word] for word in name) / (len(name) + expected))
+    return _arrange(set(best), evidence)
 
 
-def says_little(name: Collection[str]) -> bool:
+def _says_little(name: Collection[str]) -> bool:
     """Return whether a name is empty, or is one vague word such as "code"."""
     return len(name) < 2 and all(singular(word) in _VAGUE for word in name)
 
@@ -99,7 +53,7 @@ def _goes_with(word: str, name: Sequence[str], evidence: NameEvidence) -> bool:
     """Return whether a word can join a name. Few may be added to the author's, or it reads as a list."""
     if word in evidence.named:
         return True
-    if is_filler(word) or (word in _NEED_AN_OBJECT and name and says_little(name)):
+    if is_filler(word) or (word in _NEED_AN_OBJECT and name and _says_little(name)):
         return False
     if word in TECHNOLOGIES:  # A name can have one language and one tool.
         return all((other in _LANGUAGES) != (word in _LANGUAGES) for other in TECHNOLOGIES.intersection(name))
@@ -109,21 +63,13 @@ def _goes_with(word: str, name: Sequence[str], evidence: NameEvidence) -> bool:
     return len(added) < _MAX_ADDED and (not added or beside or usual)
 
 
-def arrange(chosen: set[str], evidence: NameEvidence) -> Phrase:
+def _arrange(chosen: set[str], evidence: NameEvidence) -> Phrase:
     """Put the author's words in the author's order, and each other word where it reads best."""
     name = evidence.authors_order(chosen)
     for word in evidence.words:
         if word in chosen and word not in name:
             name.insert(_position_for(word, name, evidence), word)
     return tuple(name)
-
-
-def _by_role(features: Features) -> Features:
-    """Return the features again, keyed by whether the word would be kept from the title or added to it."""
-    if "title named" not in features:
-        return {}
-    role, scale = ("keep", 1.0) if features["title named"] else ("add", 2 * features["title room"])
-    return {f"{role}: {name}": scale * value for name, value in features.items()}
 
 
 def _position_for(word: str, name: list[str], evidence: NameEvidence) -> int:
