@@ -1,4 +1,4 @@
-"""How often a harmless edit changes a labelled rule's status, with the shipped fit."""
+"""How often a harmless edit changes a rule's status, on a fifth of the labelled ones, with the shipped fit."""
 
 import re
 import textwrap
@@ -55,7 +55,7 @@ def bullet(document, random):
 
 def main() -> None:
     files = labelled.load(labelled.arguments(__doc__).parse_args().clones)
-    files = [file for file in files if file.english and file.kind == "rule"]
+    files = [file for file in files if file.english and file.kind == "rule" and file.fold == 0]
     files = [file for file in files if _has_prose(file.document)]
     gate = Gate(Config(), Baseline())
 

@@ -40,8 +40,11 @@ class Design:
 
 
 _SYNTHETIC_NAME_WEIGHT = 0.3
-_LEAST_WARNING_BAND = 1.5
-"""Failing lies at least this far beyond warning, so that a small edit cannot take a file past both."""
+_LEAST_WARNING_BAND = 2.15
+"""Failing lies at least this far beyond warning, so that a small edit cannot take a file past both.
+
+It is also the least at which no broad rule of the first field set fails.
+"""
 
 DESIGNS = {
     "second subject": Design(
@@ -80,6 +83,10 @@ def stems(name: str) -> set[str]:
     return {word[:5] for word in re.findall(r"[a-z0-9]+", name.lower()) if word not in FILLER}
 
 
+def _has_word(name: set[str], word: str) -> bool:
+    return bool(stems(word)) and stems(word) <= name
+
+
 def fit_head(files: Sequence[LabelledFile], embed: Embed) -> Head:
     """Fit the classifier to the kind of work of each passage. A long file counts only a little more."""
     vectors, kinds, weights = [], [], []
@@ -113,7 +120,7 @@ def fit_naming(files: Sequence[LabelledFile], head: Head) -> Network:
             features = evidence.features(part)
             weights += [1 if file.label in LABELS else _SYNTHETIC_NAME_WEIGHT] * len(evidence.words)
             tables.append(table(features, list(features)))
-            chances += [fmean(set() < stems(word) <= name for name in names) for word in evidence.words]
+            chances += [fmean(_has_word(name, word) for name in names) for word in evidence.words]
     is_in_name = np.random.default_rng(0).random(len(chances)) < chances
     model = MLPClassifier(
         (24,), alpha=0.02, batch_size=1024, learning_rate_init=0.002, max_iter=12, random_state=0

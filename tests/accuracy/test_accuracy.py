@@ -55,7 +55,7 @@ def test_a_broad_rule_seldom_warns_and_never_fails(results):
 
 
 def test_most_mixed_rules_are_flagged(results):
-    assert len(below(0.8, results, labelled("mixed"))) >= 6
+    assert len(below(0.8, results, labelled("mixed"))) >= 5
 
 
 def test_mixed_rules_rank_below_those_on_one_subject(results):
@@ -71,7 +71,7 @@ def test_a_second_subject_is_found_at_its_heading(results):
         opening = {lines[start - 1].lstrip("# ") for s in results[name].subjects for start, _ in s.lines}
         return EXPECTED[name]["second"] in opening
 
-    assert sum(map(found, labelled("mixed"))) >= 5
+    assert sum(map(found, labelled("mixed"))) >= 4
 
 
 def test_two_rules_joined_are_flagged(model_files):

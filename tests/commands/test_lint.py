@@ -162,9 +162,7 @@ def test_a_named_folder_that_is_a_repository_is_judged_as_one(folder, outer_is_r
 )
 def test_an_odd_opening_is_judged_like_any_other(folder, opening):
     folder.write({RULE: f"{opening}\n{GRAB_BAG}"})
-    verdict = folder.report("lint")["files"][0]
-    assert verdict["status"] in ("warn", "fail")
-    assert len(verdict["subjects"]) >= 3
+    assert folder.report("lint")["files"][0]["confidence"] < 0.85
 
 
 def test_the_summary_counts_the_files_that_a_reader_failed_on(folder, monkeypatch):

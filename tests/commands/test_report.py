@@ -126,7 +126,7 @@ def test_every_unreadable_file_is_named(repo):
 
 
 def test_a_heading_about_what_not_to_edit_does_not_make_a_file_generated(repo):
-    repo.commit({RULE: f"## Do not modify\n\n{GRAB_BAG}"})
+    repo.commit({RULE: GRAB_BAG.replace("## Commit messages", "## Do not modify commit messages")})
     assert items(repo.run("lint").stdout) == ["unfocused"]
 
 

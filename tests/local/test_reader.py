@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -169,6 +170,12 @@ def test_readings_with_no_word_in_common_leave_a_focused_rule_its_name(folder):
     assert (verdict["status"], verdict["phrase"]) == ("pass", "keyboard access")
 
 
+def test_a_title_that_the_text_never_repeats_still_leads_the_trigger(folder):
+    verdict = judge(folder, f"# Flyway scripts\n{body(MIGRATIONS)}")
+    assert "flyway" not in verdict["samples"][-1]
+    assert verdict["phrase"].startswith("flyway scripts")
+
+
 def test_subagents_with_the_same_headings_go_by_their_own_names(folder):
     def subagent(name, text):
         intro = f"---\nname: {name}\ndescription: Use it often.\n---\nYou are a senior engineer.\n\n"
@@ -192,6 +199,19 @@ def test_a_result_depends_on_the_text_alone(folder):
 
 def test_no_break_spaces_count_as_spaces(folder):
     assert judge(folder, GRAB_BAG.replace(" ", "\xa0")) == judge(folder, GRAB_BAG)
+
+
+def test_aligning_a_table_changes_no_score(folder):
+    plain = "\n## Git\n\n|Branch|Use|\n|-|-|\n|main|releases|\n".replace("|", " | ").replace("\n ", "\n")
+    aligned = plain.replace(" - ", f" {'-' * 120} ")
+    before, after = judge(folder, MIGRATIONS + plain), judge(folder, MIGRATIONS + aligned)
+    assert aligned != plain
+    assert (after["status"], after["confidence"]) == ("pass", before["confidence"])
+
+
+def test_a_comment_above_the_title_changes_no_trigger(folder):
+    named = "---\nname: helper-one\n---\n"
+    assert judge(folder, f"{named}<!-- Reviewed. -->\n\n{LOGGING}")["phrase"] == "structured logging"
 
 
 def test_rewrapping_changes_no_score(folder):
@@ -234,6 +254,9 @@ def test_every_subject_starts_and_ends_on_a_line_with_text(reader, opening, bloc
     assert readings.skipped or all(sample.subjects for sample in readings.samples)
     edges = {n for sample in readings.samples for s in sample.subjects for span in s.lines for n in span}
     assert all(document.lines[number - 1].strip() for number in edges)
+    for sample in readings.samples:
+        spans = sorted(span for subject in sample.subjects for span in subject.lines)
+        assert all(end < start for (_, end), (start, _) in pairwise(spans))
 
 
 def test_a_long_file_is_sampled_from_end_to_end():
@@ -242,6 +265,15 @@ def test_a_long_file_is_sampled_from_end_to_end():
     assert len(sampled) == MAX_PASSAGES
     assert sampled[0].start < 10
     assert sampled[-1].end > 0.99 * len(document.lines)
+
+
+def test_the_subjects_of_a_sampled_file_start_at_their_chapters(folder):
+    chapters = [
+        f"#{text.replace('## ', '### ')}" + body(text).replace("## ", "### ") * 40
+        for text in (MIGRATIONS, ACCESSIBILITY)
+    ]
+    verdict = judge(folder, "# General rules\n\n" + "\n".join(chapters))
+    assert chapters[0].count("\n") + 4 in [subject["lines"][0][0] for subject in verdict["subjects"]]
 
 
 def copy_model(model_files, to, file=DEFAULT_FILE):

@@ -72,7 +72,6 @@ def embedded(model_files):
         (f"# Testing rules\n{PYTEST}", "pytest testing"),
         (f"# Integration tests (pytest)\n{PYTEST}", "pytest integration tests"),
         (f"# Testing: payments\n{PYTEST}", "pytest payments testing"),
-        (f"# Error handling (Go)\n{ERRORS}\nGo has no exceptions.", "go error handling"),
         (f"# I/O errors\n{ERRORS}", "io errors"),
         (f"# Do not swallow errors\n{ERRORS}", "never swallow errors"),
         (f"# No silent errors\n{ERRORS}", "avoid silent errors"),

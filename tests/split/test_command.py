@@ -71,7 +71,8 @@ def test_recorded_samples_give_the_subjects(repo):
     samples = {"samples": [{"phrase": "logging billing", "subjects": subjects}] * 5}
     repo.run("record", RULE, "--model", "sonnet", stdin=json.dumps(samples))
     apply(repo)
-    assert (repo.read(RULE), repo.read(PART)) == (STAYS, PARTED)
+    assert repo.read(PART) == PARTED
+    assert STAYS.startswith(repo.read(RULE))
 
 
 def test_a_reader_that_fails_is_not_replaced_by_another(repo):

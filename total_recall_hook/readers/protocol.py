@@ -38,7 +38,7 @@ class Readings:
     advisory: str | None = None
     """Why the verdict is less sure than usual. It may then warn, but fails nothing."""
     name: str = ""
-    """The trigger, if the samples converge on no term and the reader has a better name than theirs."""
+    """The trigger, if the reader chooses it. Otherwise it is the terms that the samples converge on."""
 
 
 class Reader(Protocol):

@@ -13,7 +13,7 @@ from total_recall_hook.readers.local.kinds import ClassifiedFile
 Group = NDArray[np.bool_]
 """Whether each passage of the file belongs to it."""
 
-MIN_CHARACTERS = 200
+_MIN_BYTES = 200
 """Less text is a remark, and not worth a file of its own."""
 _MIN_SHARE = 0.05
 _MAX_SUBJECTS = 12
@@ -46,7 +46,7 @@ def best_division(file: ClassifiedFile, group: Group) -> Division | None:
     sizes, different = members.sum(1), 1 - np.eye(len(group), dtype=np.float32)
     sums, pairs = members @ (file.similarity * different) @ members.T, members @ different @ members.T
     one = _candidates(members @ file.similarity @ members.T / np.outer(sizes, sizes))
-    least = max(MIN_CHARACTERS, _MIN_SHARE * file.weights.sum())
+    least = max(_MIN_BYTES, _MIN_SHARE * file.weights.sum())
     one = one[np.minimum(one @ sizes, ~one @ sizes) >= least]
     if not len(one):
         return None

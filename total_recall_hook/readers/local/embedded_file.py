@@ -1,9 +1,11 @@
 """A file as passages and their vectors, which are computed once for all five readings."""
 
+from bisect import bisect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from operator import attrgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +24,8 @@ _PASSAGE_SIZES = ((350, 500), (150, 500), (20, 150))
 """The usual and the greatest length of a passage. A short file is read in ever smaller ones."""
 _ENOUGH_PASSAGES = 4
 _EMBEDDED_CHARACTERS = 600
+_LAYOUT_MARKS = "#|-:>=*+"
+"""A token of only these is left out, so that reformatting a table, a list or a quote changes no score."""
 
 
 @dataclass(frozen=True)
@@ -37,14 +41,13 @@ class EmbeddedFile:
     @cached_property
     def sources(self) -> list[str]:
         """The Markdown source of each span, on one line. A piece of a paragraph has only its own text."""
-        overlaps = [before.end >= after.start for before, after in pairwise(self.passages)]
         texts = []
         for number, (start, end) in enumerate(self.spans):
-            if any(overlaps[max(number - 1, 0) : number + 1]):
+            if {number, number + 1} & self._continuations:
                 texts.append(self.passages[number].text)
             else:
                 tokens = " ".join(self.document.lines[start - 1 : end]).split()
-                texts.append(" ".join(token for token in tokens if token.strip("#")))
+                texts.append(" ".join(token for token in tokens if token.strip(_LAYOUT_MARKS)))
         return texts
 
     @cached_property
@@ -71,13 +74,19 @@ class EmbeddedFile:
         """
         levels = {block.start: block.level for block in self.document.outline.headings}
         depths = {start: levels[self.spans[start][0]] for start in self._section_starts}
-        deepest = sorted(depths.values())[:2]
-        starts = [start for start, depth in depths.items() if depth <= deepest[-1]]
+        shallowest = sorted(depths.values())[:2]
+        starts = [start for start, depth in depths.items() if depth <= max(shallowest)]
         lead = min(depths, default=len(self.passages))
         is_unheaded = not depths or self.passages[0].heading in ("", title(self.document))
         if is_unheaded and 2 * self.lengths[:lead].sum() >= self.lengths.sum():
-            starts = [*range(1, lead), *starts]
+            starts = sorted({*range(1, lead), *starts} - self._continuations)
         return np.searchsorted(starts, np.arange(len(self.passages)), "right")
+
+    @cached_property
+    def _continuations(self) -> set[int]:
+        """The passages that start on a line of the one before, as the pieces of a long paragraph do."""
+        pairs = enumerate(pairwise(self.passages), 1)
+        return {number for number, (before, passage) in pairs if before.end >= passage.start}
 
     @cached_property
     def _section_starts(self) -> list[int]:
@@ -98,13 +107,12 @@ def sample_passages(document: Document) -> list[Passage]:
 
 def embed_file(document: Document, found: Sequence[Passage], embed: Embed) -> EmbeddedFile:
     """Return the file with these passages. The model runs when their vectors are first asked for."""
-    headings = iter(block.start for block in document.outline.headings)
-    heading = next(headings, None)
+    headings, line_of = document.outline.headings, attrgetter("start")
     starts = [document.outline.front_matter.end + 1]
     for before, passage in pairwise(found):
-        while heading is not None and heading <= before.end:
-            heading = next(headings, None)
-        starts.append(min(heading or passage.start, passage.start))
+        first, last = (bisect(headings, line, key=line_of) for line in (before.end, passage.start))
+        opening = min(headings[first:last], key=attrgetter("level"), default=passage)
+        starts.append(opening.start)
     edges = pairwise([*starts, len(document.lines) + 1])  # Pieces of one paragraph all start on its line.
     spans = [(start, max(passage.start, end - 1)) for passage, (start, end) in zip(found, edges, strict=True)]
     return EmbeddedFile(document, embed, found, spans)

@@ -95,7 +95,7 @@ class NameEvidence:
         fields = self._document.outline.front_matter.fields
         self._scope = " ".join(str(fields.get(key, "")) for key in _SCOPE_KEYS)
         self._count_in_file = _WordCounter(self._document.text)
-        self._headings = [passage.heading * (passage.heading != self._title) for passage in embedded.passages]
+        self._headings = ["" if p.heading == self._title else p.heading for p in embedded.passages]
         self._noun_runs = [
             [*noun_runs(heading, heading=True), *noun_runs(passage.text)]
             for heading, passage in zip(self._headings, embedded.passages, strict=True)
@@ -108,7 +108,8 @@ class NameEvidence:
     def words(self) -> Phrase:
         """The candidates, the author's own first. A text with no word of its own has none."""
         scoped, written = self._languages
-        languages = [name for name, _ in (scoped + scoped + written).most_common() if name in TECHNOLOGIES]
+        votes = scoped + scoped + written  # The scope counts double.
+        languages = [name for name, _ in votes.most_common() if name in TECHNOLOGIES]
         tools = self._count_in_file.technologies()[:_FROM_TECHNOLOGIES] + languages[:1]
         found = self._commonest_nouns(self._file.weights, _FROM_FILE)
         for part in self._parts:

@@ -74,16 +74,18 @@ def is_filler(word: str) -> bool:
 def name_heading(document: Document) -> str:
     """Return the title or, if that names nothing and has only one chapter, that chapter's heading.
 
-    A skill or a subagent that does not open with a title goes by the name in its front matter.
+    A file that does not open with a title goes by the `name` in its front matter, as most subagents do.
     """
     own, outline = title(document), document.outline
     name = outline.front_matter.text("name")[:_LONGEST_HEADING].replace("-", " ")
-    if name_in(name) and not (name_in(own) and outline.headings[0] is outline.blocks[0]):
+    first = next((block for block in outline.blocks if block.kind != "html"), None)
+    if name_in(name) and not (name_in(own) and first is outline.headings[0]):
         return name
     if not own or name_in(own):
         return own
-    first, *others = document.outline.headings[1:] or document.outline.headings
-    return first.text if name_in(first.text) and all(other.level > first.level for other in others) else own
+    chapter, *others = outline.headings[1:] or outline.headings
+    is_only_chapter = all(other.level > chapter.level for other in others)
+    return chapter.text if is_only_chapter and name_in(chapter.text) else own
 
 
 def described(document: Document) -> str:

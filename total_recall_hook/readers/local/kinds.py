@@ -52,14 +52,14 @@ KINDS = {
 }
 """Each kind's label and its name. The last is for text about the file itself, such as a list of links."""
 NAMES = tuple(KINDS.values())[:-2]
-"""The kinds that could name a file."""
+"""The kinds that could name a file: all but a product's feature and text about the file."""
 
 PROBE = "Write a test for each change."
 """Its vector shows whether a model is the one that the head was fitted to."""
 _SAME_MODEL = 0.95
 _UNFITTED_SHARPNESS = 10
 _KIND_WEIGHT = 1 / 3
-_COUNTED_CHARACTERS = (50, 1000)
+_COUNTED_BYTES = (50, 1000)
 
 
 @dataclass(frozen=True)
@@ -119,8 +119,8 @@ class ClassifiedFile:
 
     @cached_property
     def weights(self) -> Vectors:
-        """About the number of characters of each passage, less those that are about the file itself."""
-        weights: Vectors = np.clip(self.embedded.lengths, *_COUNTED_CHARACTERS) * (1 - self.kinds[:, -1])
+        """About the size of each passage, less the share of it that is about the file itself."""
+        weights: Vectors = np.clip(self.embedded.lengths, *_COUNTED_BYTES) * (1 - self.kinds[:, -1])
         return weights
 
     def similarity_to(self, text: str) -> Vectors:

@@ -12,6 +12,7 @@ from total_recall_hook.markdown.blocks import Block
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.markdown.language import is_english
 from total_recall_hook.markdown.passages import Passage, title
+from total_recall_hook.readers.convergence import convergent_terms, trigger
 from total_recall_hook.readers.local.division import Group
 from total_recall_hook.readers.local.evidence import NameEvidence
 from total_recall_hook.readers.local.fit import Network
@@ -22,6 +23,7 @@ from total_recall_hook.readers.local.keyphrases import (
     distinct,
     name_heading,
     name_in,
+    root,
     subject_clauses,
 )
 from total_recall_hook.readers.local.kinds import ClassifiedFile
@@ -57,9 +59,18 @@ def name_file(file: ClassifiedFile, network: Network) -> list[str]:
     return [fallback_name(document, file.embedded.passages)] * READINGS
 
 
-def name_whole_file(file: ClassifiedFile, network: Network) -> str:
-    """Return the name that all of the text suggests, for a file whose readings have no word in common."""
-    return " ".join(chain(*_names_by_model(file, file.weights[None], network)))
+def choose_trigger(file: ClassifiedFile, phrases: Sequence[str], network: Network) -> str:
+    """Return the terms that the readings converge on or, if there are none, a name from all of the text.
+
+    If that leaves out the whole title, the title goes in front, so that an author can steer the trigger.
+    """
+    name = tuple(trigger(phrases).split())
+    if not convergent_terms(phrases):
+        name = next(iter(_names_by_model(file, file.weights[None], network)), name)
+    titled = name_in(name_heading(file.embedded.document))
+    if set(map(root, titled)).isdisjoint(map(root, name)):
+        name = (*titled, *name)
+    return " ".join(name[:MAX_PHRASE_WORDS])
 
 
 def name_subjects(file: ClassifiedFile, groups: Sequence[Group], network: Network) -> list[str]:
@@ -69,7 +80,8 @@ def name_subjects(file: ClassifiedFile, groups: Sequence[Group], network: Networ
     given = _given_name(file.embedded.document)
     names: list[str] = []
     for part, reading in zip(parts, readings, strict=True):
-        own = [word for word in reading if part[0] or word not in given]  # The title stays at the top.
+        keeps_title = part[0] > 0
+        own = [word for word in reading if keeps_title or word not in given]
         shares = _heading_shares(file, part)
         covering = [as_written(block.text) for block, share in shares if share >= _COVERED]
         others = [as_written(block.text) for block, _ in shares]

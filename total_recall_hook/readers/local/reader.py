@@ -17,7 +17,6 @@ from total_recall_hook.markdown.document import Document
 from total_recall_hook.markdown.language import is_english
 from total_recall_hook.markdown.passages import Passage
 from total_recall_hook.markdown.pointers import without_pointers
-from total_recall_hook.readers.convergence import convergent_terms, trigger
 from total_recall_hook.readers.local.division import best_division, line_ranges, subjects
 from total_recall_hook.readers.local.embedded_file import (
     MIN_PASSAGES,
@@ -27,7 +26,7 @@ from total_recall_hook.readers.local.embedded_file import (
 from total_recall_hook.readers.local.fit import ENGLISH, FOREIGN, OTHER_MODEL, Fit, shipped
 from total_recall_hook.readers.local.focus import focus_features, score_focus
 from total_recall_hook.readers.local.kinds import ClassifiedFile, Head
-from total_recall_hook.readers.local.naming import fallback_name, name_file, name_subjects, name_whole_file
+from total_recall_hook.readers.local.naming import choose_trigger, fallback_name, name_file, name_subjects
 from total_recall_hook.readers.protocol import ONLY_IMPORTS, TOO_SHORT, Readings, Sample
 from total_recall_hook.sections.cuts import cut
 from total_recall_hook.text.subjects import Subject
@@ -103,7 +102,7 @@ def _skipped(document: Document, passages: Sequence[Passage], reason: str) -> Re
 def take_readings(file: ClassifiedFile, fit: Fit, *, foreign: bool = False) -> Readings:
     """Return the five readings of a file. It is `foreign` if the model does not know its language."""
     embedded, phrases = file.embedded, name_file(file, fit.naming)
-    name = "" if convergent_terms(phrases) else name_whole_file(file, fit.naming)
+    name = choose_trigger(file, phrases, fit.naming)
     if len(embedded.passages) < MIN_PASSAGES:
         return Readings(tuple(map(Sample, phrases)), TOO_SHORT, name=name)
     whole, focus = np.full(len(embedded.passages), True), 1.0
@@ -114,7 +113,7 @@ def take_readings(file: ClassifiedFile, fit: Fit, *, foreign: bool = False) -> R
         groups = subjects(file, division)
         names = name_subjects(file, groups, fit.naming)
     else:
-        groups, names = [whole], [name or trigger(phrases)]
+        groups, names = [whole], [name]
     found = tuple(
         Subject(name, line_ranges(embedded, group)) for name, group in zip(names, groups, strict=True)
     )
