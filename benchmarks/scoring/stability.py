@@ -1,4 +1,4 @@
-"""How often a harmless edit changes a rule's status, on a fifth of the labelled ones, with the shipped fit."""
+"""How often a harmless edit changes the status of a rule, on a fifth of the labelled ones."""
 
 import re
 import textwrap
