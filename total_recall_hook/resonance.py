@@ -63,7 +63,7 @@ def score(document: Document, readings: Readings, reader_version: str, reader: s
             confidence = min(focus, confidence + _AGREEMENT_ALLOWANCE)
     return Result(
         digest=document.digest,
-        phrase=pin or readings.name or trigger(phrases),
+        phrase=pin or readings.trigger or trigger(phrases),
         samples=tuple(phrases),
         convergence=tuple(convergent_terms(naming)),
         confidence=_rounded(confidence),

@@ -14,7 +14,7 @@ from labelled import LabelledFile
 from sklearn.metrics import roc_auc_score
 
 from total_recall_hook.config.settings import Thresholds
-from total_recall_hook.readers.local.division import best_division
+from total_recall_hook.readers.local.division import best_division, whole_file
 from total_recall_hook.readers.local.embedded_file import sample_passages
 from total_recall_hook.readers.local.fit import ENGLISH, FIT_PATH, FOREIGN, OTHER_MODEL, Fit, Network
 from total_recall_hook.readers.local.focus import focus_features
@@ -22,6 +22,7 @@ from total_recall_hook.readers.local.kinds import ClassifiedFile, Head, unfitted
 from total_recall_hook.readers.local.naming import name_file
 from total_recall_hook.readers.local.reader import take_readings
 from total_recall_hook.resonance import Result, score
+from total_recall_hook.sections.cuts import numbers
 
 Judged = list[tuple[LabelledFile, Result]]
 
@@ -38,7 +39,7 @@ def fit_all(files: Sequence[LabelledFile], cases: Sequence[str]) -> Fit:
         chosen = [file for file in files if file.english == (case != FOREIGN)]
         examples = list(_examples(chosen, unfitted_head(embed) if case == OTHER_MODEL else head, naming))
         detectors[case] = {
-            fault: training.fit_detector(examples, design) for fault, design in training.DESIGNS.items()
+            fault: training.fit_detector(examples, settings) for fault, settings in training.DETECTORS.items()
         }
     return Fit(head, naming, detectors)
 
@@ -47,7 +48,7 @@ def _examples(files: Sequence[LabelledFile], head: Head, naming: Network):
     """Yield each file that is long enough to divide, with its features."""
     for file in files:
         classified = ClassifiedFile(file.embedded, head)
-        if division := best_division(classified, np.full(len(file.embedded.passages), True)):
+        if division := best_division(classified, whole_file(classified)):
             yield file, focus_features(classified, division, name_file(classified, naming))
 
 
@@ -97,20 +98,18 @@ def _auroc(good: Judged, bad: Judged, field: str) -> float:
 def _report_subjects(label: str, judged: Judged) -> None:
     """Compare each labelled part with the subject that shares most lines with it."""
 
-    def lines(subject) -> set[int]:
-        return {line for start, end in subject.lines for line in range(start, end + 1)}
-
     overlaps, names = [], []
     for file, result in judged:
         for part in file.parts:
-            nearest = max(result.subjects, key=lambda subject: len(lines(subject) & lines(part)))
-            overlaps.append(len(lines(nearest) & lines(part)) / len(lines(nearest) | lines(part)))
+            lines = set(numbers(part))
+            nearest = max(result.subjects, key=lambda subject: len(lines.intersection(numbers(subject))))
+            overlaps.append(len(lines.intersection(numbers(nearest))) / len(lines.union(numbers(nearest))))
             names.append(word_f1(nearest.phrase, part.phrase))
     print(f"Parts of {label} files: overlap {fmean(overlaps):.2f}, name F1 {fmean(names):.2f}")
 
 
 def write(fit: Fit) -> None:
-    """Write the fit to four decimals, which changes no score that is shown."""
+    """Write the fit, rounded to four decimals to keep the file small."""
     exact = json.dumps(asdict(fit), default=np.ndarray.tolist)
     rounded = json.loads(exact, parse_float=lambda text: round(float(text), 4))
     FIT_PATH.write_text(json.dumps(rounded, separators=(",", ":")) + "\n", encoding="utf-8")
@@ -119,7 +118,7 @@ def write(fit: Fit) -> None:
 def main() -> None:
     parser = labelled.arguments(__doc__)
     parser.add_argument(
-        "--write", action="store_true", help="ship a fit to all repositories, and measure none"
+        "--write", action="store_true", help="fit to all repositories and write fit.json, without measuring"
     )
     args = parser.parse_args()
     files = labelled.load(args.clones)

@@ -22,7 +22,7 @@ FILLER |= {"guideline", "guidelines", "convention", "conventions"}
 
 
 @dataclass(frozen=True)
-class Design:
+class DetectorSettings:
     """What one detector learns from, and how many good rules it may flag."""
 
     weights: dict[str, float]
@@ -43,11 +43,11 @@ _SYNTHETIC_NAME_WEIGHT = 0.3
 _LEAST_WARNING_BAND = 2.15
 """Failing lies at least this far beyond warning, so that a small edit cannot take a file past both.
 
-It is also the least at which no broad rule of the first field set fails.
+It was chosen to put the highest grab-bag logit of the first field set's broad rules just short of failing.
 """
 
-DESIGNS = {
-    "second subject": Design(
+DETECTORS = {
+    "second subject": DetectorSettings(
         {
             "one": 1,
             "broad": 1,
@@ -61,13 +61,13 @@ DESIGNS = {
         failed={"one": 0, "broad": 0},
         margin=1.5,
     ),
-    "second subject in a short file": Design(
+    "second subject in a short file": DetectorSettings(
         {"one": 1, "broad": 1, "shortened": 0.5, "short mixture": 1},
         warned={"one": 0.004, "broad": 0.018},
         failed={"one": 0, "broad": 0},
         margin=1.5,
     ),
-    "grab bag": Design(
+    "grab bag": DetectorSettings(
         {"one": 1, "broad": 3, "shortened": 0.3, "grab bag": 1},
         warned={"one": 0.003, "broad": 0.02},
         failed={"one": 0, "broad": 0.003},
@@ -128,22 +128,22 @@ def fit_naming(files: Sequence[LabelledFile], head: Head) -> Network:
     return _network(model, list(features), np.vstack(tables), is_in_name, weights)
 
 
-def fit_detector(examples: Sequence[tuple[LabelledFile, Features]], design: Design) -> Detector:
+def fit_detector(examples: Sequence[tuple[LabelledFile, Features]], settings: DetectorSettings) -> Detector:
     """Fit a detector, and set its thresholds by the rules that it was fitted to."""
-    examples = [(file, features) for file, features in examples if file.label in design.weights]
+    examples = [(file, features) for file, features in examples if file.label in settings.weights]
     names = sorted({name for _, features in examples for name in features})
     rows = np.vstack([table(features, names) for _, features in examples])
     is_unfocused = [file.label in UNFOCUSED for file, _ in examples]
-    weights = [design.weights[file.label] for file, _ in examples]
+    weights = [settings.weights[file.label] for file, _ in examples]
     network = _network(LogisticRegression(C=0.3), names, rows, is_unfocused, weights)
-    network.layers[0][0][names.index("nameless title")] += design.nameless
+    network.layers[0][0][names.index("nameless title")] += settings.nameless
     logits = network.logits(dict(zip(names, rows.T, strict=True)))
     labels = np.array([file.label if file.kind == "rule" else "" for file, _ in examples])
 
     def threshold(shares: dict[str, float]) -> float:
         return max(float(np.quantile(logits[labels == label], 1 - share)) for label, share in shares.items())
 
-    warn, fail = threshold(design.warned), threshold(design.failed) + design.margin
+    warn, fail = threshold(settings.warned), threshold(settings.failed) + settings.margin
     return Detector(names, network.layers, warn, max(fail, warn + _LEAST_WARNING_BAND))
 
 

@@ -54,7 +54,7 @@ def test_a_broad_rule_seldom_warns_and_never_fails(results):
     assert not below(0.6, results, labelled("broad"))
 
 
-def test_most_mixed_rules_are_flagged(results):
+def test_half_of_the_mixed_rules_are_flagged(results):
     assert len(below(0.8, results, labelled("mixed"))) >= 5
 
 

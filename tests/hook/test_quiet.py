@@ -62,7 +62,9 @@ def test_each_way_out_that_the_message_gives_works(adopted, way):
     said = adopted.commit({OLD: guilty(GRAB_BAG)}, check=False).stderr.split("`")
     if way == "split":
         command = (*said[1].split()[1:], "--apply")
-        if "may need a further split" in adopted.run(*command).stdout:
+        done = adopted.run(*command)
+        assert done.returncode == 0
+        if "may need a further split" in done.stdout:
             assert adopted.run(*command).returncode == 0
     else:
         adopted.write({OLD: GRAB_BAG, NEW: GARDEN})

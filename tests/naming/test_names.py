@@ -115,7 +115,7 @@ def test_the_readings_of_one_subject_agree_even_without_a_title(embedded, text, 
     assert agreement(readings(embedded(cut(text)))) >= 0.5
 
 
-def test_a_reading_drops_a_title_that_its_part_belies(embedded):
+def test_a_reading_drops_a_title_that_is_unrelated_to_its_part(embedded):
     phrases = readings(embedded(f"# Git commit messages\n{untitled(ACCESSIBILITY)}"))
     assert "commit" in phrases[0]
     assert "commit" not in trigger(phrases)

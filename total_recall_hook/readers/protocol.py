@@ -37,7 +37,7 @@ class Readings:
     """It is 2 if weak convergence led to a second round, and `samples` then holds both rounds."""
     advisory: str | None = None
     """Why the verdict is less sure than usual. It may then warn, but fails nothing."""
-    name: str = ""
+    trigger: str = ""
     """The trigger, if the reader chooses it. Otherwise it is the terms that the samples converge on."""
 
 

@@ -61,7 +61,7 @@ def _explain(document: Document, verdict: Verdict) -> None:
         say_table([header, *_rows(document, verdict)], indent=2)
     if result.samples:
         say()
-        say(Styled(f"  What each {_readings_caption(verdict)}:", dim=True))
+        say(Styled(f"  {_readings_caption(verdict)}:", dim=True))
         for phrase in result.samples:
             say(f"    {phrase}")
         say("  Trigger: ", Styled(result.phrase, bold=True))
@@ -70,10 +70,10 @@ def _explain(document: Document, verdict: Verdict) -> None:
 
 def _readings_caption(verdict: Verdict) -> str:
     if verdict.result.phases > 1:
-        return "reading, before and after escalation, called it"
+        return "What each reading, before and after escalation, called it"
     if verdict.reader == LOCAL:
-        return "local reading called its fifth of the file, from the top"
-    return f"{verdict.reader} reading called it"
+        return "What each local reading called its fifth of the file, from the top"
+    return f"What each {verdict.reader} reading called it"
 
 
 def _rows(document: Document, verdict: Verdict) -> Iterator[list[Part]]:

@@ -32,6 +32,11 @@ class Division(NamedTuple):
     """How much more similar the passages are within a side than across the two."""
 
 
+def whole_file(file: ClassifiedFile) -> Group:
+    """Return the group of all passages."""
+    return np.full(len(file.embedded.passages), True)
+
+
 def chapter_weights(file: ClassifiedFile) -> Vectors:
     """Return a row for each chapter, with the weights of its passages and 0 elsewhere."""
     chapters = file.embedded.chapters
@@ -43,12 +48,15 @@ def best_division(file: ClassifiedFile, group: Group) -> Division | None:
     """Return the division of a group's chapters with the widest gap, or None if it is too short for one."""
     members = chapter_weights(file) * group
     members = members[members.any(1)]
-    sizes, different = members.sum(1), 1 - np.eye(len(group), dtype=np.float32)
-    sums, pairs = members @ (file.similarity * different) @ members.T, members @ different @ members.T
-    one = _candidates(members @ file.similarity @ members.T / np.outer(sizes, sizes))
+    sizes = members.sum(1)
+    # For each two chapters, sum the similarities and the weights of their pairs of different passages.
+    different = 1 - np.eye(len(group), dtype=np.float32)
+    sums = members @ (file.similarity * different) @ members.T
+    pairs = members @ different @ members.T
+    sides = _candidate_sides(members @ file.similarity @ members.T / np.outer(sizes, sizes))
     least = max(_MIN_BYTES, _MIN_SHARE * file.weights.sum())
-    one = one[np.minimum(one @ sizes, ~one @ sizes) >= least]
-    if not len(one):
+    sides = sides[np.minimum(sides @ sizes, ~sides @ sizes) >= least]
+    if not len(sides):
         return None
 
     def mean(rows: Group, columns: Group, prior: Vectors | float = 0, prior_weight: float = 0) -> Vectors:
@@ -57,17 +65,17 @@ def best_division(file: ClassifiedFile, group: Group) -> Division | None:
         found: Vectors = total / ((rows @ pairs * columns).sum(1) + prior_weight)
         return found
 
-    across = mean(one, ~one)
-    within = [mean(side, side, across, _PRIOR_PAIRS * file.weights.mean() ** 2) for side in (one, ~one)]
-    shares = one @ sizes / sizes.sum()
+    across = mean(sides, ~sides)
+    within = [mean(side, side, across, _PRIOR_PAIRS * file.weights.mean() ** 2) for side in (sides, ~sides)]
+    shares = sides @ sizes / sizes.sum()
     # As in a correlation, the same gap counts for less the fewer pairs it rests on.
     gaps = (np.mean(within, 0) - across) * 2 * np.sqrt(shares * (1 - shares))
     best = gaps.argmax()
-    side = one[best] @ members > 0
+    side = sides[best] @ members > 0
     return Division((side, group & ~side), float(across[best]), float(gaps[best]))
 
 
-def _candidates(similarity: Vectors) -> Group:
+def _candidate_sides(similarity: Vectors) -> Group:
     """Return a row for each side worth trying: a run of chapters, or one with those most similar to it."""
     numbers = np.arange(len(similarity))
     starts, ends = np.triu_indices(len(similarity), 1)

@@ -62,7 +62,7 @@ class EmbeddedFile:
 
     @cached_property
     def lengths(self) -> NDArray[np.int64]:
-        """The size of each source in bytes, by which Chinese and English say about as much."""
+        """The size of each source in bytes. A count of characters would make Chinese text look short."""
         return np.array([len(source.encode()) for source in self.sources])
 
     @cached_property
@@ -81,6 +81,10 @@ class EmbeddedFile:
         if is_unheaded and 2 * self.lengths[:lead].sum() >= self.lengths.sum():
             starts = sorted({*range(1, lead), *starts} - self._continuations)
         return np.searchsorted(starts, np.arange(len(self.passages)), "right")
+
+    def main_chapter(self, weights: Vectors) -> int:
+        """Return the number of the chapter whose passages have the most weight."""
+        return int(np.bincount(self.chapters, weights).argmax())
 
     @cached_property
     def _continuations(self) -> set[int]:

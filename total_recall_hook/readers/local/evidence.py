@@ -25,7 +25,7 @@ from total_recall_hook.readers.local.keyphrases import (
     root,
     subject_clauses,
 )
-from total_recall_hook.readers.local.kinds import NAMES, ClassifiedFile
+from total_recall_hook.readers.local.kinds import NAMEABLE_KINDS, ClassifiedFile
 from total_recall_hook.text.plurals import is_ordinary
 from total_recall_hook.text.vocabulary import (
     ACTIVITIES,
@@ -51,8 +51,8 @@ _TOKEN = re.compile(r"[a-z][a-z0-9]*(?:\+\+|#)?")
 class _WordCounter:
     """Counts how often a text has a word, in any of its forms."""
 
-    def __init__(self, *texts: str) -> None:
-        text = re.sub(r"\bgo\b", "", " ".join(texts))  # In lower case it is the verb, not the language.
+    def __init__(self, text: str) -> None:
+        text = re.sub(r"\bgo\b", "", text)  # In lower case it is the verb, not the language.
         self._tokens = Counter(_TOKEN.findall(text.lower().replace(".js", "js")))
         self._roots = Counter[str]()
         for token, number in self._tokens.items():
@@ -100,8 +100,8 @@ class NameEvidence:
             [*noun_runs(heading, heading=True), *noun_runs(passage.text)]
             for heading, passage in zip(self._headings, embedded.passages, strict=True)
         ]
-        kinds = (parts @ file.kinds)[:, : len(NAMES)].argmax(1)
-        self.topical = [word for kind in kinds for word in NAMES[kind].split()]
+        kinds = (parts @ file.kinds)[:, : len(NAMEABLE_KINDS)].argmax(1)
+        self.topical = [word for kind in kinds for word in NAMEABLE_KINDS[kind].split()]
         """The words for the kinds of work that the parts serve."""
 
     @cached_property
@@ -113,7 +113,7 @@ class NameEvidence:
         tools = self._count_in_file.technologies()[:_FROM_TECHNOLOGIES] + languages[:1]
         found = self._commonest_nouns(self._file.weights, _FROM_FILE)
         for part in self._parts:
-            found += [*name_in(self._opening_heading(part)), *self._commonest_nouns(part, _FROM_PART)]
+            found += [*name_in(self._main_heading(part)), *self._commonest_nouns(part, _FROM_PART)]
         found = [singular(word) if singular(word) in self.topical else word for word in found]
         own = [*self.named, *self._description_words, *found, *tools]
         return distinct((*own, *self.topical)) if own else ()
@@ -136,7 +136,8 @@ class NameEvidence:
     def features(self, part: Vectors) -> Features:
         """Return the evidence for each word, from a part of the file and from what its author wrote."""
         shares, (counts, in_headings) = part / part.sum(), self._counts
-        spread, opening = (counts > 0) @ shares, _WordCounter(self._opening_heading(part))
+        spread = (counts > 0) @ shares
+        count_in_heading = _WordCounter(self._main_heading(part))
         return {
             **self._by_form,
             **self._by_author,
@@ -145,13 +146,13 @@ class NameEvidence:
             "mentions": np.log1p(counts @ shares),
             "behind commonest": spread - spread.max(),
             "in headings": in_headings @ shares,
-            "in first heading": [opening(word) > 0 for word in self.words],
-            "kind": self._in_kinds @ (shares @ self._file.kinds)[: len(NAMES)],
+            "in first heading": [count_in_heading(word) > 0 for word in self.words],
+            "kind": self._in_kinds @ (shares @ self._file.kinds)[: len(NAMEABLE_KINDS)],
             "title fit": self._title_fits @ shares,
             "title spread": self._title_mentions @ shares,
         }
 
-    def belies_author(self, part: Vectors) -> bool:
+    def is_unrelated_to_title(self, part: Vectors) -> bool:
         """Return whether a part has nothing to do with the author's name for the file."""
         is_unrelated = np.average(self._title_fits, weights=part) < _LEAST_TITLE_FIT
         return bool(self._subject_words and is_unrelated and not self._title_mentions @ part)
@@ -210,10 +211,10 @@ class NameEvidence:
                 totals[word] += weights[number]
         return list(distinct(sorted(totals, key=lambda word: -totals[word])[: 2 * count])[:count])
 
-    def _opening_heading(self, weights: Vectors) -> str:
+    def _main_heading(self, weights: Vectors) -> str:
         """Return the heading of the chapter that has the most weight."""
-        chapters = self._file.embedded.chapters
-        return self._headings[np.searchsorted(chapters, np.bincount(chapters, weights).argmax())]
+        embedded = self._file.embedded
+        return self._headings[np.searchsorted(embedded.chapters, embedded.main_chapter(weights))]
 
     @cached_property
     def _counts(self) -> tuple[Vectors, Vectors]:
@@ -229,7 +230,7 @@ class NameEvidence:
     @cached_property
     def _in_kinds(self) -> Vectors:
         """Whether each word is in the name of each kind of work."""
-        kinds = [set(map(root, name.split())) for name in NAMES]
+        kinds = [set(map(root, name.split())) for name in NAMEABLE_KINDS]
         return np.array([[root(word) in kind for kind in kinds] for word in self.words], np.float32)
 
     @cached_property

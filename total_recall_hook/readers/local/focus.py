@@ -59,7 +59,7 @@ def _chapter_features(file: ClassifiedFile, bags: Vectors) -> Features:
     shares, pairs = sizes / sizes.sum(), np.outer(file.weights, file.weights)
     between = np.average(file.similarity, weights=pairs * (chapters != chapters[:, None]))
 
-    def effective_number(vectors: Vectors) -> float:
+    def log_effective_count(vectors: Vectors) -> float:
         """Return the log of a count that is 1 if all chapters are alike, and their number if none are."""
         centres = unit(members @ vectors)
         return -math.log(shares @ (centres @ centres.T) ** 2 @ shares + 1e-3)
@@ -73,8 +73,8 @@ def _chapter_features(file: ClassifiedFile, bags: Vectors) -> Features:
         "chapters": math.log(len(sizes)),
         "chapter size": float(shares @ np.log(sizes)),
         "between chapters": float(between),
-        "vocabularies": effective_number(bags),
-        "kinds": effective_number(np.sqrt(file.kinds)),
+        "vocabularies": log_effective_count(bags),
+        "kinds": log_effective_count(np.sqrt(file.kinds)),
         "kind spread": float(entropy(mean_kinds) - np.average(entropy(file.kinds), weights=file.weights)),
     }
 
@@ -90,7 +90,7 @@ def _title_features(file: ClassifiedFile, sides: Vectors) -> Features:
 
 
 def _bags(texts: list[str]) -> Vectors:
-    """Return a unit vector for the first letters of each text's words. This works in any language."""
+    """Return a hashed bag of words for each text. Words are cut to a prefix, which works in any language."""
     rows = np.zeros((len(texts), _BUCKETS), np.float32)
     for row, text in zip(rows, texts, strict=True):
         found = set(_WORD.findall(_CAMEL_HUMP.sub(" ", text).lower())) - STOP_WORDS

@@ -51,15 +51,18 @@ KINDS = {
     "about": "see also",
 }
 """Each kind's label and its name. The last is for text about the file itself, such as a list of links."""
-NAMES = tuple(KINDS.values())[:-2]
+NAMEABLE_KINDS = tuple(KINDS.values())[:-2]
 """The kinds that could name a file: all but a product's feature and text about the file."""
 
 PROBE = "Write a test for each change."
 """Its vector shows whether a model is the one that the head was fitted to."""
-_SAME_MODEL = 0.95
+_SAME_MODEL_COSINE = 0.95
 _UNFITTED_SHARPNESS = 10
+"""Without fitted weights, a kind's logit is this times the similarity to its name."""
 _KIND_WEIGHT = 1 / 3
+"""This share of the similarity of two passages comes from their kinds of work, and the rest from meaning."""
 _COUNTED_BYTES = (50, 1000)
+"""A passage is weighted by its size, clipped to this range."""
 
 
 @dataclass(frozen=True)
@@ -76,9 +79,9 @@ class Head:
     def for_model(self, embed: Embed) -> "Head":
         """Return this head or, for another model, one that compares a passage with the name of each kind."""
         probe = embed([PROBE])[0]
-        if self.probe is not None and probe.shape == self.probe.shape and probe @ self.probe > _SAME_MODEL:
-            return self
-        return unfitted_head(embed)
+        if self.probe is None or probe.shape != self.probe.shape:
+            return unfitted_head(embed)
+        return self if probe @ self.probe > _SAME_MODEL_COSINE else unfitted_head(embed)
 
     def kinds(self, vectors: Vectors) -> Vectors:
         """Return the probability of each kind of work, for each of the model's vectors."""
@@ -86,9 +89,10 @@ class Head:
         probabilities: Vectors = odds / odds.sum(1, keepdims=True)
         return probabilities
 
-    def place(self, vectors: Vectors) -> Vectors:
+    def project(self, vectors: Vectors) -> Vectors:
         """Return unit vectors whose dot product is a similarity both in meaning and in kind of work."""
-        meaning, work = unit(vectors - self.centre), unit(np.sqrt(self.kinds(vectors)[:, :-1]))
+        meaning = unit(vectors - self.centre)
+        work = unit(np.sqrt(self.kinds(vectors)[:, :-1]))  # Text about the file serves no kind of work.
         return np.hstack([meaning * (1 - _KIND_WEIGHT) ** 0.5, work * _KIND_WEIGHT**0.5])
 
 
@@ -110,12 +114,12 @@ class ClassifiedFile:
         return self.head.kinds(self.embedded.vectors)
 
     @cached_property
-    def places(self) -> Vectors:
-        return self.head.place(self.embedded.vectors)
+    def projections(self) -> Vectors:
+        return self.head.project(self.embedded.vectors)
 
     @cached_property
     def similarity(self) -> Vectors:
-        return self.places @ self.places.T
+        return self.projections @ self.projections.T
 
     @cached_property
     def weights(self) -> Vectors:
@@ -125,5 +129,5 @@ class ClassifiedFile:
 
     def similarity_to(self, text: str) -> Vectors:
         """Return the similarity of each passage to another text, such as the title."""
-        similarity: Vectors = self.places @ self.head.place(self.embedded.embed([text]))[0]
+        similarity: Vectors = self.projections @ self.head.project(self.embedded.embed([text]))[0]
         return similarity

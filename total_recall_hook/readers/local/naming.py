@@ -46,7 +46,7 @@ def fifths(file: ClassifiedFile) -> Vectors:
     starts, chapters = np.append(0, ends[:-1]), file.embedded.chapters
     edges = np.linspace(0, 1, READINGS + 1)[:, None]
     overlaps = np.maximum(np.minimum(ends, edges[1:]) - np.maximum(starts, edges[:-1]), 0)
-    return np.array([row * (chapters == np.bincount(chapters, row).argmax()) for row in overlaps])
+    return np.array([row * (chapters == file.embedded.main_chapter(row)) for row in overlaps])
 
 
 def name_file(file: ClassifiedFile, network: Network) -> list[str]:
@@ -64,9 +64,8 @@ def choose_trigger(file: ClassifiedFile, phrases: Sequence[str], network: Networ
 
     If that leaves out the whole title, the title goes in front, so that an author can steer the trigger.
     """
-    name = tuple(trigger(phrases).split())
-    if not convergent_terms(phrases):
-        name = next(iter(_names_by_model(file, file.weights[None], network)), name)
+    from_all_text = [] if convergent_terms(phrases) else _names_by_model(file, file.weights[None], network)
+    name = from_all_text[0] if from_all_text else tuple(trigger(phrases).split())
     titled = name_in(name_heading(file.embedded.document))
     if set(map(root, titled)).isdisjoint(map(root, name)):
         name = (*titled, *name)
@@ -137,6 +136,7 @@ def _heading_shares(file: ClassifiedFile, part: Vectors) -> list[tuple[Block, fl
     for passage, share in zip(file.embedded.passages, part / part.sum(), strict=True):
         while waiting and waiting[-1].start <= passage.start:
             above = [*(block for block in above if block.level < waiting[-1].level), waiting.pop()]
-        for block in above if share else ():
-            shares[block] += share
+        if share:
+            for block in above:
+                shares[block] += share
     return sorted(shares.items(), key=lambda item: -item[1])

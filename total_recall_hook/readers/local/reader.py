@@ -7,8 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property, partial
 from pathlib import Path
 
-import numpy as np
-
 from total_recall_hook.config.settings import LocalSettings, Thresholds
 from total_recall_hook.embedding.embedder import Embedder
 from total_recall_hook.embedding.loading import load
@@ -17,7 +15,7 @@ from total_recall_hook.markdown.document import Document
 from total_recall_hook.markdown.language import is_english
 from total_recall_hook.markdown.passages import Passage
 from total_recall_hook.markdown.pointers import without_pointers
-from total_recall_hook.readers.local.division import best_division, line_ranges, subjects
+from total_recall_hook.readers.local.division import best_division, line_ranges, subjects, whole_file
 from total_recall_hook.readers.local.embedded_file import (
     MIN_PASSAGES,
     embed_file,
@@ -102,22 +100,23 @@ def _skipped(document: Document, passages: Sequence[Passage], reason: str) -> Re
 def take_readings(file: ClassifiedFile, fit: Fit, *, foreign: bool = False) -> Readings:
     """Return the five readings of a file. It is `foreign` if the model does not know its language."""
     embedded, phrases = file.embedded, name_file(file, fit.naming)
-    name = choose_trigger(file, phrases, fit.naming)
+    trigger = choose_trigger(file, phrases, fit.naming)
     if len(embedded.passages) < MIN_PASSAGES:
-        return Readings(tuple(map(Sample, phrases)), TOO_SHORT, name=name)
-    whole, focus = np.full(len(embedded.passages), True), 1.0
+        return Readings(tuple(map(Sample, phrases)), TOO_SHORT, trigger=trigger)
+    whole, focus = whole_file(file), 1.0
     if division := best_division(file, whole):
-        case = OTHER_MODEL if file.head.probe is None else FOREIGN if foreign else ENGLISH
+        language = FOREIGN if foreign else ENGLISH
+        case = OTHER_MODEL if file.head.probe is None else language
         focus = score_focus(focus_features(file, division, phrases), fit.detectors[case].values())
     if division and focus < _ONE_SUBJECT:
         groups = subjects(file, division)
         names = name_subjects(file, groups, fit.naming)
     else:
-        groups, names = [whole], [name]
+        groups, names = [whole], [trigger]
     found = tuple(
         Subject(name, line_ranges(embedded, group)) for name, group in zip(names, groups, strict=True)
     )
     if focus < Thresholds.fail and len(cut(embedded.document, found)) < 2:
         focus = Thresholds.fail  # `split` could not fix it.
     samples = tuple(Sample(phrase, found, focus) for phrase in phrases)
-    return Readings(samples, advisory=_NOT_ENGLISH if foreign else None, name=name)
+    return Readings(samples, advisory=_NOT_ENGLISH if foreign else None, trigger=trigger)

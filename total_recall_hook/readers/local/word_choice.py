@@ -31,7 +31,7 @@ def choose_name(evidence: NameEvidence, part: Vectors, network: Network) -> Phra
     """Return the likeliest words that go together, as many as best match a person's name by expected F1."""
     logits = network.logits(evidence.features(part))
     chance = dict(zip(evidence.words, (1 + np.tanh(logits / 2)) / 2, strict=True))
-    if evidence.belies_author(part):
+    if evidence.is_unrelated_to_title(part):
         chance |= dict.fromkeys(evidence.named, 0)
     ranked: list[str] = []
     for word in sorted(chance, key=lambda word: -chance[word]):
