@@ -12,7 +12,7 @@ COMMANDS = {
     "split": "move sections of an unfocused or heavy file to files of their own",
     "check": "gate on the stored results; no model, no network",
     "context": "draw what each agent loads, with tokens and the reason",
-    "audit": "find conflicting instructions, by five Claude readings",
+    "audit": "have Claude find conflicts, or what a change made untrue",
     "recall": "find the files that bear on a prompt",
     "stats": "show what Claude Code loaded and read, from the opt-in log",
     "list": "show triggers, confidence and staleness",

@@ -1,16 +1,18 @@
-"""Keep an audit's conflicts in the baseline. `baseline` calls no model, so it uses the cached readings."""
+"""Keep an audit's findings in the baseline. `baseline` calls no model, so it uses what is cached."""
 
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
 
-from total_recall_hook.audit.questions import Question, questions
+from total_recall_hook.audit.questions import Question, questions_on_conflicts
 from total_recall_hook.audit.readings import Reading, ReadingCache
+from total_recall_hook.audit.topics import CONFLICTS, STALE_CLAIMS
 from total_recall_hook.audit.votes import count_votes
 from total_recall_hook.checks import engine
-from total_recall_hook.checks.accepted import SIDE, accepted, by_file, publishable
+from total_recall_hook.checks.accepted import SIDE, accepted, by_file, publishable, tally
 from total_recall_hook.checks.audit_evidence import letters
 from total_recall_hook.checks.finding import Finding, Place
+from total_recall_hook.checks.stale_claim import finding_at
 from total_recall_hook.checks.view import View
 from total_recall_hook.git.changes import changes_since
 from total_recall_hook.git.history import read_files
@@ -25,11 +27,24 @@ _VERSION_KEY, _VERSION = "auditFingerprints", 2
 _LEAST_SIMILARITY = 0.3
 
 
-def with_conflicts(view: View, answers: Mapping[Question, Sequence[Reading]]) -> tuple[View, int]:
-    """Return the view with the agreed conflicts, and how many claims had a quote that is not in its file."""
+def with_agreements(view: View, answers: Mapping[Question, Sequence[Reading]]) -> tuple[View, int]:
+    """Return the view with the agreed claims, and how many claims had a quote that is not in its file."""
     counts = [count_votes(view, question, readings) for question, readings in answers.items()]
-    view = replace(view, conflicts=[conflict for count in counts for conflict in count.conflicts])
-    return replace(view, baseline=_migrated(view)), sum(count.unverified for count in counts)
+    view = replace(view, agreements=[agreement for count in counts for agreement in count.agreements])
+    if any(question.topic is CONFLICTS for question in answers):
+        view = replace(view, baseline=_migrated(view))
+    return view, sum(count.unverified for count in counts)
+
+
+def stale_claims_to_keep(view: View, cache: ReadingCache, *, adding: bool) -> list[Finding]:
+    """Return the accepted stale claims whose lines are unchanged, and if `adding`, the last audit's."""
+    latest = cache.stale_claims() if adding else set()
+    if not latest and STALE_CLAIMS.code not in tally(view.baseline):
+        return []
+    lines = (finding_at(d, n) for d in view.checked_texts.values() for n in range(1, len(d.lines) + 1))
+    possible = list(engine.numbered(lines))
+    held = accepted(possible, view.baseline, view.tree.paths)
+    return publishable(view.tree, [f for f in possible if f in held or (f.path, f.fingerprint) in latest])
 
 
 def conflicts_to_keep(view: View, cache: ReadingCache, *, adding: bool) -> dict[str, dict[str, str]]:
@@ -40,10 +55,10 @@ def conflicts_to_keep(view: View, cache: ReadingCache, *, adding: bool) -> dict[
     is kept.
     """
     baseline, old = view.baseline, _entries(view.baseline)
-    asked = questions(view) if old or adding else []
+    asked = questions_on_conflicts(view) if old or adding else []
     answers = {question: readings for question in asked if (readings := cache.latest(question))}
     is_complete = len(answers) == len(asked)
-    view, _ = with_conflicts(view, answers)
+    view, _ = with_agreements(view, answers)
     found = publishable(view.tree, _findings(view))
     kept = by_file(found if adding else accepted(found, view.baseline, view.tree.paths), _LABEL)
     if not is_complete:
@@ -64,7 +79,7 @@ def _migrated(view: View) -> Baseline:
     conflict's text was there when the entry was committed.
     """
     entries = _entries(view.baseline)
-    if not (entries and view.conflicts) or view.baseline.data.get(_VERSION_KEY) == _VERSION:
+    if not (entries and view.agreements) or view.baseline.data.get(_VERSION_KEY) == _VERSION:
         return view.baseline
     findings, baseline = _findings(view), Baseline(deepcopy(view.baseline.data))
     held, present = accepted(findings, baseline, view.tree.paths), {f.fingerprint for f in findings}

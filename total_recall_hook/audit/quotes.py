@@ -11,7 +11,7 @@ from itertools import accumulate
 
 from total_recall_hook.audit.questions import visible
 from total_recall_hook.audit.readings import Quote
-from total_recall_hook.checks.audit_evidence import ConflictSide, QuotedPassage, letters
+from total_recall_hook.checks.audit_evidence import QuotedPassage, Side, letters
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.markdown.statements import Statement
 
@@ -87,7 +87,7 @@ class QuoteFinder:
         return QuotedPassage(self._path, start, end, self._line(start), self._line(end), text)
 
 
-def side_of(passage: QuotedPassage, document: Document, statements: Sequence[Statement]) -> ConflictSide:
+def side_of(passage: QuotedPassage, document: Document, statements: Sequence[Statement]) -> Side:
     """Widen a quote to whole statements, since readers quote different parts of the same one."""
     near = [s for s in statements if s.line <= passage.last_line and passage.line <= s.last_line]
     quoted = _overlapping(near, letters(passage.text))
@@ -98,7 +98,7 @@ def side_of(passage: QuotedPassage, document: Document, statements: Sequence[Sta
     if quoted and quoted[0].kind == "item":
         above = quoted[0].lead or "".join(quoted[0].headings[-1:])
     ban = visible(above) if _BAN.search(above) else ""
-    return ConflictSide(passage, first, last, " ".join(text.split()), ban)
+    return Side(passage, first, last, " ".join(text.split()), ban)
 
 
 def _overlapping(near: list[Statement], quote: str) -> list[Statement]:

@@ -1,4 +1,4 @@
-"""Count the readings' votes, to find the conflicts that enough of them agree on."""
+"""Count the readings' votes, to find the claims that enough of them agree on."""
 
 import math
 import posixpath
@@ -6,16 +6,17 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from total_recall_hook.audit.diff import Part
 from total_recall_hook.audit.questions import Question, visible
 from total_recall_hook.audit.quotes import QuoteFinder, side_of
 from total_recall_hook.audit.readings import Quote, Reading
-from total_recall_hook.checks.audit_evidence import Conflict, ConflictSide, Vote
+from total_recall_hook.checks.audit_evidence import Agreement, Side, Vote, letters
 from total_recall_hook.checks.view import View
 from total_recall_hook.readers.protocol import MIN_SAMPLES, READINGS
 
 
 class VoteCount(NamedTuple):
-    conflicts: list[Conflict]
+    agreements: list[Agreement]
     unverified: int
     """How many claims had a quote that is not in its file."""
 
@@ -24,7 +25,7 @@ def count_votes(view: View, question: Question, readings: Sequence[Reading]) -> 
     finder = cache(lambda path: QuoteFinder(question.documents[path]))
 
     @cache
-    def side(quote: Quote) -> ConflictSide | None:
+    def side(quote: Quote) -> Side | None:
         path = _resolve_path(view, question, quote.path)
         passage = finder(path).find(quote) if path else None
         if not (path and passage):
@@ -35,24 +36,45 @@ def count_votes(view: View, question: Question, readings: Sequence[Reading]) -> 
     votes, unverified = [], 0
     for number, reading in enumerate(readings):
         for claim in reading:
-            a, b = side(claim.a), side(claim.b)
-            if a is None or b is None:
+            a, reason = side(claim.a), visible(claim.reason)
+            if a and question.diff and (evidence := _find_in_diff(question.diff, claim.b)):
+                suggestion = visible(" ".join(claim.suggestion.split()))
+                votes.append(Vote((a,), reason, number, suggestion, evidence))
+            elif a and not question.diff and (b := side(claim.b)):
+                if _can_conflict(view, a, b):
+                    votes.append(Vote((min(a, b), max(a, b)), reason, number))
+            else:
                 unverified += 1
-            elif _can_conflict(view, a, b):
-                votes.append(Vote(min(a, b), max(a, b), visible(claim.reason), number))
     return VoteCount(list(_agreed(votes, len(readings))), unverified)
 
 
-def _can_conflict(view: View, *sides: ConflictSide) -> bool:
+def _find_in_diff(diff: Sequence[Part], quote: Quote) -> tuple[str, int, str] | None:
+    """Return the first changed line of a quote, if all its lines are in the diff of its file.
+
+    Spaces may differ, and the sign may be missing.
+    """
+    path = posixpath.normpath(quote.path)
+    lines = [(part.path, line) for part in diff if path in (part.path, part.old_path) for line in part.lines]
+    pieces = [_squeezed(piece) for piece in quote.text.split("\n") if letters(piece)]
+    matches = [[(path, line) for path, line in lines if piece in _squeezed(str(line))] for piece in pieces]
+    changed = ((path, line.number, visible(str(line))) for own in matches for path, line in own if line.loss)
+    return next(changed, None) if all(matches) else None
+
+
+def _squeezed(text: str) -> str:
+    return "".join(visible(text).split())
+
+
+def _can_conflict(view: View, *sides: Side) -> bool:
     a, b = (side.passage for side in sides)
     is_exempt = any(view.is_exempt("conflict", passage.path, passage.line) for passage in (a, b))
     return not is_exempt and not a.overlaps(b) and view.co_loaded.together(a.path, b.path)
 
 
-def _agreed(votes: Sequence[Vote], readings: int) -> Iterator[Conflict]:
-    """Yield each conflict with enough votes.
+def _agreed(votes: Sequence[Vote], readings: int) -> Iterator[Agreement]:
+    """Yield each claim with enough votes.
 
-    The narrowest quotes are counted first and then set aside, so that a wide one cannot join two conflicts.
+    The narrowest quotes are counted first and then set aside, so that a wide one cannot join two claims.
     """
     needed = max(MIN_SAMPLES, math.ceil(readings * MIN_SAMPLES / READINGS))
     left = sorted(votes, key=_narrowest_first)
@@ -61,7 +83,7 @@ def _agreed(votes: Sequence[Vote], readings: int) -> Iterator[Conflict]:
         voters = {vote.reading, *(other.reading for other in left if vote.agrees(other))}
         if len(voters) >= needed:
             left = [other for other in left if not vote.agrees(other)]
-            yield Conflict(vote, len(voters), readings)
+            yield Agreement(vote, len(voters), readings)
 
 
 def _narrowest_first(vote: Vote) -> tuple[int, int, Vote]:

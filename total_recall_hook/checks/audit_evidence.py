@@ -1,6 +1,8 @@
-"""The conflicts that an audit hands to the `conflict` check, as pairs of verified quotes."""
+"""What an audit hands to the checks `conflict` and `stale-claim`: verified quotes, and their votes."""
 
 from typing import NamedTuple
+
+_MAX_QUOTE, _MAX_REASON = 200, 240
 
 
 class QuotedPassage(NamedTuple):
@@ -17,7 +19,7 @@ class QuotedPassage(NamedTuple):
         return self.path == other.path and self.start < other.end and other.start < self.end
 
 
-class ConflictSide(NamedTuple):
+class Side(NamedTuple):
     """A quote, with the whole statements that it is part of."""
 
     passage: QuotedPassage
@@ -29,34 +31,62 @@ class ConflictSide(NamedTuple):
     ban: str
     """The heading or lead-in of their list, if that forbids what it lists."""
 
-    def meets(self, other: "ConflictSide") -> bool:
+    def meets(self, other: "Side") -> bool:
         is_near = self.first <= other.last and other.first <= self.last
         return is_near and self.passage.path == other.passage.path
 
+    @property
+    def quoted(self) -> str:
+        """The whole statement in quotation marks, since a part of one can say the opposite."""
+        text = f"{self.ban.rstrip(':')}: {self.text}" if self.ban else self.text
+        return f'"{excerpt(text.rstrip(".,;:"), self.passage.text.rstrip(".,;:"))}"'
+
 
 class Vote(NamedTuple):
-    """One reading's claim that two sides conflict. `a` comes before `b`."""
+    """One reading's claim that two sides conflict, or that one is untrue."""
 
-    a: ConflictSide
-    b: ConflictSide
+    sides: tuple[Side, ...]
+    """They are in the order of their paths and lines."""
     reason: str
     reading: int
-
-    @property
-    def sides(self) -> tuple[ConflictSide, ConflictSide]:
-        return self.a, self.b
+    suggestion: str = ""
+    evidence: tuple[str, int, str] = ("", 0, "")
+    """The path, the number and the signed text of the line of the diff that shows a side to be untrue."""
 
     def agrees(self, other: "Vote") -> bool:
-        return self.a.meets(other.a) and self.b.meets(other.b)
+        return all(map(Side.meets, self.sides, other.sides))
 
 
-class Conflict(NamedTuple):
+class Agreement(NamedTuple):
     vote: Vote
     """The vote whose quotes and reason are shown."""
     votes: int
     readings: int
 
+    def verdict(self, default: str) -> str:
+        """Return the reason and the count of votes, as a sentence."""
+        why = excerpt(" ".join(self.vote.reason.split()).rstrip("."), most=_MAX_REASON)
+        return f"{why or default} ({self.votes} of {self.readings} readings)."
+
 
 def letters(text: str) -> str:
     """Return only a text's letters and digits, in lower case."""
     return "".join(filter(str.isalnum, text.casefold()))
+
+
+def excerpt(text: str, focus: str = "", most: int = _MAX_QUOTE) -> str:
+    """Shorten a text. Keep the words around `focus`, and the opening, which may forbid or narrow the rest."""
+    if len(text) <= most:
+        return text
+    start, margin = text.lower().find(focus.lower()), most // 3
+    if start > 2 * margin and start + len(focus) > most:
+        text = f"{_opening(text, margin)} {text[start - margin :].split(' ', 1)[-1]}"
+    return _opening(text, most)
+
+
+def _opening(text: str, most: int) -> str:
+    """Cut a text to `most` characters, between words if that keeps at least half."""
+    if len(text) <= most:
+        return text
+    whole = text[: most + 1].rpartition(" ")[0]
+    return f"{whole if len(whole) > most // 2 else text[:most]}..."

@@ -45,7 +45,7 @@ def _find(view: View, codes: Collection[str]) -> list[Finding]:
     checks = (CHECKS[code] for code in codes if view.config.ever_runs(code))
     functions = dict.fromkeys(check.find for check in checks if view.scores or not check.needs_scores)
     findings = [finding for name in functions for finding in _import(name)(view)]
-    return [finding for finding in _numbered(findings) if view.wants(finding.path)]
+    return [finding for finding in numbered(findings) if view.wants(finding.path)]
 
 
 def _import(name: str) -> Any:
@@ -53,7 +53,7 @@ def _import(name: str) -> Any:
     return getattr(import_module(f"{__package__}.{module}"), function)
 
 
-def _numbered(findings: Iterable[Finding]) -> Iterator[Finding]:
+def numbered(findings: Iterable[Finding]) -> Iterator[Finding]:
     """Give each finding its `occurrence`, so that several alike in one file differ in their fingerprints."""
     seen = Counter[tuple[str, str, str]]()
     for finding in sorted(findings, key=lambda finding: (finding.path, finding.line)):

@@ -98,6 +98,13 @@ _TABLE = (
         "Write the new value, or point to the file that holds it.",
     ),
     Check(
+        "stale-claim",
+        "A change to the code made the line untrue",
+        "Correct the line, or remove it.",
+        "stale_claim:find",
+        run_by=("audit",),
+    ),
+    Check(
         "left-behind",
         "An edit to an instruction missed its twin",
         "Make the same change there, or keep only one of the two.",

@@ -20,7 +20,7 @@ from total_recall_hook.text.records import is_record_file
 
 if TYPE_CHECKING:
     from total_recall_hook.agents.co_loading import CoLoadedFiles
-    from total_recall_hook.checks.audit_evidence import Conflict
+    from total_recall_hook.checks.audit_evidence import Agreement
     from total_recall_hook.checks.gate import Scores
 
 T = TypeVar("T")
@@ -52,7 +52,7 @@ class View:
     baseline: Baseline = field(default_factory=Baseline)
     scores: "Scores | None" = None
     """The readers' results, for the checks that need them."""
-    conflicts: "Sequence[Conflict]" = ()
+    agreements: "Sequence[Agreement]" = ()
     """What the readings of an audit agree on."""
     _results: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 

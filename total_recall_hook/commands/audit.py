@@ -1,22 +1,24 @@
-"""Find instructions that conflict. Claude reads each agent's files five times, each quote is verified, and a
-conflict is reported when three readings agree on it.
+"""Find instructions that conflict, or with --since, those that a change to the code made untrue. Claude gives
+five readings, each quote is verified, and what three readings agree on is reported.
 
-This sends the files to Anthropic and costs money. With no API key, --prompt prints the questions for any
-reader, and --record takes the answers.
+This sends the instruction files to Anthropic, and with --since parts of your code too. It costs money. With
+no API key, --prompt prints the questions for any reader, and --record takes the answers.
 """
 
+import shlex
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 from total_recall_hook.audit.questions import Question
-from total_recall_hook.audit.readings import HOW, ReadingCache
+from total_recall_hook.audit.readings import ReadingCache, how_to_record
 from total_recall_hook.audit.run import AuditRun
 from total_recall_hook.checks.view import View
 from total_recall_hook.commands import options
 from total_recall_hook.config.parsing import parse_reader
 from total_recall_hook.config.settings import CLAUDE_TIERS, LOCAL, Config
 from total_recall_hook.errors import RecallError
+from total_recall_hook.git.changes import changes_since
 from total_recall_hook.json_input import JsonInput
 from total_recall_hook.pipeline.generated_files import GeneratedFiles
 from total_recall_hook.pipeline.project import Project
@@ -27,6 +29,7 @@ from total_recall_hook.terminal import say, say_json
 
 EXAMPLES = """
 total-recall audit --dry-run
+total-recall audit --since origin/main
 total-recall audit --models opus --format sarif
 total-recall audit --prompt
 total-recall audit --record < readings.json
@@ -41,6 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="NAME",
         help=f"haiku, sonnet, opus or a model id (default: the config's Claude reader, or {_DEFAULT_MODEL})",
     )
+    parser.add_argument("--since", metavar="REF", help="ask what the changes since REF made untrue")
     how = parser.add_mutually_exclusive_group()
     how.add_argument("--prompt", action="store_true", help="call no model; print the questions")
     how.add_argument("--record", action="store_true", help="call no model; read the answers on stdin")
@@ -56,16 +60,21 @@ def run(args: Namespace) -> int:
     project = Project.on_disk()
     reader = _reader(args.models, project.config)
     view = replace(View.of(project.discovery), baseline=GeneratedFiles(project).baseline)
+    if args.since is not None:
+        view = replace(view, change=changes_since(project.repo, args.since))
     cache = ReadingCache(project.state_dir)
     audit = AuditRun(view, cache, recording=args.record)
     if args.prompt:
-        _show_questions(args, cache, audit.questions)
+        _show_questions(args, cache, audit)
         return 0
     if args.models is None:
         audit.use_recorded()
     if args.dry_run:
-        paths = sorted(_paths(audit.questions))
+        paths = sorted({path for question in audit.questions for path in question.paths})
         forecast = Forecast(reader, len(paths), *audit.estimate(reader), paths)
+        if view.change and args.format == "text":
+            for path in paths:
+                say(path)
         return options.conclude(args, Report(forecasts=[forecast]))
     if args.record:
         audit.record(JsonInput(args.input))
@@ -104,16 +113,18 @@ def _reader(named: str | None, config: Config) -> str:
     return reader
 
 
-def _show_questions(args: Namespace, cache: ReadingCache, asked: Sequence[Question]) -> None:
+def _show_questions(args: Namespace, cache: ReadingCache, audit: AuditRun) -> None:
+    asked, since = audit.questions, "" if args.since is None else f" --since {shlex.quote(args.since)}"
+    how = how_to_record(audit.topic, f"total-recall audit{since}")
     rows = [
-        {"id": q.id, "agents": q.agents, "paths": list(q.documents), "recorded": bool(cache.recorded(q))}
+        {"id": q.id, "agents": q.agents, "paths": q.paths, "recorded": bool(cache.recorded(q))}
         | ({"file": str(cache.save_prompt(q))} if args.save else {"prompt": q.text})
         for q in asked
     ]
     if args.format == "json":
-        say_json({"questions": rows, "readings": READINGS, "record": HOW})
+        say_json({"questions": rows, "readings": READINGS, "record": how})
     elif asked:
-        say(HOW)
+        say(how)
         for number, (question, row) in enumerate(zip(asked, rows, strict=True), 1):
             say()
             say(f"=== Question {number} of {len(asked)}, id {question.id} ({', '.join(question.agents)}) ===")

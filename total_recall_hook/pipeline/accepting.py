@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from total_recall_hook.audit.accepted import conflicts_to_keep
+from total_recall_hook.audit.accepted import conflicts_to_keep, stale_claims_to_keep
 from total_recall_hook.audit.readings import ReadingCache
 from total_recall_hook.checks import engine
 from total_recall_hook.checks.accepted import accepted, by_file, publishable
@@ -109,12 +109,15 @@ def scorer_to_record(project: Project, generated: GeneratedFiles) -> str | None:
 def _update_findings(
     project: Project, baseline: Baseline, findings: Sequence[Finding], *, adding: bool
 ) -> None:
-    held = accepted(findings, baseline, project.tree.paths)
+    view, cache = replace(View.of(project.discovery), baseline=baseline), ReadingCache(project.state_dir)
+    held = [
+        *accepted(findings, baseline, project.tree.paths),
+        *stale_claims_to_keep(view, cache, adding=adding),
+    ]
     table = by_file([*held, *worth_accepting(findings)] if adding else held)
     if baseline.findings and project.repo.is_shallow:  # A shallow clone finds less, so it drops nothing.
         for path, own in baseline.findings.items():
             table.setdefault(path, {}).update(own)
-    view = replace(View.of(project.discovery), baseline=baseline)
-    for path, own in conflicts_to_keep(view, ReadingCache(project.state_dir), adding=adding).items():
+    for path, own in conflicts_to_keep(view, cache, adding=adding).items():
         table.setdefault(path, {}).update(own)
     baseline.accept(table)
