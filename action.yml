@@ -11,6 +11,9 @@ inputs:
   check:
     description: Also fail if a rule's entry in the committed store is stale or missing.
     default: "false"
+  audit:
+    description: Also ask Claude which instructions the change made untrue. This sends parts of the diff to Anthropic, and needs ANTHROPIC_API_KEY.
+    default: "false"
 
 runs:
   using: composite
@@ -47,6 +50,7 @@ runs:
         SINCE: ${{ inputs.since }}
         STRICT: ${{ inputs.strict }}
         CHECK: ${{ inputs.check }}
+        AUDIT: ${{ inputs.audit }}
       run: |
         export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         # In a container the checkout belongs to another user, and git refuses it.
@@ -58,5 +62,12 @@ runs:
         options=(--format github)
         if [ -n "$since" ]; then options+=("--since=$since"); fi
         if [ "$STRICT" = true ]; then options+=(--strict); fi
+        audited=0
+        if [ "$AUDIT" = true ] && [ -z "$since" ]; then
+          echo "::notice::The audit was skipped, since there is no change to ask about. Set the input since."
+        elif [ "$AUDIT" = true ]; then
+          "$tool" audit "${options[@]}" || audited=$?
+        fi
         "$tool" lint "${options[@]}"
         if [ "$CHECK" = true ]; then "$tool" check "${options[@]}"; fi
+        exit "$audited"

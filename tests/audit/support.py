@@ -1,4 +1,4 @@
-"""A project with one conflict, and readings of it."""
+"""A project with one conflict, another with a change that makes a line untrue, and readings of them."""
 
 import json
 
@@ -21,8 +21,23 @@ def claim(a, b, reason="The coverage floor differs."):
 COVERAGE, INSTALLER = claim(EIGHTY, NINETY), claim(PNPM, NPM, "Two package managers.")
 
 
-def questions(repo):
-    return repo.report("audit", "--prompt")["questions"]
+JOBS = "app/jobs.py"
+SERVICE = {
+    MAIN: "# Shop\n\n## Jobs\n\n- A failed job is retried forever,\n  until someone cancels it.\n"
+    "- Call `enqueue_job` to start one.\n\n## Style\n\n- Write commit subjects in the imperative.\n",
+    JOBS: "def enqueue_job(job):\n    queue.put(job)\n\n\ndef on_failure(job):\n    job.retry()\n",
+}
+CHANGE = {JOBS: SERVICE[JOBS].replace("job.retry()", "dead_letters.put(job)")}
+RETRIES = {
+    "instruction": {"path": MAIN, "line": 5, "quote": "A failed job is retried forever"},
+    "evidence": {"path": JOBS, "quote": "- job.retry()"},
+    "reason": "A failed job now goes to the dead letters.",
+    "suggestion": "A failed job goes to the dead-letter queue",
+}
+
+
+def questions(repo, *arguments):
+    return repo.report("audit", "--prompt", *arguments)["questions"]
 
 
 def record(repo, readings, *arguments, **keys):

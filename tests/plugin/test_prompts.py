@@ -10,7 +10,7 @@ import textwrap
 import pytest
 import yaml
 
-from tests.audit.support import claim
+from tests.audit.support import CHANGE, RETRIES, SERVICE, claim
 from tests.support import GRAB_BAG, INDEX, LOGGING, MIGRATIONS, PROJECT, STORE
 from total_recall_hook import __version__
 from total_recall_hook.readers.claude.prompt import INSTRUCTIONS
@@ -115,7 +115,7 @@ def test_the_documented_permissions_cover_every_step_after_the_first_turn_and_no
     [settings] = re.findall(r"```json\n(.*?)```", (PROJECT / "docs/plugin.md").read_text("utf-8"), re.S)
     edit, *rules = json.loads(settings)["permissions"]["allow"]
     patterns = [rule.removeprefix("Bash(").removesuffix(")") for rule in rules]
-    later = [*blocks("researcher"), *blocks("audit")[1:]]
+    later = [*blocks("researcher"), *blocks("audit")[2:]]
     paid = [f"total-recall {command} --models opus" for command in ("scan .", "seed", "compare .", "audit")]
     assert edit == f"Edit({SCRATCH})"
     assert [line for line in later + paid if any(fnmatch.fnmatch(line, p) for p in patterns)] == later
@@ -187,7 +187,7 @@ def test_lint_then_split_by_a_plan(project):
 
 
 def test_audit_saves_a_question_for_its_auditors_and_records_their_answers(repo):
-    [ask, record, clean_up], [body] = blocks("audit"), blocks("audit", "json")
+    [_, ask, _, record, clean_up], [body] = blocks("audit"), blocks("audit", "json")
     assert all(is_allowed("audit", line) for line in (record, clean_up))
     assert granted("audit", "Edit") == [SCRATCH]
     assert yaml.safe_load(PROMPTS["auditor"].split("---")[1])["tools"] == "Read"
@@ -201,6 +201,16 @@ def test_audit_saves_a_question_for_its_auditors_and_records_their_answers(repo)
     run(repo, clean_up)
     assert repo.status() == ""
     assert json.loads(run(repo, ask))["questions"][0]["recorded"]
+
+
+def test_audit_asks_about_the_working_changes_and_its_scratch_file_is_not_one_of_them(repo):
+    [ask, _, record, _, _], [body] = blocks("audit"), blocks("audit", "json")
+    assert is_allowed("audit", record)
+    repo.commit(SERVICE)
+    repo.write(CHANGE)
+    [question] = json.loads(run(repo, ask, REF="HEAD"))["questions"]
+    repo.write({SCRATCH: body.replace("ANSWER", json.dumps({"id": question["id"], "claims": [RETRIES]}))})
+    assert "[stale-claim]" in run(repo, record, REF="HEAD")
 
 
 @pytest.mark.parametrize("linter", ["agnix --strict .", "skillsaw lint --strict ."])

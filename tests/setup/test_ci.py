@@ -55,6 +55,10 @@ def test_the_actions_scripts_install_the_tool_and_judge_only_the_branch(project,
     assert run_step(project, "lint", pull_request).returncode == 0
     assert f"::error file={LOG}" in run_step(project, "lint", pull_request, check="true").stdout
     assert f"::error file={MISC}" in run_step(project, "lint", push).stdout
+    project.write({"logs.py": "RETENTION_DAYS = 90\n"})
+    done = run_step(project, "lint", pull_request, audit="true")
+    assert (done.returncode, "ANTHROPIC_API_KEY" in done.stderr) == (2, True)
+    assert "::notice::The audit was skipped" in run_step(project, "lint", push, audit="true").stdout
     project.commit({NEW: GRAB_BAG})
     done = run_step(project, "lint", pull_request)
     assert (done.returncode, re.findall("::error file=([^,]*)", done.stdout)) == (1, [NEW])

@@ -96,7 +96,7 @@ def _events(path: str, change: Changes, *, is_new: bool) -> Iterator[Part]:
         yield Part(path, (DiffLine("!", 1, f"{old} is renamed to this path", 1),), old)
     elif path in change.removed:
         yield Part(path, (DiffLine("!", 1, f"{path} is deleted", 1),))
-    elif is_new:
+    elif is_new and roles.is_evidence(path):
         yield Part(path, (DiffLine("!", 1, f"{path} is added", -1),))
 
 

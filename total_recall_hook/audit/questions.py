@@ -124,8 +124,8 @@ def questions_on_change(view: View) -> list[Question]:
         why = f"an audit reads at most {MOST_FILES} changed files, and only those that this clone has"
         tell(f"Did not read {_some_of(diff.unread)}: {why}.")
     if is_cut:
-        shown, whole = (sum(part.size for part in some) // 1000 for some in (parts, diff.parts))
-        tell(f"The diff is cut from {whole:,} KB to the {shown} KB that bear most on the instructions.")
+        shown, whole = (sum(len(part.lines) for part in some) for some in (parts, diff.parts))
+        tell(f"The diff is cut from {whole:,} lines to the {shown:,} that bear most on the instructions.")
     excerpts = [
         FileExcerpt(
             document, f"the folder {view.loading.folder(document.path) or '.'}/", sorted(lines[document])

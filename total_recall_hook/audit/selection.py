@@ -20,8 +20,10 @@ from total_recall_hook.config.settings import Kind
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.text.words import STOP_WORDS, singular
 
-LEAST_ROOM, MOST_ROOM = 12_000, 48_000
-"""The bytes for the diff are a quarter of its size, within these bounds. The lines get half as many."""
+_DIFF_SHARE, _LEAST_DIFF, _MOST_DIFF = 1 / 5, 13_000, 48_000
+"""A question has room for this share of the diff's bytes, within these bounds."""
+_LEAST_LINES = 13_000
+"""The lines get half as many bytes as the diff, or this many if that is more."""
 _NOT_REMOVED = 0.2
 """The weight of a word that the change adds or leaves, against one that it takes away."""
 _SKILL = 0.4
@@ -54,9 +56,9 @@ def select(view: View, documents: Iterable[Document], parts: Sequence[Part]) -> 
         if text.strip()
     ]
     rarity = _rarity([line.terms for line in lines])
-    room = min(max(sum(part.size for part in parts) // 4, LEAST_ROOM), MOST_ROOM)
+    room = min(max(_DIFF_SHARE * sum(part.size for part in parts), _LEAST_DIFF), _MOST_DIFF)
     shown, chosen = defaultdict[Document, set[int]](set), []
-    left = max(room // 2, LEAST_ROOM)
+    left = max(room / 2, _LEAST_LINES)
     for line in _ranked(lines, rarity, _weights(parts)):
         document = line.document
         if view.is_exempt("stale-claim", document.path, line.number):
