@@ -24,10 +24,8 @@ class DirectSender:
     def __init__(self, bill: Bill, concurrency: int, deadline: float | None) -> None:
         self._bill, self._concurrency, self._deadline = bill, concurrency, deadline
         self._breaker = CircuitBreaker()
-        self._reserved: dict[_Ticket, float] = {}
-        """The dollars set aside for each reading that is waiting or in flight."""
-        self._waiting = deque[_Ticket]()
-        self._in_flight: set[_Ticket] = set()
+        self._in_flight: dict[_Ticket, float] = {}
+        """The dollars set aside for each reading that has been sent."""
         self._arrivals = SimpleQueue[tuple[_Ticket, object]]()
         self._cancelled = Event()
 
@@ -40,45 +38,39 @@ class DirectSender:
     def run(self, jobs: deque[Job]) -> Iterator[Job]:
         """Send the jobs, and yield each once its round is finished. The caller may add more meanwhile."""
         try:
-            while jobs or self._reserved:
-                has_room = len(self._in_flight) < self._concurrency
-                if has_room and self._waiting:
-                    self._start(self._waiting.popleft())
-                elif has_room and jobs and (self._affords(jobs[0]) or not self._reserved):
-                    job = jobs.popleft()
-                    if not self._admit(job):
-                        yield job
-                else:  # A reply frees a place, and most of the money that was set aside for it.
-                    for (job, slot), outcome in self._wait_for_outcomes():
-                        self._finish((job, slot), outcome)
-                        if not job.round.unanswered:
-                            yield job
+            while jobs or self._in_flight:
+                # A reply frees a place, and most of the money that was set aside for it.
+                if self._in_flight and (not jobs or self._is_full() or not self._affords(jobs[0])):
+                    yield from self._receive()
+                else:
+                    yield from self._start(jobs.popleft())
         except BaseException:  # Ctrl-C, or our caller has stopped.
             self._cancelled.set()
             raise
 
+    def _is_full(self) -> bool:
+        return len(self._in_flight) >= self._concurrency
+
     def _affords(self, job: Job) -> bool:
         worst = len(job.round.unanswered) * self._bill.worst_case(job)
-        return self._bill.affords(sum(self._reserved.values()) + worst)
+        return self._bill.affords(sum(self._in_flight.values()) + worst)
 
-    def _admit(self, job: Job) -> bool:
-        """Queue all of a job's readings or none, so that the budget is never spent on too few to count."""
-        error = self._obstacle(job) if self._affords(job) else self._bill.over_budget()
-        if error:
-            job.round.abandon(error)
-            return False
-        job.round.begin()
-        tickets = [(job, slot) for slot in job.round.unanswered]
-        self._waiting += tickets
-        self._reserved |= dict.fromkeys(tickets, self._bill.worst_case(job))
-        return True
-
-    def _start(self, ticket: _Ticket) -> None:
-        self._in_flight.add(ticket)
-        if error := self._obstacle(ticket[0]):
-            self._arrivals.put((ticket, error))
-        else:  # The thread is a daemon, so that a request that hangs cannot keep the process alive.
-            Thread(target=self._send, args=(ticket,), daemon=True).start()
+    def _start(self, job: Job) -> Iterator[Job]:
+        """Send a job's readings as places become free, and yield the jobs that finish meanwhile."""
+        if not self._affords(job):  # The budget is never spent on too few readings to count.
+            job.round.abandon(self._bill.over_budget())
+        for slot in job.round.unanswered:
+            if self._is_full():
+                yield from self._receive()
+            if error := self._obstacle(job):
+                job.round.fail(slot, error)
+            else:
+                job.round.begin()
+                self._in_flight[job, slot] = self._bill.worst_case(job)
+                # The thread is a daemon, so that a request that hangs cannot keep the process alive.
+                Thread(target=self._send, args=(job, slot), daemon=True).start()
+        if not job.round.unanswered:
+            yield job
 
     def _obstacle(self, job: Job) -> ReaderError | None:
         """Return why nothing may be sent for a job, or None."""
@@ -90,37 +82,33 @@ class DirectSender:
                 self._breaker.halt = error
         return self._breaker.reason(job.round.model)
 
-    def _send(self, ticket: _Ticket) -> None:
-        job = ticket[0]
+    def _send(self, job: Job, slot: int) -> None:
         try:
             outcome = self._api.message(job.request.body(job.round.model), self._cancelled)
         except Exception as error:  # Pass it to the main thread, which would otherwise wait for ever.
             outcome = error
-        self._arrivals.put((ticket, outcome))
+        self._arrivals.put(((job, slot), outcome))
 
-    def _wait_for_outcomes(self) -> list[tuple[_Ticket, object]]:
-        """Return the next outcome, or at the deadline a failure for every request in flight."""
-        while True:
-            try:
-                timeout = None if self._deadline is None else max(0, self._api.ends - time.monotonic())
-                ticket, outcome = self._arrivals.get(timeout=timeout)
-            except Empty:
-                return [(ticket, self._deadline_error()) for ticket in self._in_flight]
-            if ticket in self._in_flight:
-                return [(ticket, outcome)]
-
-    def _finish(self, ticket: _Ticket, outcome: object) -> None:
-        self._in_flight.remove(ticket)
-        del self._reserved[ticket]
-        (_, round), slot = ticket
-        if not isinstance(outcome, Exception):
-            self._breaker.answered(round.model)
-            self._bill.charge(round.model, outcome)
-            round.answer(slot, outcome)
-        elif isinstance(outcome, ReaderError):
-            round.fail(slot, self._breaker.failed(round.model, outcome))
-        else:
-            raise outcome
+    def _receive(self) -> Iterator[Job]:
+        """Record the next reply, or at the deadline fail every request. Yield the jobs that this finishes."""
+        timeout = None if self._deadline is None else max(0, self._api.ends - time.monotonic())
+        try:
+            arrivals = [self._arrivals.get(timeout=timeout)]
+        except Empty:
+            self._breaker.halt = self._breaker.halt or self._deadline_error()
+            arrivals = [(ticket, self._deadline_error()) for ticket in self._in_flight]
+        for (job, slot), outcome in arrivals:
+            del self._in_flight[job, slot]
+            if isinstance(outcome, ReaderError):
+                job.round.fail(slot, self._breaker.failed(job.round.model, outcome))
+            elif isinstance(outcome, Exception):
+                raise outcome
+            else:
+                self._breaker.answered(job.round.model)
+                self._bill.charge(job.round.model, outcome)
+                job.round.answer(slot, outcome)
+            if not job.round.unanswered:
+                yield job
 
     def _deadline_error(self) -> ReaderError:
         return ReaderError(
