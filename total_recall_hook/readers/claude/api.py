@@ -18,13 +18,7 @@ import anthropic
 import httpx2
 
 from total_recall_hook.errors import ReaderError, network_settings_in_use
-from total_recall_hook.readers.claude.failures import (
-    NO_KEY,
-    AccountError,
-    OutageError,
-    rejection,
-    spend_limit,
-)
+from total_recall_hook.readers.claude.failures import NO_KEY, AccountError, OutageError, status_error
 from total_recall_hook.readers.claude.messages import json_at
 
 T = TypeVar("T")
@@ -36,10 +30,8 @@ _TOKENS_PER_TIMEOUT = 4096
 FIRST_WAIT = 0.5
 _LONGEST_WAIT = 60.0
 
-_BUSY = {
-    429: ("the rate limit was reached", "Run again later, or lower claude.concurrency."),
-    529: ("the API is overloaded", "Run again later."),
-}
+_BUSY = (429, 529)
+"""With these statuses, the API is known not to have accepted the request."""
 _STATUSES = {
     "invalid_request_error": 400,
     "authentication_error": 401,
@@ -47,7 +39,7 @@ _STATUSES = {
     "permission_error": 403,
     "not_found_error": 404,
 }
-"""A batch's results have the type of an error, and not its status."""
+"""A batch's results have the type of an error, and not its status. Any other type counts as a 429."""
 
 
 def _new_client() -> anthropic.Anthropic:
@@ -99,9 +91,9 @@ class Api:
     def batch_failure(self, body: object) -> ReaderError:
         """Return the error for one failed request of a batch."""
         message = self._quote(json_at(body, "error", "message"))
-        status = _STATUSES.get(str(json_at(body, "error", "type")))
-        failure = spend_limit(status or 429, body) or (rejection(status, message) if status else None)
-        return failure or ReaderError(f"the API failed the request ({message}).")
+        failure = status_error(_STATUSES.get(str(json_at(body, "error", "type")), 429), body, message)
+        is_outage = isinstance(failure, OutageError)  # The advice for an outage does not suit a batch.
+        return ReaderError(f"the API failed the request ({message}).") if is_outage else failure
 
     def _quote(self, message: object) -> str:
         """Return an error's own words on one short line, with the API key hidden."""
@@ -119,7 +111,8 @@ class Api:
             try:
                 return send()
             except anthropic.APIStatusError as error:
-                failure = self._status_error(error)
+                message = self._quote(json_at(error.body, "error", "message"))
+                failure = status_error(error.status_code, error.body, message)
                 again = isinstance(failure, OutageError) and (resend or error.status_code in _BUSY)
                 again &= error.response.headers.get("x-should-retry") != "false"
                 wait = _retry_after(error.response.headers, wait)
@@ -138,17 +131,6 @@ class Api:
                 raise failure
             if (cancelled or Event()).wait(wait):  # This sleeps, unless the run is cancelled.
                 raise failure
-
-    def _status_error(self, error: anthropic.APIStatusError) -> ReaderError:
-        status = error.status_code
-        if limit := spend_limit(status, error.body):
-            return limit
-        if status in _BUSY:  # The API's own wording varies, and equal errors should share one line.
-            problem, advice = _BUSY[status]
-            return OutageError(f"{problem} ({status}). {advice}")
-        if status in (408, 409) or status >= 500:
-            return OutageError(f"the API had a server error ({status}). Run again later.")
-        return rejection(status, self._quote(json_at(error.body, "error", "message")))
 
 
 def _retry_after(headers: Mapping[str, str], default: float) -> float:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from total_recall_hook.config.settings import CONFIG_PATH
 from total_recall_hook.errors import ReaderError
-from total_recall_hook.readers.claude import messages
+from total_recall_hook.readers.claude.messages import json_at
 from total_recall_hook.readers.claude.models import HIGHEST_PRICE, cost, known_price
 from total_recall_hook.readers.claude.rounds import Job
 from total_recall_hook.terminal import count
@@ -50,7 +50,9 @@ class Bill:
         )
 
     def charge(self, model: str, message: object) -> None:
-        used_in, used_out = messages.tokens(message)
+        """Add a reply's tokens to the bill. A malformed reply is paid for like any other."""
+        usage = (json_at(message, "usage", name) for name in ("input_tokens", "output_tokens"))
+        used_in, used_out = (tokens if isinstance(tokens, int) else 0 for tokens in usage)
         self._calls += 1
         self._input += used_in
         self._output += used_out

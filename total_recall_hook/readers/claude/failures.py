@@ -36,13 +36,18 @@ class OutageError(ReaderError):
 _STREAK = 3 * READINGS
 """When this many readings in a row fail in the same way, their files are not the cause."""
 
-_ACCOUNT = {
-    401: ("the API key was rejected", "Check ANTHROPIC_API_KEY."),
-    402: ("the account has a billing problem", "Check its billing settings."),
-    403: ("the API key lacks permission", "Use a key that has it."),
-}
 _SPEND_LIMIT = "the account's spend limit was reached ({}). Raise it, or wait."
 _REJECTED = "the API rejected the request ({})."
+_BY_STATUS = {
+    401: (AccountError, "the API key was rejected ({}). Check ANTHROPIC_API_KEY."),
+    402: (AccountError, "the account has a billing problem ({}). Check its billing settings."),
+    403: (AccountError, "the API key lacks permission ({}). Use a key that has it."),
+    404: (NotFoundError, "{}"),
+    413: (ReaderError, _REJECTED),
+    # For an outage the API's own wording varies, and equal errors should share one line.
+    429: (OutageError, "the rate limit was reached (429). Run again later, or lower claude.concurrency."),
+    529: (OutageError, "the API is overloaded (529). Run again later."),
+}
 # These have no status or code of their own. Should their wording change, they become a RejectedError.
 _BY_WORDING = (
     ("too long|too large|content filter", ReaderError, _REJECTED),
@@ -57,22 +62,16 @@ _BY_WORDING = (
 )
 
 
-def spend_limit(status: int, body: object) -> AccountError | None:
-    """Return an error if the spend limit was reached. That can come as a 429, which must not be retried."""
-    code = str(json_at(body, "error", "details", "error_code"))
-    return AccountError(_SPEND_LIMIT.format(status)) if code.endswith("spend_limit_reached") else None
-
-
-def rejection(status: int, message: str) -> ReaderError:
-    """Return the error for a status that would be the same if the request were sent again."""
+def status_error(status: int, body: object, message: str) -> ReaderError:
+    """Return the error for an HTTP status. `message` is the API's explanation, in a form safe to show."""
+    if str(json_at(body, "error", "details", "error_code")).endswith("spend_limit_reached"):
+        return AccountError(_SPEND_LIMIT.format(status))  # It can come as a 429, which must not be retried.
     detail = f"{status}: {message}" if message else str(status)
-    if status in _ACCOUNT:
-        problem, advice = _ACCOUNT[status]
-        return AccountError(f"{problem} ({detail}). {advice}")
-    if status == 404:
-        return NotFoundError(detail)
-    if status == 413:
-        return ReaderError(_REJECTED.format(detail))
+    if status in _BY_STATUS:
+        kind, text = _BY_STATUS[status]
+        return kind(text.format(detail))
+    if status in (408, 409) or status >= 500:
+        return OutageError(f"the API had a server error ({status}). Run again later.")
     for wording, kind, text in _BY_WORDING:
         if re.search(wording, message, re.IGNORECASE):
             return kind(text.format(detail))

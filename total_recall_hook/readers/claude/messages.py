@@ -57,13 +57,6 @@ def array_of(items: object) -> dict[str, Any]:
     return {"type": "array", "items": items}
 
 
-def tokens(message: object) -> tuple[int, int]:
-    """Return a reply's input and output tokens. A malformed reply is paid for like any other."""
-    counts = (json_at(message, "usage", name) for name in ("input_tokens", "output_tokens"))
-    used_in, used_out = (count if isinstance(count, int) else 0 for count in counts)
-    return used_in, used_out
-
-
 def content(message: object) -> object:
     """Return the JSON in a reply. Raise ReaderError if the reply is cut short or malformed."""
     stop, blocks = json_at(message, "stop_reason"), json_at(message, "content")
