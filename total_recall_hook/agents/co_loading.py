@@ -37,7 +37,7 @@ class CoLoadedFiles:
 
     def __init__(self, loading: Loading) -> None:
         self._loading, self._inventory = loading, loading.inventory
-        self._files_by_area: dict[_Area, set[str]] = {}
+        self._files = cache(self._find_files)
 
     def together(self, one: str, other: str) -> bool:
         """Return whether some agent can have both files loaded at once."""
@@ -119,14 +119,12 @@ class CoLoadedFiles:
         paths = self._files(b) | _examples(b if b.patterns else _Area(b.folder, ("**",)))
         return bool(paths) and _select(a, paths) == paths
 
-    def _files(self, area: _Area) -> set[str]:
+    def _find_files(self, area: _Area) -> set[str]:
         """Return the project's files that lie in the area."""
-        if area not in self._files_by_area:
-            paths, near = self._paths, []
-            for base in _base_folders(area):  # "0" is the character after "/".
-                near += paths[bisect_left(paths, base) : bisect_left(paths, f"{base}0")] if base else paths
-            self._files_by_area[area] = _select(area, near)
-        return self._files_by_area[area]
+        paths, near = self._paths, []
+        for base in _base_folders(area):  # "0" is the character after "/".
+            near += paths[bisect_left(paths, base) : bisect_left(paths, f"{base}0")] if base else paths
+        return _select(area, near)
 
     @cached_property
     def _paths(self) -> list[str]:

@@ -4,7 +4,6 @@ A file goes by its real path. A link lends its kind to the file behind it, so `C
 `AGENTS.md` is one document, and a rule linked in from another folder is still a rule.
 """
 
-import json
 import mimetypes
 import os
 import posixpath
@@ -23,7 +22,7 @@ from total_recall_hook.agents.kinds import (
     may_have_kind,
 )
 from total_recall_hook.agents.known import AGENTS, ANY_SOURCE, NAMING_SETTINGS, SETTINGS_FILES
-from total_recall_hook.agents.settings import configured
+from total_recall_hook.agents.settings import configured, look_up, read_settings
 from total_recall_hook.config.settings import Config, Kind, matches
 from total_recall_hook.files import path_prefixes, relative_to
 from total_recall_hook.snapshots.tree import VENDORED, Tree
@@ -205,12 +204,12 @@ class Discovery:
 
     @cached_property
     def _locked_skills(self) -> list[tuple[str, str]]:
-        locks = [path for path in self.tree.paths if f"/{path}".endswith("/skills-lock.json")]
         return [
             (path.removesuffix("skills-lock.json"), name)
-            for path, content in self.tree.read(locks).items()
-            if isinstance(content, bytes)
-            for name in _skill_names(content)
+            for path in self.tree.paths
+            if f"/{path}".endswith("/skills-lock.json")
+            and isinstance(skills := look_up(read_settings(self.tree, path), "skills"), dict)
+            for name in skills
         ]
 
     @cached_property
@@ -235,10 +234,3 @@ def may_be_text(path: str) -> bool:
 def _built_in_types() -> mimetypes.MimeTypes:
     """Return Python's table of media types. The machine's own would make teammates disagree."""
     return mimetypes.MimeTypes()
-
-
-def _skill_names(lock: bytes) -> list[str]:
-    try:
-        return list(json.loads(lock)["skills"].keys())
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        return []  # It is another tool's file, so its faults are not reported.

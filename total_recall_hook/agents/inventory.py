@@ -4,7 +4,8 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from total_recall_hook.agents.agent import Agent, Dialect, ImportStyle, Location, Locator, Scoping, Source
@@ -86,14 +87,8 @@ class Inventory:
     def __init__(self, discovery: Discovery, texts: Texts) -> None:
         self.tree, self.texts, self._discovery = discovery.tree, texts, discovery
         self.agent = discovery.agent
-        self._entries: dict[str, list[AgentFile]] = {}
-        self._imports: dict[tuple[str, str], list[Import]] = {}
-
-    def entries(self, agent: str) -> list[AgentFile]:
-        """Return the agent's files from the root down, and in each folder in the order in which they load."""
-        if agent not in self._entries:
-            self._entries[agent] = self._find(self.agent(agent))
-        return self._entries[agent]
+        self.entries = cache(self._find_entries)
+        self.imports = cache(self._find_imports)
 
     @cached_property
     def by_path(self) -> dict[str, list[AgentFile]]:
@@ -132,15 +127,13 @@ class Inventory:
             path = posixpath.normpath(f"{links[link]}{path[len(link) :]}")
         return path if path in self.tree.paths else None
 
-    def imports(self, document: Document, syntax: str) -> list[Import]:
+    def _find_imports(self, document: Document, syntax: str) -> list[Import]:
         """Return the document's imports in one syntax, except those that lead out of the project."""
-        key = (document.path, syntax)
-        if key not in self._imports:
-            self._imports[key] = []
-            for line, column, target in _parse_imports(document, syntax):
-                if path := self._resolve(document.path, target, syntax):
-                    self._imports[key].append(Import(line, column, target, path))
-        return self._imports[key]
+        return [
+            Import(line, column, target, path)
+            for line, column, target in _parse_imports(document, syntax)
+            if (path := self._resolve(document.path, target, syntax))
+        ]
 
     def follow_imports(
         self, roots: Iterable[str], style: ImportStyle, *, with_unconfirmed: bool = True
@@ -155,11 +148,9 @@ class Inventory:
                     continue
                 for found in self.imports(document, style.syntax):
                     path = self.real(found.path)
-                    if (
-                        path
-                        and path not in seen
-                        and (with_unconfirmed or not _is_doubtful(found, document, style))
-                    ):
+                    if not path or path in seen:
+                        continue
+                    if with_unconfirmed or not _is_doubtful(found, document, style):
                         seen.add(path)
                         if is_prose(path):
                             level.append(path)
@@ -182,7 +173,9 @@ class Inventory:
         path = next(filter(self.real, paths), paths[0])
         return None if path.partition("/")[0] == ".." else path
 
-    def _find(self, agent: Agent) -> list[AgentFile]:
+    def _find_entries(self, agent_name: str) -> list[AgentFile]:
+        """Return the agent's files from the root down, and in each folder in the order in which they load."""
+        agent = self.agent(agent_name)
         locator = Locator(agent.sources)
         has_usual_sources = agent.sources == AGENTS[agent.name].sources
         real = self._discovery.agent_paths if has_usual_sources else self._discovery.paths_for(locator)
@@ -223,11 +216,7 @@ def by_import_style(entries: Iterable[AgentFile]) -> dict[ImportStyle, list[str]
 
 def _hidden_by(at: Location, present: Mapping[tuple[str, str], str]) -> str | None:
     folders = (at.folder, "") if at.source.unless_root else (at.folder,)
-    for folder in folders:
-        for place in at.source.unless:
-            if (folder, place) in present:
-                return present[folder, place]
-    return None
+    return next(filter(None, map(present.get, product(folders, at.source.unless))), None)
 
 
 def _parse_imports(document: Document, syntax: str) -> Iterator[tuple[int, int, str]]:

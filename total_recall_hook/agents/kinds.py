@@ -14,12 +14,7 @@ PROSE = (*MARKDOWN, ".txt", ".rst", ".adoc")
 PROSE_PATHSPECS = tuple(f":(icase)*{ending}" for ending in (*PROSE, "rules"))
 """These select, for git, the files that may be instructions or their imports."""
 
-
-def _root(source: Source) -> str:
-    return source.place.lower().partition("/")[0]
-
-
-TOOL_ROOTS = frozenset(_root(source) for source in SOURCES if "/" in source.place)
+TOOL_ROOTS = frozenset(source.place.lower().partition("/")[0] for source in SOURCES if "/" in source.place)
 HOMES = frozenset(home for agent in AGENTS.values() for home in agent.homes)
 """The folders that hold nothing but one agent's files."""
 

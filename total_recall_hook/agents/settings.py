@@ -13,11 +13,9 @@ _JSON_EXTRAS = r'("(?:\\.|[^"\\])*+")|//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*+[\]}])'
 
 def configured(agent: Agent, tree: Tree) -> Agent:
     for path in agent.settings if agent.setting_keys else ():
-        real = tree.links.get(path, path)
-        content = tree.read([real])[real] if real and real in tree.paths else None
-        settings = _parse(path, content) if isinstance(content, bytes) else {}
+        settings = read_settings(tree, path)
         for effect, key in agent.setting_keys.items():
-            agent = _applied(agent, effect, _look_up(settings, key))
+            agent = _applied(agent, effect, look_up(settings, key))
     return agent
 
 
@@ -48,14 +46,19 @@ def _with_place(agent: Agent, place: str, effect: Effect) -> Agent:
     return replace(agent, sources=(*agent.sources, added))
 
 
-def _look_up(settings: object, key: str) -> object:
+def look_up(settings: object, key: str) -> object:
     if not isinstance(settings, dict):
         return None
     outer, _, inner = key.partition(".")
-    return settings.get(key, _look_up(settings.get(outer), inner))
+    return settings.get(key, look_up(settings.get(outer), inner))
 
 
-def _parse(path: str, content: bytes) -> object:
+def read_settings(tree: Tree, path: str) -> object:
+    """Return the content of another tool's TOML or JSON file, or None if it is missing or invalid."""
+    real = tree.links.get(path, path)
+    content = tree.read([real])[real] if real and real in tree.paths else None
+    if not isinstance(content, bytes):
+        return None
     try:
         text = content.decode("utf-8-sig")
         if path.endswith(".toml"):
@@ -64,7 +67,7 @@ def _parse(path: str, content: bytes) -> object:
             return tomllib.loads(text)
         return json.loads(re.sub(_JSON_EXTRAS, lambda found: found[1] or "", text, flags=re.DOTALL))
     except (ValueError, RecursionError):
-        return {}  # It is another tool's file, so its faults are not reported.
+        return None  # Its faults are for that tool to report.
 
 
 def _strings(value: object) -> tuple[str, ...]:
