@@ -58,7 +58,6 @@ def test_the_fix_gives_the_agent_its_key_and_a_valid_value(box, path, before, af
         (KIRO, rule("inclusion: auto"), 2, "Kiro requires `description`"),
         (".windsurf/rules/a.md", rule("trigger: glob"), 2, "Windsurf never attaches this rule"),
         (".windsurf/rules/a.md", "123456789\n" * 1300, 1201, "13,000 characters, and Windsurf takes 12,000"),
-        (".continue/rules/a.md", "Lost.\n\n---\n\nLost too.\n\n---\nKept.", 7, "drops all down to line 7"),
         (".augment-guidelines", "123456789\n" * 5000, 1, "50,000 characters, and it takes 49,512"),
         (".claude/skills/a/SKILL.md", rule("description: " + "a" * 1600), 2, "cuts it at 1,536"),
         (".claude/skills/a/SKILL.md", "# A\n" + rule("description: a"), 2, "does not see this skill's"),

@@ -74,16 +74,21 @@ def scope_lines(scoping: Scoping, when: When, patterns: Sequence[str] = ()) -> l
     if when not in ("always", "glob") or not scoping.globs:
         return None
     patterns = patterns or ["**"]
-    quoted = [json.dumps(pattern, ensure_ascii=False) for pattern in patterns]
-    if scoping.form == "unquoted":
-        globs = [f"{scoping.globs}: {','.join(patterns)}"]
-    elif scoping.form == "string" or (mode and len(patterns) == 1):
-        globs = [f"{scoping.globs}: {json.dumps(','.join(patterns), ensure_ascii=False)}"]
+    if scoping.form in ("unquoted", "string") or (mode and len(patterns) == 1):
+        globs = [f"{scoping.globs}: {inline_patterns(scoping, patterns)}"]
     else:
-        globs = [f"{scoping.globs}:", *(f"  - {pattern}" for pattern in quoted)]
+        globs = [f"{scoping.globs}:", *(f"  - {json.dumps(each, ensure_ascii=False)}" for each in patterns)]
     if mode:
         return [f"{scoping.switch}: {mode}", *globs]
     return [*globs, f"{scoping.switch}: false"] if scoping.switch and scoping.default != "always" else globs
+
+
+def inline_patterns(scoping: Scoping, patterns: Sequence[str]) -> str:
+    """Return the patterns as a value on their key's line, in the form that the agent wants."""
+    if scoping.form == "unquoted":
+        return ",".join(patterns)
+    is_string = scoping.form == "string" or (scoping.form == "either" and len(patterns) == 1)
+    return json.dumps(",".join(patterns) if is_string else patterns, ensure_ascii=False)
 
 
 def everything_in(folder: str) -> str:

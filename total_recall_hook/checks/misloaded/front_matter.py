@@ -10,6 +10,7 @@ from total_recall_hook.agents.agent import Scoping
 from total_recall_hook.agents.globs import split
 from total_recall_hook.agents.header import Header, HeaderKey, covers_all, mode_of, read_header, scope_of
 from total_recall_hook.agents.inventory import AgentFile
+from total_recall_hook.agents.parts import inline_patterns
 from total_recall_hook.checks.certainty import keeps_comments
 from total_recall_hook.checks.dead_scope.rules import ScopedRule, all_files
 from total_recall_hook.checks.dead_scope.unseen import fixed_part
@@ -68,10 +69,6 @@ def _problem(view: View, entry: AgentFile, header: Header, entries: Sequence[Age
     assert scoping
     if entry.source.when == "request":
         return skill_problem(header, scoping, title, "skill" if entry.source.is_skill else "subagent")
-    lost = _last_swallowed_line(header.lines) if scoping.parser == "anywhere" and not header.start else None
-    if lost:
-        text = f"{title} takes the first two `---` lines for front matter, and drops all down to line {lost}."
-        return KeyProblem("rules", text, "Write horizontal rules as `***`.", lost)
     others = (other.source.scoping for other in entries if other.agent is not entry.agent)
     shared = {key.lower() for other in others if other for key in other.keys}
     problem = scope_problem(header, scoping, title, shared)
@@ -92,14 +89,6 @@ def _problem(view: View, entry: AgentFile, header: Header, entries: Sequence[Age
         and would_load(view, entry, after)
     )
     return problem._replace(edits=edits) if is_certain else problem
-
-
-def _last_swallowed_line(lines: Sequence[str]) -> int | None:
-    """Return the line down to which text is lost, if any two `---` around YAML are taken for front matter."""
-    rules = [number for number, line in enumerate(lines) if line.rstrip() == "---"][:2]
-    if len(rules) < 2 or not any(map(str.strip, lines[: rules[0]])):
-        return None
-    return None if yaml_error_line(lines[rules[0] + 1 : rules[1]]) else rules[1] + 1
 
 
 def _has_patterns(header: Header, scoping: Scoping, patterns: tuple[str, ...]) -> bool:
@@ -139,17 +128,10 @@ def _value_edits(header: Header, scoping: Scoping, key: HeaderKey, patterns: Seq
                 yield Edit(number, item.start(1), item[1], json.dumps(item[1], ensure_ascii=False))
     elif value := _VALUE.fullmatch(lines[0]):
         gap = " " if lines[0][value.start(1) - 1] == ":" else ""
-        new = gap + _one_line(patterns, scoping)
+        new = gap + inline_patterns(scoping, patterns)
         if new != value[1]:
             yield Edit(key.line, value.start(1), value[1], new)
         yield from (Edit(number, 0, line, "") for number, line in below.items())
-
-
-def _one_line(patterns: Sequence[str], scoping: Scoping) -> str:
-    if scoping.form == "unquoted":
-        return ",".join(patterns)
-    is_string = scoping.form == "string" or (scoping.form == "either" and len(patterns) == 1)
-    return json.dumps(",".join(patterns) if is_string else patterns, ensure_ascii=False)
 
 
 def _applied(lines: Sequence[str], edits: Sequence[Edit]) -> list[str]:

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import lru_cache
 
 from total_recall_hook.agents.inventory import AgentFile
 from total_recall_hook.agents.kinds import HOMES
@@ -55,32 +55,26 @@ def _is_harmless(view: View, entry: AgentFile, document: Document, other: str) -
     is_beside = not entry.at.folder or other.startswith(f"{entry.at.folder}/")
     if is_beside and posixpath.basename(other).lower() in document.text.lower():
         return True
-    loadable = view.once(_loadable)[entry.agent.name]
-    if entry.path in loadable.paths or loadable.points_to(posixpath.basename(entry.name)):
+    paths, text = view.once(_loadable)[entry.agent.name]
+    if entry.path in paths or _points_to(text, posixpath.basename(entry.name)):
         return True
     own = set(terms(document.text))
-    return len(own - loadable.terms) <= _OWN_SHARE * len(own)
+    return len(own.difference(terms(text))) <= _OWN_SHARE * len(own)
 
 
-class _LoadableText:
-    """All that one agent can load at some time."""
-
-    def __init__(self, view: View, paths: Sequence[str]) -> None:
-        self.paths, self._texts = set(paths), [document.text for document in view.texts.get(paths).values()]
-        self.points_to = cache(self._points_to)
-
-    @cached_property
-    def terms(self) -> set[str]:
-        return {term for text in self._texts for term in terms(text)}
-
-    def _points_to(self, name: str) -> bool:
-        """Return whether the text names such files. A title or an import means the one at the root."""
-        pointer = re.compile(rf"^(?!#).*(?<!@)(?<!@\./){re.escape(name)}", re.IGNORECASE | re.MULTILINE)
-        return any(pointer.search(text) for text in self._texts if name.lower() in text.lower())
+def _loadable(view: View) -> dict[str, tuple[list[str], str]]:
+    """Return the paths and the joined text of all that each agent can load at some time."""
+    return {
+        agent: (paths, "\n".join(document.text for document in view.texts.get(paths).values()))
+        for agent, paths in view.co_loaded.groups().items()
+    }
 
 
-def _loadable(view: View) -> dict[str, _LoadableText]:
-    return {agent: _LoadableText(view, paths) for agent, paths in view.co_loaded.groups().items()}
+@lru_cache
+def _points_to(text: str, name: str) -> bool:
+    """Return whether the text names such files. A title or an import means the one at the root."""
+    pointer = rf"(?im)^(?!#).*(?<!@)(?<!@\./){re.escape(name)}"
+    return name.lower() in text.lower() and bool(re.search(pointer, text))
 
 
 def _fix(entry: AgentFile) -> str:

@@ -52,8 +52,7 @@ def scope_problem(header: Header, scoping: Scoping, title: str, shared: Collecti
         text = f"{setting} has no `{scoping.globs}`, so {effect}."
         problem = _foreign_patterns(header, scoping, effect, (), "never")
         return problem or KeyProblem("patterns", text, "Add the patterns.", line)
-    missing = " and ".join(f"`{key}`" for key in scoping.needs.get(mode, ()) if not header.value(key))
-    if missing:
+    if missing := _missing(header, scoping.needs.get(mode, ())):
         text = f"{title} requires {missing} with {setting}, to know when to load this rule."
         return KeyProblem("needs", text, f"Add {missing}, or choose another `{scoping.switch}`.", line)
     if has_patterns and scoping.drops_lists and isinstance(header.value(scoping.globs), list):
@@ -76,13 +75,16 @@ def skill_problem(header: Header, scoping: Scoping, title: str, noun: str) -> Ke
         effect = f"skips this {noun}" if needs else f"does not see this {noun}'s description"
         if problem := _unreadable(header, scoping.parser, f"{title} {effect}"):
             return problem
-    missing = " and ".join(
-        f"`{key}`" for key in needs if not header.value(key) or header.spelling(key) != key
-    )
+    missing = _missing(header, needs)
     if not missing:
         return None
     text = f"{title} requires {missing} in the front matter of a {noun}, and does not offer this one."
     return KeyProblem("needs", text, f"Add {missing}.", header.start or 1)
+
+
+def _missing(header: Header, keys: Collection[str]) -> str:
+    """Return, in words, the keys that are absent, empty or in the wrong case."""
+    return " and ".join(f"`{key}`" for key in keys if not header.value(key) or header.spelling(key) != key)
 
 
 def _unreadable(header: Header, parser: Parser, effect: str, patterns_key: str = "") -> KeyProblem | None:
