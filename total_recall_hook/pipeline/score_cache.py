@@ -2,9 +2,8 @@
 
 import hashlib
 import json
-from dataclasses import asdict, astuple
+from dataclasses import astuple
 from pathlib import Path
-from typing import Any
 
 import total_recall_hook
 from total_recall_hook.agents.kinds import may_have_kind
@@ -14,7 +13,7 @@ from total_recall_hook.errors import RecallError
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.pipeline.project import Project
 from total_recall_hook.resonance import Result
-from total_recall_hook.text.subjects import Subject
+from total_recall_hook.store.triggers import parse_result, result_json
 
 _PACKAGE = Path(total_recall_hook.__file__).parent
 _SCORER_PACKAGES = ("embedding", "markdown", "readers", "sections", "text")
@@ -33,15 +32,11 @@ class ScoreCache:
         if not disk or (value := disk.read(document)) is None:
             return None
         disk.renew(document)
-        try:
-            fields = {name: _from_json(item) for name, item in json.loads(value).items()}
-            return Result(**fields)
-        except (ValueError, TypeError, AttributeError):
-            return None
+        return parse_result(json.loads(value))
 
     def put(self, document: Document, result: Result) -> None:
         if disk := self._open():
-            disk.write(document, json.dumps(asdict(result)).encode())
+            disk.write(document, json.dumps(result_json(result)).encode())
             self._has_grown = True
 
     def prune(self) -> None:
@@ -74,12 +69,6 @@ def _stamp(file: object) -> object:
 def _scorer_digest() -> str:
     """Return a hash of the scorer's code and data. To ask the reader for its version would load the model."""
     files = [file for name in _SCORER_PACKAGES for file in sorted((_PACKAGE / name).rglob("*"))]
-    files.append(_PACKAGE / "resonance.py")
+    files += [_PACKAGE / "resonance.py", _PACKAGE / "store/triggers.py"]
     contents = (file.read_bytes() for file in files if file.is_file() and file.parent.name != "__pycache__")
     return hashlib.sha256(b"\0".join(contents)).hexdigest()
-
-
-def _from_json(value: Any) -> Any:
-    if isinstance(value, dict):
-        return Subject(**{name: _from_json(item) for name, item in value.items()})
-    return tuple(map(_from_json, value)) if isinstance(value, list) else value

@@ -20,6 +20,8 @@ VERSION = 2
 
 _VERSION_1_FIELDS = ("phrase", "samples", "convergence", "confidence", "phases")
 _VERSION_1_READER = "haiku"
+_OPTIONAL_FIELDS = ("skipped", "advisory", "blobDigest")
+"""These are left out of an entry when they have no value."""
 
 
 class Store:
@@ -49,7 +51,7 @@ class Store:
 
     def get(self, path: str, reader: str) -> "Result | None":
         raw = self.entries.get(path, {}).get("models", {}).get(reader)
-        return _result(raw) if _has_phrase(raw) else None
+        return parse_result(raw) if _has_phrase(raw) else None
 
     def current(self, document: Document, reader: str) -> "Result | None":
         """Return the stored result if it was made from this text, in git's form or in the one on disk."""
@@ -63,24 +65,9 @@ class Store:
     def put(self, path: str, reader: str, result: "Result", blob_digest: str | None = None) -> None:
         """Store a result. `blob_digest` keeps it current in a clone that has only a pointer or cipher."""
         models = self.entries.setdefault(path, {}).setdefault("models", {})
-        raw = models[reader] = dict(models[reader]) if isinstance(models.get(reader), dict) else {}
-        raw.update(
-            phrase=result.phrase,
-            samples=list(result.samples),
-            convergence=list(result.convergence),
-            confidence=result.confidence,
-            phases=result.phases,
-            digest=result.digest,
-            agreement=result.agreement,
-            focus=result.focus,
-            subjects=[subject_json(subject) for subject in result.subjects],
-            scorer=result.scorer,
-        )
-        optional = {"skipped": result.skipped, "advisory": result.advisory, "blobDigest": blob_digest}
-        for field, value in optional.items():
-            raw.pop(field, None)
-            if value:
-                raw[field] = value
+        old = models[reader] if isinstance(models.get(reader), dict) else {}
+        new = old | result_json(result) | {"blobDigest": blob_digest}
+        models[reader] = {name: value for name, value in new.items() if value or name not in _OPTIONAL_FIELDS}
         if reader != LOCAL:
             self.update_cross_model_terms(path)
 
@@ -101,6 +88,15 @@ class Store:
         self.entries[path].pop("crossModelTerms", None)
         if len(found) > 1:
             self.entries[path]["crossModelTerms"] = shared_terms(found)
+
+
+def result_json(result: "Result") -> Json:
+    """Return a result as it would be parsed from JSON, with lists in place of tuples."""
+    return vars(result) | {
+        "samples": list(result.samples),
+        "convergence": list(result.convergence),
+        "subjects": [subject_json(subject) for subject in result.subjects],
+    }
 
 
 def subject_json(subject: "Subject") -> Json:
@@ -131,7 +127,8 @@ def _has_phrase(raw: object) -> bool:
     return isinstance(raw, dict) and isinstance(raw.get("phrase"), str)
 
 
-def _result(raw: Json) -> "Result":
+def parse_result(raw: Json) -> "Result":
+    """Return the result that `result_json` gave. A field of the wrong type is taken as absent."""
     from total_recall_hook.resonance import Result
 
     texts = {field: value for field, value in raw.items() if isinstance(value, str)}
