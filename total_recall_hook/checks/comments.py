@@ -1,43 +1,33 @@
 """The `ignore` comments with which a file silences findings."""
 
 from difflib import get_close_matches
+from functools import cache
 
 from total_recall_hook.checks.registry import CHECKS
 from total_recall_hook.markdown.directives import Directive, directives
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.snapshots.tree import Texts
-from total_recall_hook.terminal import tell
+from total_recall_hook.terminal import tell_once
 
 
 class Comments:
     """The comments of a project's files, each read once."""
 
     def __init__(self, texts: Texts) -> None:
-        self._texts = texts
-        self._read: dict[str, list[Directive]] = {}
-        self._warned: set[str] = set()
+        self._of = cache(lambda path: _comments(document) if (document := texts.one(path)) else [])
 
     def silence(self, code: str, path: str, line: int) -> bool:
         """Return whether a comment silences a code at a place."""
         return any(comment.silences(code, line) for comment in self._of(path))
 
     def warn_of_unknown_codes(self, path: str) -> None:
-        """Say, once for each file, where a comment names a check that does not exist."""
-        if path in self._warned:
-            return
-        self._warned.add(path)
+        """Say where a comment names a check that does not exist."""
         for comment in self._of(path):
             for code in comment.codes or ():
                 if code not in CHECKS:
                     nearest = _nearest_code(code)
                     advice = f"Did you mean {nearest}?" if nearest else "Remove it."
-                    tell(f"{path}:{comment.line}: no check is called {code[:60]}. {advice}")
-
-    def _of(self, path: str) -> list[Directive]:
-        if path not in self._read:
-            document = self._texts.one(path)
-            self._read[path] = _comments(document) if document else []
-        return self._read[path]
+                    tell_once(f"{path}:{comment.line}: no check is called {code[:60]}. {advice}")
 
 
 def ignore_reason(document: Document, code: str) -> str | None:

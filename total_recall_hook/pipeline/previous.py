@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
+from typing import TypeVar
 
 from total_recall_hook.checks.gate import FileHistory, OldScore
 from total_recall_hook.config.settings import LOCAL
@@ -16,6 +17,8 @@ from total_recall_hook.resonance import Result
 from total_recall_hook.snapshots.forms import Forms, to_document
 from total_recall_hook.store.baseline import BASELINE_PATH, Baseline
 from total_recall_hook.store.triggers import STORE_PATH, Store
+
+T = TypeVar("T")
 
 _REVISIONS = 20
 """How far back to look for the text that a stale entry was made from."""
@@ -36,7 +39,7 @@ class PreviousVersions(FileHistory):
         self._score_again, store = cache(score_again), generated.store
         self._stored = {path: result for path in store.entries if (result := store.get(path, LOCAL))}
         self._baseline_scores = {path: dict(scores) for path, scores in generated.baseline.entries.items()}
-        self._texts: dict[tuple[str, str], Document | None] = {}
+        self._document_at = cache(partial(_document_at, project))
 
     def earlier(self, document: Document) -> Sequence[Document]:
         return list(filter(None, (self._text_at(parent, document) for parent in self._changes.parents)))
@@ -88,21 +91,10 @@ class PreviousVersions(FileHistory):
     def _text_at(self, commit: str, document: Document, old_path: str | None = None) -> Document | None:
         """Return the file as it was in a commit, under its name there. Return None unless it was readable."""
         for path in [old_path] if old_path else self._names(document):
-            if (commit, path) not in self._texts:
-                self._texts[commit, path] = None
-                with suppress(RecallError):
-                    kind = document.kind if path == document.path else self._project.kind(path)
-                    self._texts[commit, path] = to_document(path, kind, self._forms(commit, path, document))
-            if found := self._texts[commit, path]:
+            may_be_converted = document.converted or path != document.path
+            if found := self._document_at(commit, path, may_be_converted):
                 return found
         return None
-
-    def _forms(self, commit: str, path: str, document: Document) -> Forms:
-        repo, name = self._project.repo, f"{commit}:{path}"
-        stored = repo.blob(name)
-        converted = document.converted if path == document.path else filters.converted(repo, [path])
-        working = filters.checked_out(repo, name, path) if converted else None
-        return Forms(stored) if working is None else Forms(working, stored)
 
     @cached_property
     def _baselines(self) -> list[Baseline]:
@@ -135,22 +127,26 @@ class PreviousVersions(FileHistory):
         return []
 
 
+def _document_at(project: Project, commit: str, path: str, may_be_converted: bool) -> Document | None:
+    """Return a file of a commit, or None unless it was there and readable."""
+    with suppress(RecallError):
+        stored = project.repo.blob(f"{commit}:{path}")
+        working = filters.checked_out(project.repo, f"{commit}:{path}", path) if may_be_converted else None
+        return to_document(path, project.kind(path), Forms(working, stored) if working else Forms(stored))
+    return None
+
+
 def store_at(project: Project, commit: str) -> Store:
-    """Return a commit's store, or an empty one if it has none that can be used."""
-    try:
-        return Store.parse(_generated_file_at(project, commit, STORE_PATH))
-    except RecallError:
-        return Store()
+    return _parsed_at(project, commit, STORE_PATH, Store.parse)
 
 
 def baseline_at(project: Project, commit: str) -> Baseline:
-    """Return a commit's baseline, or an empty one if it has none that can be used."""
-    try:
-        return Baseline.parse(_generated_file_at(project, commit, BASELINE_PATH))
-    except RecallError:
-        return Baseline()
+    return _parsed_at(project, commit, BASELINE_PATH, Baseline.parse)
 
 
-def _generated_file_at(project: Project, commit: str, path: str) -> bytes:
-    real = project.tree.real(path)
-    return filters.read_decoded(project.repo, f"{commit}:{real}", real)
+def _parsed_at(project: Project, commit: str, path: str, parse: Callable[[bytes | None], T]) -> T:
+    """Return a generated file of a commit, or an empty one if the commit has none that can be used."""
+    with suppress(RecallError):
+        real = project.tree.real(path)
+        return parse(filters.read_decoded(project.repo, f"{commit}:{real}", real))
+    return parse(None)

@@ -15,7 +15,6 @@ from total_recall_hook.errors import BadFileError, RecallError
 from total_recall_hook.files import is_within, relative_to
 from total_recall_hook.git.repo import STATE_FOLDER, Repo, no_repo_error
 from total_recall_hook.markdown.document import Document
-from total_recall_hook.snapshots.forms import to_document
 from total_recall_hook.snapshots.privacy import withheld
 from total_recall_hook.snapshots.tree import StagedTree, Tree, walk
 from total_recall_hook.store.index import INDEX_PATH
@@ -134,14 +133,7 @@ class Project:
         return dict(sorted(kinds.items()))
 
     def load(self, kinds: Mapping[str, Kind]) -> tuple[list[Document], dict[str, BadFileError]]:
-        """Return the files that can be read, and why each of the others cannot."""
-        documents, unreadable = [], {}
-        for path, forms in self.tree.read_forms(kinds).items():
-            try:
-                documents.append(to_document(path, kinds[path], forms))
-            except BadFileError as error:
-                unreadable[path] = error
-        return documents, unreadable
+        return self.tree.load(kinds)
 
     def load_named(self, arguments: Sequence[str]) -> tuple[list[Document], dict[str, BadFileError]]:
         """Load the named files and folders, which must have some file to score."""

@@ -75,6 +75,16 @@ class Tree:
             forms[path] = forms[path]._replace(driver=driver)
         return forms
 
+    def load(self, kinds: Mapping[str, Kind]) -> tuple[list[Document], dict[str, BadFileError]]:
+        """Return the files that can be read, and why each of the others cannot."""
+        documents, unreadable = [], {}
+        for path, forms in self.read_forms(kinds).items():
+            try:
+                documents.append(to_document(path, kinds[path], forms))
+            except BadFileError as error:
+                unreadable[path] = error
+        return documents, unreadable
+
     def real(self, path: str) -> str:
         """Return where `path` leads in the repository, also through links that are checked out as text."""
         real = real_path(self.root, path)
@@ -251,13 +261,10 @@ class Texts:
     def get(self, paths: Iterable[str]) -> dict[str, Document]:
         """Return those of `paths` that the tree lists and that are text. Ask for many, as it may run git."""
         listed = [path for path in paths if path in self._tree.paths]
-        unread = [path for path in listed if path not in self._known]
-        if unread:
-            for path, forms in self._tree.read_forms(unread).items():
-                try:
-                    self._known[path] = to_document(path, self._kind(path), forms)
-                except BadFileError as error:
-                    self._known[path], self.errors[path] = None, error
+        if unread := {path: self._kind(path) for path in listed if path not in self._known}:
+            documents, errors = self._tree.load(unread)
+            self._known |= dict.fromkeys(errors) | {document.path: document for document in documents}
+            self.errors |= errors
         return {path: document for path in listed if (document := self._known[path])}
 
     def one(self, path: str) -> Document | None:
