@@ -20,17 +20,20 @@ def find(view: View) -> Iterator[Finding]:
     gate, is_quick = view.scores.gate, view.committing or view.scores.is_committed_store
     for document in view.scores.among(view.paths):
         verdict = gate.ruling(document, view.scores.store)
-        if verdict is None or is_exempt_as_generated(view, verdict):
+        if verdict is None:
             continue
+        verdict = exempting_generated(view, verdict)
         if view.committing:
             verdict = _with_added_subjects(gate, document, verdict)
         yield from _findings(gate, document, verdict, brief=is_quick and verdict.known)
 
 
-def is_exempt_as_generated(view: View, verdict: Verdict) -> bool:
-    """Return whether a file would be flagged, but a tool wrote it, so that nobody can split it."""
+def exempting_generated(view: View, verdict: Verdict) -> Verdict:
+    """Pass a file that would be flagged but that a tool wrote, since nobody can split it."""
     assert view.scores
-    return verdict.status.flagged and view.origins.is_generated(view.scores.documents[verdict.path])
+    if verdict.status.flagged and view.origins.is_generated(view.scores.documents[verdict.path]):
+        return replace(verdict, status=Status.PASS, known=False, ignored="a tool writes this file")
+    return verdict
 
 
 def is_new(finding: Finding, view: View) -> bool:

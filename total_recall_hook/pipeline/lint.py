@@ -7,8 +7,8 @@ from itertools import groupby
 
 from total_recall_hook.agents.kinds import is_instruction
 from total_recall_hook.checks import engine
-from total_recall_hook.checks.focus import is_exempt_as_generated
-from total_recall_hook.checks.gate import Gate, Scores, Status, by_path
+from total_recall_hook.checks.focus import exempting_generated
+from total_recall_hook.checks.gate import Gate, Scores, by_path
 from total_recall_hook.checks.registry import CHECKS, codes_for
 from total_recall_hook.checks.store_state import needing_no_entry
 from total_recall_hook.checks.view import View
@@ -113,12 +113,7 @@ def view_of(project: Project, scores: Scores, changes: Changes | None = None) ->
 def _report(view: View, codes: Collection[str]) -> Report:
     """Run some checks, and return their findings with the verdicts on the view's files."""
     assert view.scores
-    verdicts = [
-        replace(verdict, status=Status.PASS, known=False, ignored="a tool writes this file")
-        if is_exempt_as_generated(view, verdict)
-        else verdict
-        for verdict in view.scores.verdicts(view.paths)
-    ]
+    verdicts = [exempting_generated(view, verdict) for verdict in view.scores.verdicts(view.paths)]
     return Report(verdicts, engine.run(view, codes), root=view.tree.root)
 
 
