@@ -1,6 +1,7 @@
 """Turn the config file into settings, or into one line that names the key at fault."""
 
 import math
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -21,14 +22,14 @@ from total_recall_hook.config.settings import (
     Override,
     RecallSettings,
     Thresholds,
-    is_reader,
     matches,
 )
 from total_recall_hook.errors import RecallError
+from total_recall_hook.terminal import listing
 
 _Parser = Callable[[object, str], Any]
 """It takes a YAML value, and the name of its key for an error message."""
-_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_YES, _NO = ("true", "yes", "on"), ("false", "no", "off")
 _UNSET = ("", "~", "null")
 
 
@@ -82,35 +83,41 @@ def _names(value: object, key: str, parse: _Parser) -> tuple[str, ...]:
 
 
 def _config(value: object, codes: Collection[str], agents: Collection[str]) -> Config:
+    boolean = _choice("true", "false", synonyms=dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False))
+    largest_or_none = dict.fromkeys(_YES, CLAUDE_TIERS[-1]) | dict.fromkeys(_NO)
+    checks = _pairs(**dict.fromkeys(codes, _choice(*LEVELS, synonyms=dict.fromkeys(_NO, OFF))))
+    thresholds = {"warn": _number(0, 1), "fail": _number(0, 1)}
     keys: dict[str, _Parser] = {
         "readers": parse_readers,
         "second_opinion": _second_opinion,
-        "store": _boolean,
+        "store": boolean,
         "on_reader_error": _choice("warn", "fail"),
-        "thresholds": _section(Thresholds, warn=_number(0, 1), fail=_number(0, 1)),
+        "thresholds": _section(Thresholds, **thresholds),
         "include": _patterns,
         "exclude": _patterns,
-        "overrides": lambda value, key: _overrides(value, key, codes),
-        "checks": _checks(codes),
+        "overrides": _overrides(
+            files=_patterns, thresholds=_pairs(**thresholds), kind=_choice(*Kind), gate=boolean, checks=checks
+        ),
+        "checks": checks,
         "agents": lambda value, key: parse_agents(value, key, agents),
-        "budget": _integer(1, 100_000_000),
+        "budget": _number(1, 100_000_000, int),
         "local": _section(LocalSettings, model=_string, revision=_string, folder=_string, file=_string),
         "claude": _section(
             ClaudeSettings,
-            escalate=_escalation,
+            escalate=_choice("true", "false", *CLAUDE_TIERS, synonyms=largest_or_none),
             budget=_number(0, 100_000),
             deadline=_number(0.1, 3600),
-            concurrency=_integer(1, 128),
+            concurrency=_number(1, 128, int),
         ),
         "recall": _section(
-            _recall, auto=_boolean, budget=_integer(100, 9000), log=_boolean, holdout=_number(0, 1)
+            _recall, auto=boolean, budget=_number(100, 9000, int), log=boolean, holdout=_number(0, 1)
         ),
     }
     config = Config(**_mapping(value, "", keys))
     _check_order(config.thresholds, "thresholds")
     for number, override in enumerate(config.overrides):
-        thresholds = replace(config.thresholds, **dict(override.thresholds))
-        _check_order(thresholds, f"overrides[{number}].thresholds")
+        overridden = replace(config.thresholds, **dict(override.thresholds))
+        _check_order(overridden, f"overrides[{number}].thresholds")
     return config
 
 
@@ -171,28 +178,28 @@ def _string(value: object, key: str) -> str:
 
 
 def _strings(value: object, key: str) -> list[str]:
-    return [_string(item, key) for item in (value if isinstance(value, list) else [value])]
+    return [_string(item, key) for item in _as_list(value)]
 
 
-def _choice(*valid: str) -> _Parser:
-    def parse(value: object, key: str) -> str:
+def _as_list(value: object) -> list[object]:
+    return value if isinstance(value, list) else [value]
+
+
+def _choice(*valid: str, synonyms: Mapping[str, object] | None = None) -> _Parser:
+    """Return a parser for one of the `valid` words. `synonyms` has the words that stand for other values."""
+    meanings = {str(word): word for word in valid} | dict(synonyms or {})
+
+    def parse(value: object, key: str) -> object:
         word = _string(value, key).lower()
-        if word not in valid:
-            problem = _must_be(key, value, f"{', '.join(valid[:-1])} or {valid[-1]}")
+        if word not in meanings:
+            problem = _must_be(key, value, listing(valid, "or"))
             raise RecallError(f"{problem} Did you mean {_nearest(word, valid)}?")
-        return word
+        return meanings[word]
 
     return parse
 
 
-def _boolean(value: object, key: str) -> bool:
-    word = _string(value, key).lower()
-    if word not in _BOOLEANS:
-        _choice("true", "false")(value, key)  # It raises the error, with a suggestion.
-    return _BOOLEANS[word]
-
-
-def _number(low: float, high: float) -> _Parser:
+def _number(low: float, high: float, number_type: type[float] = float) -> _Parser:
     def parse(value: object, key: str) -> float:
         try:
             number = float(_string(value, key))
@@ -200,17 +207,9 @@ def _number(low: float, high: float) -> _Parser:
             number = math.nan
         if not low <= number <= high:
             raise _must_be(key, value, f"a number from {low:g} to {high:g}")
-        return number
-
-    return parse
-
-
-def _integer(low: int, high: int) -> _Parser:
-    def parse(value: object, key: str) -> int:
-        number = _number(low, high)(value, key)
-        if not number.is_integer():
+        if number_type(number) != number:
             raise _must_be(key, value, "a whole number")
-        return int(number)
+        return number_type(number)
 
     return parse
 
@@ -219,26 +218,19 @@ def parse_reader(value: object, key: str, named: Sequence[str] = (LOCAL, *CLAUDE
     name = _string(value, key).lower()
     if "," in name:
         raise _must_be(key, value, "one name")
-    if not is_reader(name):
+    if name not in (LOCAL, *CLAUDE_TIERS) and not re.fullmatch(r"claude-[a-z0-9][a-z0-9.-]*", name):
         problem = _must_be(key, value, f"{', '.join(named)} or a model id that starts with claude-")
         raise RecallError(f"{problem} Did you mean {_nearest(name, named)}?")
     return name
 
 
 def _second_opinion(value: object, key: str) -> str | None:
-    if _string(value, key).lower() in ("false", "no", "off", "none"):
+    if _string(value, key).lower() in (*_NO, "none"):
         return None
     name = parse_reader(value, key, CLAUDE_TIERS)
     if name == LOCAL:
         raise _must_be(key, value, "a Claude reader such as haiku")
     return name
-
-
-def _escalation(value: object, key: str) -> str | None:
-    word = _string(value, key).lower()
-    if word in _BOOLEANS:
-        return CLAUDE_TIERS[-1] if _BOOLEANS[word] else None
-    return str(_choice("true", "false", *CLAUDE_TIERS)(value, key))
 
 
 def _patterns(value: object, key: str) -> tuple[str, ...]:
@@ -251,26 +243,11 @@ def _patterns(value: object, key: str) -> tuple[str, ...]:
     return patterns
 
 
-def _checks(codes: Collection[str]) -> _Parser:
-    def level(value: object, key: str) -> str:
-        word = _string(value, key).lower()
-        return OFF if _BOOLEANS.get(word) is False else str(_choice(*LEVELS)(value, key))
-
-    return _pairs(**dict.fromkeys(codes, level))
-
-
-def _overrides(value: object, key: str, codes: Collection[str]) -> tuple[Override, ...]:
-    keys: dict[str, _Parser] = {
-        "files": _patterns,
-        "thresholds": _pairs(warn=_number(0, 1), fail=_number(0, 1)),
-        "kind": lambda value, key: Kind(_choice(*Kind)(value, key)),
-        "gate": _boolean,
-        "checks": _checks(codes),
-    }
-    overrides = []
-    for number, item in enumerate(value if isinstance(value, list) else [value]):
-        fields = _mapping(item, f"{key}[{number}]", keys)
+def _overrides(**parsers: _Parser) -> _Parser:
+    def parse(value: object, key: str) -> Override:
+        fields = _mapping(value, key, parsers)
         if not fields.get("files"):
-            raise RecallError(f'{key}[{number}] has no files. Add a pattern, such as files: ["CLAUDE.md"].')
-        overrides.append(Override(**fields))
-    return tuple(overrides)
+            raise RecallError(f'{key} has no files. Add a pattern, such as files: ["CLAUDE.md"].')
+        return Override(**fields)
+
+    return lambda value, key: tuple(parse(item, f"{key}[{n}]") for n, item in enumerate(_as_list(value)))

@@ -16,10 +16,6 @@ LEVELS = (OFF, "note", "warning", "error")
 CLAUDE_TIERS = ("haiku", "sonnet", "opus")
 
 
-def is_reader(name: str) -> bool:
-    return name in (LOCAL, *CLAUDE_TIERS) or bool(re.fullmatch(r"claude-[a-z0-9][a-z0-9.-]*", name))
-
-
 def tier(reader: str) -> int:
     """Return a Claude reader's place in `CLAUDE_TIERS`. A model id that names none counts as the largest."""
     return next((rank for rank, name in enumerate(CLAUDE_TIERS) if name in reader), len(CLAUDE_TIERS) - 1)
