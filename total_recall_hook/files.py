@@ -73,10 +73,8 @@ def write_atomic(path: Path, data: bytes, like: Path | None = None) -> None:
         aside.unlink(missing_ok=True)
         try:
             with aside.open("xb") as file:
-                if path.exists():
-                    _copy_ownership(path, aside)
-                elif like:
-                    _copy_ownership(like, aside)
+                if source := path if path.exists() else like:
+                    _copy_ownership(source, aside)
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())

@@ -11,7 +11,7 @@ from total_recall_hook.git.process import Arguments
 from total_recall_hook.git.repo import GitError, Repo
 
 _CONFLICTS = ("--unmerged", "--resolve-undo")
-_HEAD = ("rev-parse", "--verify", "--quiet", "HEAD")
+HEAD_QUERY = ("rev-parse", "--verify", "--quiet", "HEAD")
 _STAGED = ("diff-index", "--cached", "--ita-invisible-in-index")
 RENAMES = "--find-renames"
 EXACT_RENAMES = "--find-renames=100%"
@@ -49,14 +49,14 @@ class Changes:
 
 def staged_queries() -> tuple[Arguments, ...]:
     """Return the queries that `staged_changes` makes, unless the commit is a merge or the first."""
-    return _HEAD, _query(*_STAGED, "HEAD")
+    return HEAD_QUERY, _query(*_STAGED, "HEAD")
 
 
 def staged_changes(repo: Repo) -> Changes:
     """Return what the commit in progress changes. Files from `git add -N` are not part of it."""
     merge_head = repo.git_dir / "MERGE_HEAD"
     others = merge_head.read_text(encoding="ascii").split() if merge_head.exists() else []
-    head = repo.ask(*_HEAD)
+    head = repo.ask(*HEAD_QUERY)
     first = "HEAD" if head else repo.ask("mktree", stdin=b"") or "HEAD"  # The empty tree.
     diffs = [_diff(repo, *_STAGED, parent) for parent in (first, *others)]
     changed = set.intersection(*(diff.changed for diff in diffs))

@@ -4,14 +4,14 @@ import json
 import os
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from total_recall_hook.errors import RecallError
 from total_recall_hook.files import read_optional, write_atomic
-from total_recall_hook.git.changes import Changes
+from total_recall_hook.git.changes import HEAD_QUERY, Changes
 from total_recall_hook.git.filters import checked_out, read_decoded
 from total_recall_hook.git.frameworks import hidden_edits
 from total_recall_hook.git.listing import Listing
@@ -48,30 +48,9 @@ class WriteLog:
         return _digest(content) in reached
 
 
-class _LastWrite:
-    """The blobs that the hook last staged, and HEAD at that time. It is kept until no cleanup can be due."""
-
-    def __init__(self, repo: Repo) -> None:
-        self._repo, self._file = repo, repo.git_dir / STATE_FOLDER / "last-write"
-        self._head: str | None = None
-        self.blobs: dict[str, str] = {}
-        with suppress(OSError, ValueError, TypeError):
-            self._head, blobs = json.loads(self._file.read_bytes())
-            self.blobs = dict(blobs)
-
-    def save(self, blobs: Mapping[str, str]) -> None:
-        head = self._repo.ask("rev-parse", "--verify", "--quiet", "HEAD")
-        write_atomic(self._file, json.dumps([head, blobs]).encode())
-
-    def was_committed(self, head: str) -> bool:
-        """Return whether a commit has been made since, and the one in progress has the same blobs."""
-        entries = self._repo.entries
-        unchanged = all(path in entries and entries[path].blob == blob for path, blob in self.blobs.items())
-        return head != self._head and unchanged
-
-    def forget(self) -> None:
-        with suppress(OSError):
-            self._file.unlink()
+def _last_write(repo: Repo) -> Path:
+    """Return the record of HEAD and the blobs of the hook's last write. It goes once no cleanup is due."""
+    return repo.git_dir / STATE_FOLDER / "last-write"
 
 
 def _with_lf(content: bytes | None) -> bytes:
@@ -96,7 +75,7 @@ class Update(NamedTuple):
     content: bytes
 
 
-def write_and_stage(repo: Repo, updates: Sequence[Update], unchanged: Sequence[Update] = ()) -> None:
+def write_and_stage(repo: Repo, updates: Sequence[Update], unchanged: Sequence[Update]) -> None:
     """Write generated files to disk and stage them. The caller must hold the lock.
 
     Frameworks fail a hook that only writes or only stages. What an aborted commit left of the hook's own
@@ -106,7 +85,9 @@ def write_and_stage(repo: Repo, updates: Sequence[Update], unchanged: Sequence[U
     endangered = [update.path for update in updates if not copies.can_be_overwritten(update)]
     if endangered:
         raise _refusal(endangered, in_path_commit=bool(copies.real_index))
-    updates = [*updates, *(update for update in unchanged if copies.are_from_aborted_commit(update))]
+    changing = {update.path for update in updates}
+    others = (update for update in unchanged if update.path not in changing)
+    updates = [*updates, *filter(copies.are_from_aborted_commit, others)]
 
     ignored = repo.ignored(update.path for update in updates)
     records, blobs, contents = [], {}, {}
@@ -121,7 +102,7 @@ def write_and_stage(repo: Repo, updates: Sequence[Update], unchanged: Sequence[U
         contents[path] = content
         copies.log.add(update.base, content)
     copies.log.save()
-    _LastWrite(repo).save(blobs)
+    write_atomic(_last_write(repo), json.dumps([repo.ask(*HEAD_QUERY), blobs]).encode())
     for patch in copies.patches:  # This comes first, so that the patch applies even if the run is killed.
         patch.drop(contents)
     for path, content in contents.items():
@@ -136,15 +117,17 @@ def cleanup_updates(repo: Repo, changes: Changes, unchanged: Callable[[], Iterab
 
     If the hook's last write was committed, this asks git nothing and does not call `unchanged`.
     """
-    last = _LastWrite(repo)
-    if not last.blobs:
+    try:
+        head, blobs = json.loads(_last_write(repo).read_bytes())
+        is_staged = all(path in repo.entries and repo.entries[path].blob == blobs[path] for path in blobs)
+    except (OSError, ValueError, TypeError):
         return []
-    found = []
-    if not last.was_committed(changes.parents[0]):
-        found = list(filter(_Copies(repo).are_from_aborted_commit, unchanged()))
+    is_settled = not blobs or (is_staged and head != changes.parents[0])
+    found = [] if is_settled else list(filter(_Copies(repo).are_from_aborted_commit, unchanged()))
     # If this commit holds one of the files, the record is still needed, since it may be aborted too.
-    if not found and changes.paths.isdisjoint(last.blobs):
-        last.forget()
+    if not found and changes.paths.isdisjoint(blobs):
+        with suppress(OSError):
+            _last_write(repo).unlink()
     return found
 
 

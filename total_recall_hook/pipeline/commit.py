@@ -76,24 +76,18 @@ def _score_check_and_stage(
 
     # Write the generated files, and add them to the commit.
     updates = generated.updates(untracked_too=scored.has_documents) if scored.is_writing else []
-    if updates:
-        unchanged = generated.unchanged(updates)
-    else:
-        updates, unchanged = cleanup(project, generated, changes), []
-    if updates:
+    if updates := updates or cleanup(project, generated, changes):
         try:
             with locked(project):
-                write_and_stage(project.repo, updates, unchanged)
+                write_and_stage(project.repo, updates, generated.unchanged())
         except UnstagedWorkError as error:
             return 1, str(error)
         tell_of_purge(generated.purged)
 
     if scoring.failures:
         return 0, "The commit goes ahead. What was not read stays stale until `total-recall seed`."
-    unscored = (
-        _count_unscored(project, generated) if is_due and not changes.paths.isdisjoint(COVERAGE_FILES) else 0
-    )
-    if unscored:
+    may_cover_more = is_due and not changes.paths.isdisjoint(COVERAGE_FILES)
+    if may_cover_more and (unscored := _count_unscored(project, generated)):
         return 0, f"The config covers {count(unscored, 'file')} with no entry. Run `total-recall seed`."
     return 0, _what_was_staged(generated, changes, scored.new_triggers) if updates else ""
 

@@ -57,5 +57,5 @@ def cleanup(project: Project, generated: GeneratedFiles, changes: Changes) -> li
     # With nothing else in the commit, an update would be announced as a rebuilt index.
     if changes.paths - {INDEX_PATH}:
         with suppress(RecallError):  # Cleaning up is no reason to stop a commit.
-            return cleanup_updates(project.repo, changes, lambda: generated.unchanged([]))
+            return cleanup_updates(project.repo, changes, generated.unchanged)
     return []

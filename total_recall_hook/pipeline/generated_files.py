@@ -114,11 +114,9 @@ class GeneratedFiles:
                 updates.append(Update(real, original, original or _ENCODERS[path](after)))
         return updates
 
-    def unchanged(self, updates: Iterable[Update]) -> list[Update]:
-        """Return the generated files that `updates` leave as they are."""
-        originals = {self.real_path(path): self.original(path) for path in OUTPUTS}
-        changing = {update.path for update in updates}
-        return [Update(path, same, same) for path, same in originals.items() if same and path not in changing]
+    def unchanged(self) -> list[Update]:
+        """Return, for each generated file that exists, an update that leaves it as it was found."""
+        return [Update(self.real_path(path), same, same) for path in OUTPUTS if (same := self.original(path))]
 
     def real_path(self, path: str) -> str:
         """Return where a generated file really is, since `.claude` may be a link to another folder."""
@@ -132,25 +130,25 @@ class GeneratedFiles:
         """Drop what is private. Every write calls this, so no command can publish encrypted words."""
         store, baseline, project = self.store, self.baseline, self._project
         if unstorable := project.unstorable(store.entries):
-            before = Store() if STORE_PATH in self.resolved else Store.parse(self.original(STORE_PATH))
-            self.purged |= unstorable & before.entries.keys()
+            self.purged |= unstorable & Store.parse(self._intact(STORE_PATH)).entries.keys()
             for path in unstorable:
                 del store.entries[path]
         if unlistable := withheld(project.tree, baseline.paths, [BASELINE_PATH]):
-            content = None if BASELINE_PATH in self.resolved else self.original(BASELINE_PATH)
-            self.purged |= unlistable & Baseline.parse(content).paths
+            self.purged |= unlistable & Baseline.parse(self._intact(BASELINE_PATH)).paths
             baseline.drop(unlistable)
 
     def _contents(self) -> Iterator[tuple[str, Json | None, Json]]:
         """Yield each file's path, with its parsed content as it was found and as it should be now."""
-        store, baseline = self.store, self.baseline
-        old_store, old_baseline = self.original(STORE_PATH), self.original(BASELINE_PATH)
-        if self._project.config.store and (store.entries or old_store is not None):
-            fresh = old_store is None or STORE_PATH in self.resolved
-            yield STORE_PATH, None if fresh else Store.parse(old_store).data, store.data
-            yield INDEX_PATH, parse_index(self.original(INDEX_PATH)), build_index(store)
-        before = None if BASELINE_PATH in self.resolved else Baseline.parse(old_baseline).data
-        yield BASELINE_PATH, before, baseline.data
+        if self._project.config.store and (self.store.entries or self.original(STORE_PATH) is not None):
+            old = self._intact(STORE_PATH)
+            yield STORE_PATH, Store.parse(old).data if old else None, self.store.data
+            yield INDEX_PATH, parse_index(self.original(INDEX_PATH)), build_index(self.store)
+        before = None if BASELINE_PATH in self.resolved else Baseline.parse(self.original(BASELINE_PATH)).data
+        yield BASELINE_PATH, before, self.baseline.data
+
+    def _intact(self, path: str) -> bytes | None:
+        """Return a file's content as it was found, unless that had conflict markers."""
+        return None if path in self.resolved else self.original(path)
 
     def _conflict(self, path: str) -> Sides | None:
         """Return the sides of a file's merge conflict, if it has one that is to be resolved."""
