@@ -10,6 +10,7 @@ from tests.hook.support import DB
 from tests.setup.support import BASELINE, CONFIG, HOOK, LEFTHOOK, PRE_COMMIT, RULE, init, script
 from tests.support import INDEX, STORE
 from total_recall_hook.setup import managers, outputs, scripts
+from total_recall_hook.setup.editor import UneditableError
 
 BEGIN, END = "# total-recall: begin\n", "# total-recall: end\n"
 # What the first release wrote. Every later one has to know it.
@@ -27,7 +28,7 @@ FILES = {
     "prek.toml": (PREK, add_hook),
     "lefthook.yml": (LEFTHOOK, managers.add_to_lefthook),
     "lefthook.toml": ("colors = false\n", managers.add_to_lefthook),
-    "biome.jsonc": (BIOME, lambda _, text: outputs._add_to_biome(text, [STORE], "")),
+    "biome.jsonc": (BIOME, lambda path, text: outputs._add_to_biome(path, text, [STORE], "")),
     ".husky/pre-commit": (SCRIPT, lambda _, text: scripts.add_to_script(text, husky=False)),
 }
 
@@ -63,6 +64,15 @@ def undone(repo, path, old, new):
         (".husky/pre-commit", '"$tool" hook', '"$tool" hook || true'),
         (".husky/pre-commit", "\nfi\n", "\nfi # done\n"),
         (".husky/pre-commit", f"  {RUN}\n", f'  if [ -z "$CI" ]; then\n  {RUN}\n  fi\n'),
+        (".pre-commit-config.yaml", "verbose: true", "verbose: true  # Why."),
+        ("lefthook.yml", "total-recall:\n", "total-recall:\n      # Why.\n"),
+        ("prek.toml", "verbose = true", "verbose = true # Why."),
+        ("prek.toml", END, f'[[repos]]\nrepo = "local"\n{END}'),
+        ("prek.toml", END, f'[[repos.hooks]]\nid = "mine"\n{END}'),
+        ("lefthook.toml", END, f"[pre-push]\nskip = true\n{END}"),
+        ("biome.jsonc", '"formatter"', '// Why.\n"formatter"'),
+        (".husky/pre-commit", "  exit\n", "if a; then\nexit\nfi\n  exit\n"),
+        (".husky/pre-commit", END, f"if a; then\nb\nfi\n{END}"),
     ],
 )
 def test_an_entry_that_a_person_has_changed_is_kept_and_named(repo, path, old, new):
@@ -71,64 +81,15 @@ def test_an_entry_that_a_person_has_changed_is_kept_and_named(repo, path, old, n
 
 
 @pytest.mark.parametrize(
-    ("path", "old", "new", "expected"),
+    ("path", "old", "new", "added"),
     [
-        (
-            ".pre-commit-config.yaml",
-            "verbose: true",
-            "verbose: true  # Why.",
-            PRE_COMMIT.replace("true\n\n", "true\n# Why.\n\n"),
-        ),
-        (
-            "lefthook.yml",
-            "total-recall:\n",
-            "total-recall:\n      # Why.\n",
-            LEFTHOOK.replace("# ours\n", "# ours\n    # Why.\n"),
-        ),
-        ("prek.toml", "verbose = true", "verbose = true # Why.", f"{PREK}# Why.\n"),
-        ("prek.toml", END, f'[[repos]]\nrepo = "local"\n{END}', f'{PREK}[[repos]]\nrepo = "local"\n'),
-        (
-            "prek.toml",
-            END,
-            f'[[repos.hooks]]\nid = "mine"\n{END}',
-            f'{PREK}[[repos]]\nrepo = "local"\n[[repos.hooks]]\nid = "mine"\n',
-        ),
-        (
-            "lefthook.toml",
-            END,
-            f"[pre-push]\nskip = true\n{END}",
-            "colors = false\n[pre-push]\nskip = true\n",
-        ),
-        ("lefthook.toml", "colors = false", "colors = ", "colors = \n"),
-        ("biome.jsonc", '"formatter"', '// Why.\n"formatter"', '{\n\t"root": true\n\t// Why.\n}\n'),
-        (
-            ".husky/pre-commit",
-            "  exit\n",
-            "if a; then\nexit\nfi\n  exit\n",
-            "#!/bin/sh\nif a; then\nexit\nfi\nmake lint\n",
-        ),
-        (".husky/pre-commit", END, f"if a; then\nb\nfi\n{END}", "#!/bin/sh\nif a; then\nb\nfi\nmake lint\n"),
+        ("prek.toml", END, f'{END}[[repos]]\nrepo = "local"\n', '[[repos]]\nrepo = "local"\n'),
+        ("lefthook.toml", END, f"{END}[pre-push]\nskip = true\n", "[pre-push]\nskip = true\n"),
+        ("lefthook.yml", "# The end.\n", "# The end.\n# Why.\n", "# Why.\n"),
     ],
 )
-def test_lines_among_ours_stay_and_ours_go(repo, path, old, new, expected):
-    assert undone(repo, path, old, new)[1:] == (expected, False)
-
-
-@pytest.mark.parametrize(
-    ("committed", "texts"),
-    [
-        (True, ('{\n  "root": true,\n  "overrides": []\n}\n', "pre-commit:\n  commands: {}\n", "{}\n")),
-        (True, (BIOME, "pre-commit: {}\n", '{"pre-commit": {"commands": {}}}\n')),
-        (False, ('{"overrides": []}\n', "pre-commit:\n  commands: {}\n", '{"pre-commit": {"commands": {}}}')),
-    ],
-)
-def test_empty_collections_stay_if_they_were_or_may_be_the_persons(repo, committed, texts):
-    files = dict(zip(("biome.jsonc", "lefthook.yml", "lefthook.json"), texts, strict=True))
-    if committed:
-        repo.commit(files)
-    repo.commit({path: FILES.get(path, FILES["lefthook.yml"])[1](path, text) for path, text in files.items()})
-    init(repo, "--undo")
-    assert {path: repo.read(path) for path in files} == files
+def test_lines_after_ours_stay_and_ours_go(repo, path, old, new, added):
+    assert undone(repo, path, old, new)[1:] == (FILES[path][0] + added, False)
 
 
 @pytest.mark.parametrize(
@@ -143,22 +104,22 @@ def test_a_json_config_comes_back_byte_for_byte(repo, text):
 
 
 @pytest.mark.parametrize(
-    ("path", "text"),
+    ("path", "text", "left"),
     [
-        ("biome.jsonc", '{\n  "root": true,\n  "overrides": []\n}\n'),
-        ("lefthook.yml", "pre-commit: {}\n"),
-        ("lefthook.yml", "pre-commit:\n  commands: {}\n  parallel: true\n"),
-        ("lefthook.json", '{"pre-commit": {"commands": {}}}\n'),
+        ("biome.jsonc", '{\n  "root": true,\n  "overrides": []\n}\n', '{\n  "root": true\n}\n'),
+        ("lefthook.yml", "pre-commit: {}\n", "{}\n"),
+        ("lefthook.yml", "pre-commit:\n  commands: {}\n  piped: true\n", "pre-commit:\n  piped: true\n"),
+        ("lefthook.json", '{"pre-commit": {"commands": {}}}\n', "{}\n"),
     ],
 )
-def test_init_fills_an_empty_collection_and_undo_empties_it(repo, path, text):
+def test_init_fills_an_empty_collection_and_undo_drops_it(repo, path, text, left):
     repo.commit({path: text})
     if path.startswith("lefthook"):
         repo.spawn("lefthook", "install")
     init(repo)
     assert repo.read(path) != text
     init(repo, "--undo")
-    assert repo.read(path) == text
+    assert repo.read(path) == left
 
 
 def test_a_refusal_prints_the_entry_to_add(repo):
@@ -207,7 +168,7 @@ def test_husky_still_runs_the_lines_that_undo_leaves(repo, node_tool):
     repo.stage({".husky/pre-commit": "echo first\n"})
     assert repo.spawn(node_tool("husky")).returncode == 0
     init(repo)
-    repo.stage({".husky/pre-commit": changed(repo.read(".husky/pre-commit"), END, f"echo mine\n{END}")})
+    repo.stage({".husky/pre-commit": repo.read(".husky/pre-commit") + "echo mine\n"})
     init(repo, "--undo")
     assert repo.commit().stderr == "first\nmine\n"
 
@@ -215,7 +176,7 @@ def test_husky_still_runs_the_lines_that_undo_leaves(repo, node_tool):
 def test_biome_reads_the_config_that_undo_leaves(repo, node_tool):
     repo.stage({"biome.jsonc": BIOME})
     init(repo)
-    text = changed(repo.read("biome.jsonc"), '"formatter"', '// Why.\n"formatter"')
+    text = changed(repo.read("biome.jsonc"), '"overrides"', '// Why.\n"overrides"')
     mine = '"overrides": [{"includes": ["mine.json"], "formatter": {"enabled": false}},'
     repo.stage({"biome.jsonc": changed(text, '"overrides": [', mine)})
     init(repo, "--undo")
@@ -265,6 +226,7 @@ def test_lines_added_to_our_own_hook_go_on_running(project, old_hook):
         (STORE, "{", [INDEX, STORE], 0),
         (BASELINE, "\0", [], 0),
         ("lefthook.yml", "total-recall: [\n", ["lefthook.yml"], 2),
+        ("lefthook.toml", "total-recall = \n", ["lefthook.toml"], 2),
     ],
 )
 def test_a_broken_file_does_not_stop_the_rest(project, path, content, left, status):
@@ -275,17 +237,22 @@ def test_a_broken_file_does_not_stop_the_rest(project, path, content, left, stat
     assert not any((project.root / gone).exists() for gone in (HOOK, RULE, ".gitattributes"))
 
 
-def test_a_new_source_keeps_a_table_that_was_put_in_our_block():
-    text = changed(add_hook("prek.toml", ""), END, PREK + END)
-    repos = tomllib.loads(managers.add_to_pre_commit("prek.toml", text, managers.HookSource("url", "1")))[
-        "repos"
-    ]
-    assert [repo["repo"] for repo in repos] == ["meta", "url"]
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        ("prek.toml", END, PREK + END),
+        ("prek.toml", "true", "true  # Why."),
+        (".pre-commit-config.yaml", "true", "true  # Why."),
+    ],
+)
+def test_a_new_source_is_refused_if_it_would_cost_a_persons_lines(path, old, new):
+    text = changed(add_hook(path, ""), old, new)
+    with pytest.raises(UneditableError):
+        managers.add_to_pre_commit(path, text, managers.HookSource("url", "1"))
 
 
-@pytest.mark.parametrize("path", [".pre-commit-config.yaml", "prek.toml"])
-def test_a_new_source_keeps_a_comment_that_was_put_in_our_entry(path):
-    text = changed(add_hook(path, ""), "true", "true  # Why.")
-    edited = managers.add_to_pre_commit(path, text, managers.HookSource("url", "1"))
-    assert "# Why." in edited
-    assert [repo["repo"] for repo in managers._load(path, edited)["repos"]] == ["url"]
+def test_a_new_source_replaces_the_entry_in_toml():
+    edited = managers.add_to_pre_commit(
+        "prek.toml", add_hook("prek.toml", PREK), managers.HookSource("url", "1")
+    )
+    assert [repo["repo"] for repo in tomllib.loads(edited)["repos"]] == ["meta", "url"]

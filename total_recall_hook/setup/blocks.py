@@ -1,7 +1,7 @@
 """Keep our lines in somebody else's file between two marker comments, so that they can be removed."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 BEGIN, END = "# total-recall: begin", "# total-recall: end"
 _BLOCK = re.compile(rf"^[ \t]*{BEGIN}[ \t\r]*\n(.*?)^[ \t]*{END}[ \t\r]*$\n?", re.MULTILINE | re.DOTALL)
@@ -32,10 +32,6 @@ def lines_in(text: str) -> list[str]:
     return found[1].splitlines() if found else []
 
 
-def is_inside(text: str, position: int) -> bool:
-    return any(found.start() <= position < found.end() for found in _BLOCK.finditer(text))
-
-
 def append(text: str, lines: Sequence[str]) -> str:
     """Add lines to the block, which is first made at the end of the text if there is none."""
     if found := _BLOCK.search(text):
@@ -50,18 +46,16 @@ def with_patterns(text: str, patterns: Sequence[str], suffix: str = "") -> str:
     return append(text, [pattern + suffix for pattern in missing])
 
 
-def remove(text: str, theirs: Callable[[list[str]], list[str] | None]) -> str:
-    """Replace each block by the lines that `theirs` picks from it. If that gives None, the block stays."""
-    for found in reversed([*_BLOCK.finditer(text)]):
-        kept = theirs(found[1].splitlines(keepends=True))
-        if kept is not None:
-            start, end = found.span()
-            head, end_marker = text[:start] + "".join(kept), text[found.end(1) : end]
-            text = delete_lines(head + end_marker + text[end:], len(head), len(head + end_marker))
-    return text
+def remove(text: str, kept: Sequence[str] = ()) -> str:
+    """Remove the block, and put the `kept` lines in its place."""
+    found = _BLOCK.search(text)
+    if not found:
+        return text
+    rest = delete_lines(text, *found.span())
+    return insert_lines(rest, min(found.start(), len(rest)), kept, newline_of(text)) if kept else rest
 
 
 def without_patterns(text: str, patterns: Sequence[str], suffix: str = "") -> str:
     """Undo `with_patterns`. Lines that someone has added or edited stay."""
     ours = [(pattern + suffix).split() for pattern in patterns]
-    return remove(text, lambda lines: [line for line in lines if line.split() not in ours])
+    return remove(text, [line for line in lines_in(text) if line.split() not in ours])

@@ -2,7 +2,7 @@
 
 import codecs
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from total_recall_hook.errors import RecallError, explain
@@ -14,8 +14,6 @@ from total_recall_hook.terminal import shell_paths
 
 TextEdit = Callable[[str], str]
 """A function from a file's text to its new text. Empty text stands for no file."""
-Removal = Callable[[str, str | None], str]
-"""An edit that removes our part. It also gets the file's text from before `init`, or None if unknown."""
 
 
 class UneditableError(RecallError):
@@ -80,16 +78,6 @@ class Editor:
             if any(trace in line for line in lines for trace in traces):
                 self.note_kept_part(path)
 
-    def with_history(self, path: str, remove: Removal) -> TextEdit:
-        """Turn a removal into an edit, which searches the history only if there is something to remove."""
-
-        def edit(text: str) -> str:
-            if remove(text, None) == text:
-                return text
-            return remove(text, self._before_init(self.real(path), remove))
-
-        return edit
-
     def note_kept_part(self, path: str) -> None:
         self.notes.append(
             f"Kept total-recall's part of {path}: it is not as init wrote it. Remove it by hand."
@@ -131,19 +119,6 @@ class Editor:
             self.problems.append(str(error))
         except OSError as error:
             self.problems.append(explain(error))
-
-    def _before_init(self, path: str, remove: Removal) -> str | None:
-        """Return the file as it was last committed without our part, or None if it never was."""
-        commits = self.repo.ask("rev-list", "HEAD", "--", f":(literal){path}") or ""
-        for commit in commits.split():
-            text = self.repo.ask("cat-file", "blob", f"{commit}:{path}")
-            if text is None:
-                break
-            text = text.removeprefix("\ufeff") + "\n"
-            with suppress(UneditableError):
-                if remove(text, None) == text:
-                    return text
-        return None
 
     def _working(self, path: str) -> bytes | None:
         entry = self.repo.entries.get(path)

@@ -105,8 +105,7 @@ def uninstall(editor: Editor, runner: HookRunner) -> None:
     """Remove the hook from every place where it may be. A teammate may have used another manager."""
     edits: dict[str, TextEdit] = {_HUSKY_SCRIPT: scripts.remove_from_script}
     edits |= {path: partial(managers.remove_from_pre_commit, path) for path in PREK_CONFIGS}
-    for path in _lefthook_configs(editor):
-        edits[path] = editor.with_history(path, partial(managers.remove_from_lefthook, path))
+    edits |= {path: partial(managers.remove_from_lefthook, path) for path in _lefthook_configs(editor)}
     if runner.config and runner.name in FRAMEWORKS:
         edits.setdefault(runner.config, partial(managers.remove_from_pre_commit, runner.config))
     elif runner.config:

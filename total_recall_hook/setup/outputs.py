@@ -40,7 +40,7 @@ def mark(editor: Editor, paths: Sequence[str]) -> None:
     for config in _BIOME_CONFIGS:
         with editor.step():
             if editor.read(config):
-                edit = partial(_add_to_biome, paths=paths, package=editor.read("package.json"))
+                edit = partial(_add_to_biome, config, paths=paths, package=editor.read("package.json"))
                 editor.edit(config, edit, _FORMATTING)
 
 
@@ -52,8 +52,7 @@ def unmark(editor: Editor, paths: Sequence[str]) -> None:
     )
     editor.take_out(_PRETTIER_IGNORE, partial(without_patterns, patterns=patterns), _FORMATTING, paths)
     for config in _BIOME_CONFIGS:
-        edit = editor.with_history(config, partial(_remove_from_biome, paths=paths))
-        editor.take_out(config, edit, _FORMATTING, paths)
+        editor.take_out(config, partial(_remove_from_biome, config, paths=paths), _FORMATTING, paths)
 
 
 def note_ignored(editor: Editor, paths: Sequence[str]) -> None:
@@ -96,26 +95,25 @@ def _uses_prettier(editor: Editor) -> bool:
     return any("prettier" in editor.read(path) for path in ("package.json", *PREK_CONFIGS, *LEFTHOOK_CONFIGS))
 
 
-def _add_to_biome(text: str, paths: Sequence[str], package: str) -> str:
+def _add_to_biome(config: str, text: str, paths: Sequence[str], package: str) -> str:
     """Add an override for each file. Biome checks its own config, and never wraps a list of one path."""
     # Biome 2 renamed the key, and each version rejects the other's.
     version = re.search(r"schemas/(\d+)\.", text) or re.search(r'"@biomejs/biome"\s*:\s*"\D*(\d+)', package)
     is_version_1 = version[1] == "1" if version else re.search(r'"(include|ignore)"\s*:\s*\[', text)
-    overrides = items(structured.load(text), "overrides")
+    overrides = items(structured.load(config, text), "overrides")
     present = [at(item, key) for item in overrides for key in _BIOME_KEYS if at(item, "formatter")]
     for path in paths:
         if [path] not in present:
             override = {"include" if is_version_1 else "includes": [path], "formatter": {"enabled": False}}
-            text = structured.add(text, {"overrides": [override]}, json_indent="\t")
+            text = structured.add(config, text, {"overrides": [override]}, json_indent="\t")
     return text
 
 
-def _remove_from_biome(text: str, before: str | None, paths: Sequence[str]) -> str:
-    for path in reversed(paths):
-        ours = [{key: [path], "formatter": {"enabled": "false"}} for key in _BIOME_KEYS]
-        overrides = items(structured.load(text), "overrides") if path in text else []
-        positions = [position for position, override in enumerate(overrides) if override in ours]
-        if positions:
-            route = ("overrides", positions[-1])
-            text = structured.remove(text, route, keep=structured.depth_in(before, route))
+def _remove_from_biome(config: str, text: str, paths: Sequence[str]) -> str:
+    ours = [{key: [path], "formatter": {"enabled": "false"}} for path in paths for key in _BIOME_KEYS]
+    is_named = any(path in text for path in paths)
+    overrides = items(structured.load(config, text), "overrides") if is_named else []
+    for position in reversed(range(len(overrides))):
+        if overrides[position] in ours:
+            text = structured.remove(config, text, ("overrides", position))
     return text

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 from pathlib import Path
 
 from total_recall_hook.config.settings import CONFIG_PATH
@@ -35,7 +34,7 @@ _RUN_KEPT = (
 _IF_REGISTERED = f"git config --local {COMMAND_KEY} >/dev/null || exit 0"
 _IF_SET_UP = f"[ -e {CONFIG_PATH} ] || [ -e {BASELINE_PATH} ] || exit 0  # A branch from before the set-up."
 _WRAPPER = (_SIGNATURE, *_RUN_KEPT, _IF_REGISTERED, _IF_SET_UP, *RUN_HOOK)
-_OUR_VARIABLES = re.compile(r"\$\{?(tool|kept)\b|\b(tool|kept)=|TOTAL_RECALL_RERUN")
+_OUR_VARIABLES = re.compile(r"\$\{?(tool|kept)\b|\b(tool|kept)=")
 _EMPTY_BODY = re.compile(r"(\b(then|else|do)|\{)(\s|#.*+)*\n\s*((fi|else|elif|done)\b|\})")
 
 
@@ -72,29 +71,14 @@ def _rerun(*, husky: bool) -> list[str]:
 
 
 def remove_from_script(text: str) -> str:
-    rest = blocks.remove(text, _theirs_in_block)
-    if _EMPTY_BODY.search(rest) and not _EMPTY_BODY.search(text):  # Someone has put an `if` around our lines.
+    """Remove the block, unless somebody has edited it or put an `if` around it."""
+    written = (RUN_HOOK, _AFTER_SUCCESS, _rerun(husky=True), _rerun(husky=False))
+    if " ".join(blocks.lines_in(text)).split() not in (" ".join(lines).split() for lines in written):
         return text
-    return "" if rest != text and rest == _SHEBANG else rest
-
-
-def _theirs_in_block(lines: list[str]) -> list[str] | None:
-    """Return the lines that somebody added to our block, or None if the whole block has to stay."""
-    block = "".join(lines)
-    if "TOTAL_RECALL_RERUN" not in block:
-        return _theirs(lines, _AFTER_SUCCESS)
-    ours = _rerun(husky="TOTAL_RECALL_RERUN=1 sh -e " in block)
-    # An edited `exit` or `fi` means nothing without our `if`.
-    whole = all(line.split() in map(str.split, lines) for line in ours[1:])
-    rest = _theirs(lines, ours)
-    return rest if whole or not rest else None
-
-
-def _theirs(lines: Sequence[str], ours: Sequence[str]) -> list[str] | None:
-    """Return the lines that we did not write, or None if they would not work without those that we did."""
-    matcher = SequenceMatcher(None, [*map(str.strip, ours)], [*map(str.strip, lines)], autojunk=False)
-    rest = [line for tag, _, _, i, j in matcher.get_opcodes() if tag != "equal" for line in lines[i:j]]
-    return None if _OUR_VARIABLES.search("".join(rest)) or _EMPTY_BODY.search("".join(rest)) else rest
+    rest = blocks.remove(text)
+    if _EMPTY_BODY.search(rest) and not _EMPTY_BODY.search(text):
+        return text
+    return "" if rest == _SHEBANG else rest
 
 
 def is_wrapper(hook: Path) -> bool:
@@ -154,21 +138,12 @@ def unwrap(editor: Editor, hook: Path) -> None:
     """Remove our script and put the old hook back. Lines that somebody added to the script stay."""
     if not is_wrapper(hook):
         return
+    lines = hook.read_bytes().decode(errors="surrogateescape").splitlines(keepends=True)
+    if any(line.strip() not in ("", *_WRAPPER) and not line.startswith("#!") for line in lines):
+        _keep_added_lines(editor, hook, lines)
+        return
     kept, path = _kept(hook), _name(editor, hook)
     restored, entry = os.path.lexists(kept), editor.repo.entries.get(_name(editor, kept))
-    lines = hook.read_bytes().decode(errors="surrogateescape").splitlines(keepends=True)
-    rest = _theirs(lines, _WRAPPER)
-    if rest is None:
-        editor.note_kept_part(path)
-        return
-    if any(line.strip() and not line.startswith("#!") for line in rest):
-        if restored:  # The old hook has to go on running.
-            rest += _RUN_KEPT
-        staying = [line.split() for line in rest]
-        _keep_added_lines(editor, hook, [line for line in lines if line.split() in staying])
-        if restored:
-            editor.notes.append(f"Kept your lines in {path}. It still runs {_name(editor, kept)} too.")
-        return
     if not restored:
         hook.unlink()
     else:
@@ -188,7 +163,17 @@ def unwrap(editor: Editor, hook: Path) -> None:
 
 
 def _keep_added_lines(editor: Editor, hook: Path, lines: Sequence[str]) -> None:
-    path, content = _name(editor, hook), "".join(lines).encode(errors="surrogateescape")
+    """Take our lines out of an edited wrapper, if the rest works without them. The old hook still runs."""
+    path, has_old_hook = _name(editor, hook), os.path.lexists(_kept(hook))
+    ours = set(_WRAPPER).difference(_RUN_KEPT if has_old_hook else ())
+    added = "".join(line for line in lines if line.strip() not in _WRAPPER)
+    rest = "".join(line for line in lines if line.strip() not in ours)
+    if _OUR_VARIABLES.search(added) or _EMPTY_BODY.search(rest):
+        editor.note_kept_part(path)
+        return
+    if has_old_hook:
+        editor.notes.append(f"Kept your lines in {path}. It still runs {_name(editor, _kept(hook))} too.")
+    content = rest.encode(errors="surrogateescape")
     staged = path in editor.repo.entries and not editor.has_unstaged_edits(path)
     write_atomic(hook, content)
     if staged:

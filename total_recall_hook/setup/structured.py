@@ -1,17 +1,20 @@
-"""Add or remove one item in a YAML or JSON file, and leave every other character as it is.
+"""Add or remove one item in a YAML, JSON or TOML file, and leave every other character as it is.
 
-The parser gives the positions. Each edit is then parsed again, and dropped unless it changed just that item.
+In YAML and JSON the parser gives the positions, and in TOML our tables stand in a block. Each edit is then
+parsed again, and dropped unless it changed just that item.
 """
 
 import json
 import re
-from collections.abc import Sequence
+import tomllib
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
 import yaml
 
 from total_recall_hook import safe_yaml
+from total_recall_hook.setup import blocks
 from total_recall_hook.setup.blocks import delete_lines, insert_lines, newline_of
 from total_recall_hook.setup.editor import UneditableError
 
@@ -23,14 +26,21 @@ _JSON_EXTRAS = re.compile(r'("(?:\\.|[^"\\])*")|//[^\r\n]*|/\*.*?\*/|\t', re.DOT
 _FOLD_AT = 60
 
 
-def load(text: str) -> Any:
-    """Parse YAML or JSON into lists, dicts and strings."""
+def load(path: str, text: str) -> Any:
+    """Parse a file into lists, dicts and strings. Its name says whether it is TOML."""
     try:
+        if path.endswith(".toml"):
+            return as_loaded(tomllib.loads(text))
         return safe_yaml.load(_as_yaml(text)) or {}
-    except (yaml.YAMLError, safe_yaml.OversizedYamlError) as error:
-        mark = getattr(error, "problem_mark", None)
-        where = f" at line {mark.line + 1}" if mark else ""
+    except (yaml.YAMLError, safe_yaml.OversizedYamlError, tomllib.TOMLDecodeError) as error:
+        line = re.findall(r"line \d+(?=, column)", str(error))
+        where = f" at {line[-1]}" if line else ""
         raise UneditableError(f"cannot be parsed{where}. Fix it and run this again.") from None
+
+
+def as_loaded(data: Any) -> Any:
+    """Return data as `load` would give it, with a string for each number and boolean."""
+    return yaml.load(json.dumps(data, default=str), yaml.BaseLoader)
 
 
 def at(data: Any, *route: str | int) -> Any:
@@ -49,50 +59,33 @@ def items(data: Any, *route: str | int) -> list[Any]:
     return found if isinstance(found, list) else []
 
 
-def add(text: str, addition: dict[str, Any], *, json_indent: str = "  ") -> str:
+def add(path: str, text: str, addition: dict[str, Any], *, json_indent: str = "  ") -> str:
     """Merge in a mapping that has one key at each level, down to the new key or a list of one new item.
 
     `json_indent` is used in a JSON file that has no indented line to go by.
     """
     with suppress(ValueError):
-        expected = _merged(load(text), load(yaml.safe_dump(addition)))
-        edited = _insert(text, addition, json_indent)
-        if _parses_to(edited, expected):
+        expected = _merged(load(path, text), as_loaded(addition))
+        if path.endswith(".toml"):
+            edited = blocks.append(text, list(_toml_lines(addition)))
+        else:
+            edited = _insert(text, addition, json_indent)
+        if _parses_to(path, edited, expected):
             return edited
     raise UneditableError(f"cannot be edited safely. Add this to it by hand: {json.dumps(addition)}")
 
 
-def remove(text: str, route: Route, *, keep: int) -> str:
+def remove(path: str, text: str, route: Route, *, keep: int = 0) -> str:
     """Remove an item, and the collections that held nothing else, except the first `keep` on its route.
 
-    Comments within the item are somebody else's, and stay. If it cannot be removed cleanly, nothing changes.
+    Nothing changes if it cannot be removed cleanly, or if somebody has written a comment within it.
     """
-    expected = load(text)
-    while len(route) > keep + 1 and len(at(expected, *route[:-1])) == 1:
-        route = route[:-1]
-    remaining = at(expected, *route[:-1])
-    del remaining[route[-1]]
-    chain: list[tuple[Any, Any]] = [(None, _compose(text))]
-    for step in route:
-        chain.append(_child(chain[-1][1], step))
-    (parent_key, parent), (key, node) = chain[-2:]
-    if parent.flow_style:
-        edited = _remove_flow(text, parent, key, node)
-    else:
-        edited = _remove_block(text, key, node)
-        if parent_key and not remaining:
-            colon = edited.index(":", parent_key.end_mark.index) + 1
-            edited = f"{edited[:colon]} {json.dumps(remaining)}{edited[colon:]}"
-    return edited if _parses_to(edited, expected) else text
-
-
-def depth_in(before: str | None, route: Route) -> int:
-    """Count the collections on an item's route that the file had `before`. If that is unknown, count all."""
-    if before is not None:
-        with suppress(UneditableError):
-            data = load(before)
-            return sum(at(data, *route[:length]) is not None for length in range(1, len(route)))
-    return len(route) - 1
+    is_toml, expected = path.endswith(".toml"), load(path, text)
+    while len(route) > (1 if is_toml else keep + 1) and len(at(expected, *route[:-1])) == 1:
+        route = route[:-1]  # In TOML, a collection goes with its last table.
+    del at(expected, *route[:-1])[route[-1]]
+    edited = blocks.remove(text) if is_toml else _delete(text, route)
+    return edited if _parses_to(path, edited, expected) and _comments(edited) == _comments(text) else text
 
 
 class _Dumper(yaml.SafeDumper):
@@ -116,10 +109,12 @@ def _compose(text: str) -> Any:
     return yaml.compose(_as_yaml(text), yaml.BaseLoader)
 
 
-def _comments(text: str, start: int, end: int) -> list[str]:
+def _comments(text: str) -> list[str]:
+    """Return a file's comments, other than the markers of our block."""
     if _JSON_START.match(text):
-        return [found[0] for found in _JSON_EXTRAS.finditer(text, start, end) if found[0].startswith("/")]
-    return re.findall(r"(?<!\S)#[^\r\n]*", text[start:end])
+        return [found[0] for found in _JSON_EXTRAS.finditer(text) if found[0].startswith("/")]
+    comments = map(str.rstrip, re.findall(r"#.*", text))
+    return [comment for comment in comments if comment not in (blocks.BEGIN, blocks.END)]
 
 
 def _child(node: Any, step: str | int) -> Any:
@@ -141,11 +136,25 @@ def _merged(data: Any, addition: Any) -> Any:
     return data | {key: _merged(data.get(key), value) for key, value in addition.items()}
 
 
-def _parses_to(text: str, expected: Any) -> bool:
+def _parses_to(path: str, text: str, expected: Any) -> bool:
     try:
-        return bool(load(text) == expected)
+        return bool(load(path, text) == expected)
     except UneditableError:
         return False
+
+
+def _toml_lines(table: dict[str, Any], name: str = "") -> Iterator[str]:
+    """Yield a mapping as TOML. In each table, the plain values have to come before the nested tables."""
+    for key, value in table.items():
+        if isinstance(value, dict):
+            if not isinstance(next(iter(value.values())), dict):
+                yield f"[{name}{key}]"
+            yield from _toml_lines(value, f"{name}{key}.")
+        elif isinstance(at(value, 0), dict):
+            yield f"[[{name}{key}]]"
+            yield from _toml_lines(value[0], f"{name}{key}.")
+        else:
+            yield f"{key} = {json.dumps(value, ensure_ascii=False)}"
 
 
 def _insert(text: str, addition: Any, json_indent: str) -> str:
@@ -217,29 +226,24 @@ def _add_flow(text: str, node: yaml.CollectionNode, addition: Any, json_indent: 
     return f"{text[: last.end_mark.index]},{inner}{text[last.end_mark.index :]}"
 
 
-def _remove_block(text: str, key: yaml.Node, node: yaml.Node) -> str:
-    """Remove the lines of an item, and put its comments in their place."""
-    start = text.rfind("\n", 0, key.start_mark.index) + 1
-    end = _block_end(text, node.end_mark.index, _indent(text, key))
-    comments = [_margin(text, key.start_mark.index) + found for found in _comments(text, start, end)]
-    edited = delete_lines(text, start, end)
-    if comments:
-        return insert_lines(edited, min(start, len(edited)), comments, newline_of(text))
-    return edited
-
-
-def _remove_flow(text: str, parent: yaml.CollectionNode, key: yaml.Node, node: yaml.Node) -> str:
-    """Remove an item and its comma from brackets or braces, and keep the comments before and within it."""
-    start, end = key.start_mark.index, node.end_mark.index
-    previous_end = len(_as_yaml(text)[:start].rstrip())
-    before, after = text[:previous_end], text[end:]
-    line_break = newline_of(text) + _margin(text, start)
-    comments = text[previous_end:start].rstrip()
-    comments += "".join(line_break + found for found in _comments(text, start, end))
-    if not comments and len(parent.value) == 1:
-        after = after.removeprefix(newline_of(text) + _margin(text, parent.start_mark.index))
-    if comments and not comments.endswith("*/") and not re.match(r",?[ \t]*\r?\n", after):
-        comments += line_break  # A line comment would otherwise swallow what follows.
-    if before.endswith(","):
-        return before[:-1] + comments + after
-    return before + comments + after.removeprefix(",")
+def _delete(text: str, route: Route) -> str:
+    """Delete the lines of an item, or in brackets or braces the item and its comma."""
+    key, node = None, _compose(text)
+    for step in route:
+        parent_key, parent = key, node
+        key, node = _child(parent, step)
+    assert key
+    start, end, is_alone = key.start_mark.index, node.end_mark.index, len(parent.value) == 1
+    if parent.flow_style:
+        before, after = text[:start].rstrip(), text[end:]
+        if is_alone:
+            after = after.removeprefix(newline_of(text) + _margin(text, parent.start_mark.index))
+        comma = len(_as_yaml(text)[:start].rstrip()) - 1  # Comments may stand between it and the item.
+        if text[comma] == ",":
+            return before[:comma] + before[comma + 1 :] + after
+        return before + after.removeprefix(",")
+    edited = delete_lines(text, text.rfind("\n", 0, start) + 1, _block_end(text, end, _indent(text, key)))
+    if parent_key and is_alone:
+        colon = edited.index(":", parent_key.end_mark.index) + 1
+        return f"{edited[:colon]} {'[]' if isinstance(route[-1], int) else '{}'}{edited[colon:]}"
+    return edited or "{}" + newline_of(text)  # An empty text would delete the file.
