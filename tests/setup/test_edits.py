@@ -5,7 +5,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from total_recall_hook.setup import blocks, managers, scripts, shell_syntax
+from total_recall_hook.setup import blocks, lefthook, pre_commit, scripts, shell_syntax
 from total_recall_hook.setup.editor import UneditableError
 
 PRE_COMMIT = [
@@ -39,28 +39,28 @@ def test_a_pre_commit_entry_goes_last_and_comes_out_without_trace(text, saved):
     text = SAVED[saved](text)
     if saved == "no final newline" and "|" in text:  # A line break would change the last value.
         with pytest.raises(UneditableError):
-            managers.add_to_pre_commit("c.yaml", text, None)
+            pre_commit.add("c.yaml", text, None)
         return
-    edited = managers.add_to_pre_commit("c.yaml", text, None)
+    edited = pre_commit.add("c.yaml", text, None)
     *others, ours = yaml.safe_load(edited)["repos"]
     assert (others, ours["hooks"][0]["id"]) == (yaml.safe_load(text)["repos"], "total-recall")
     assert edited.count("\r") == (edited.count("\n") if saved == "crlf" else 0)
-    assert managers.add_to_pre_commit("c.yaml", edited, None) == edited
-    assert managers.remove_from_pre_commit("c.yaml", edited) == text
+    assert pre_commit.add("c.yaml", edited, None) == edited
+    assert pre_commit.remove("c.yaml", edited) == text
 
 
 @pytest.mark.parametrize("saved", SAVED)
 @pytest.mark.parametrize("text", LEFTHOOK)
 def test_a_lefthook_command_comes_out_without_trace(text, saved):
     text = SAVED[saved](text)
-    edited = managers.add_to_lefthook("l.yml", text)
+    edited = lefthook.add("l.yml", text)
     assert "hook" in yaml.safe_load(edited)["pre-commit"]["commands"]["total-recall"]["run"]
-    assert managers.remove_from_lefthook("l.yml", edited) == text
+    assert lefthook.remove("l.yml", edited) == text
 
 
 def test_undo_keeps_a_hook_that_was_added_beside_ours():
-    edited = managers.add_to_pre_commit("c.yaml", "repos: []\n", None) + "      - id: mine\n"
-    rest = managers.remove_from_pre_commit("c.yaml", edited)
+    edited = pre_commit.add("c.yaml", "repos: []\n", None) + "      - id: mine\n"
+    rest = pre_commit.remove("c.yaml", edited)
     assert rest == "repos:\n  - repo: local\n    hooks:\n      - id: mine\n"
 
 
@@ -69,7 +69,7 @@ def test_undo_keeps_a_hook_that_was_added_beside_ours():
 )
 def test_an_edit_that_would_change_anything_else_is_refused(text):
     with pytest.raises(UneditableError):
-        managers.add_to_lefthook("l.yml", text)
+        lefthook.add("l.yml", text)
 
 
 @given(st.lists(st.text("ab #*", max_size=4)), st.sampled_from(["\n", "\r\n"]))
@@ -101,4 +101,4 @@ def test_a_mention_of_the_hook_is_not_a_call(text, is_call):
     assert (shell_syntax.reaches_the_hook(text), added == f"{text}\n") == (is_call, is_call)
     assert shell_syntax.reaches_the_hook(added)
     config = yaml.safe_dump({"pre-commit": {"jobs": [{"run": text, "fail_text": "total-recall hook"}]}})
-    assert (managers.add_to_lefthook("l.yml", config) == config) == is_call
+    assert (lefthook.add("l.yml", config) == config) == is_call

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from tests.setup.support import HOOK, MISC, init, output, script
-from total_recall_hook.setup import managers, shell_syntax
+from total_recall_hook.setup import lefthook, shell_syntax
 
 MAIN, LOCAL, PRE = "lefthook.yml", "lefthook-local.yml", ".pre-commit-config.yaml"
 HUSKY = ".husky/pre-commit"
@@ -63,12 +63,7 @@ def assert_truthful(repo, problem):
         ({MAIN: hook(), LOCAL: hook(exclude_tags=["total-recall"])}, "`exclude_tags`"),
         ({MAIN: hook(), LOCAL: ours(glob="*.py")}, "`glob`"),
         ({MAIN: hook(), LOCAL: ours(run="true")}, "replaces ours"),
-        (
-            {MAIN: hook(jobs=[{"exclude": ["*.md"], "group": {"jobs": [{"run": "total-recall hook"}]}}])},
-            "`exclude`",
-        ),
-        ({MAIN: hook(files="true", jobs=[{"run": "total-recall hook"}])}, "`files`"),
-        ({MAIN: ours(run="total-recall hook", glob="*.md")}, ""),
+        ({MAIN: ours(run=": {files}; total-recall hook", files="git ls-files .gitattributes")}, ""),
         ({MAIN: hook(), LOCAL: ours(run="git status")}, "replaces ours"),
         ({MAIN: hook(piped=True, parallel=True)}, "conflicting options"),
         ({MAIN: "rc: ./rc\n", "rc": "export LEFTHOOK=0\n"}, "LEFTHOOK"),
@@ -122,7 +117,7 @@ def test_the_hook_outlasts_lefthooks_next_install(repo, before):
 
 
 def test_lefthooks_command_survives_the_quotes_that_it_gets_on_windows(repo):
-    command = yaml.safe_load(managers.add_to_lefthook(MAIN, ""))["pre-commit"]["commands"]["total-recall"]
+    command = yaml.safe_load(lefthook.add(MAIN, ""))["pre-commit"]["commands"]["total-recall"]
     assert not {'"', "\\"} & set(command["run"] + command["files"])
     assert repo.spawn("sh", "-c", command["run"]).stderr == "stopped\n"
 
@@ -151,13 +146,15 @@ def test_pre_commit_and_prek(repo, command, text, problem):
     [
         ("pre-commit", {PRE: by_hand({}, entry="sh wrapper")}),
         ("lefthook", {MAIN: ours(run="sh wrapper")}),
+        ("lefthook", {MAIN: ours(run="total-recall hook", glob="*.md")}),
+        ("lefthook", {MAIN: hook(jobs=[{"group": {"jobs": [{"run": "total-recall hook"}]}}])}),
         (
             "lefthook",
             {MAIN: json.dumps({"templates": {"t": "total-recall"}} | json.loads(ours(run="{t} hook")))},
         ),
     ],
 )
-def test_an_entry_that_may_wrap_the_hook_gets_one_note(repo, manager, files):
+def test_a_wrapper_or_a_job_of_the_persons_own_gets_one_note(repo, manager, files):
     repo.stage(files | {"wrapper": "exec total-recall hook\n"})
     repo.spawn(manager, "install")
     said = init(repo)

@@ -9,7 +9,7 @@ import pytest
 from tests.hook.support import DB
 from tests.setup.support import BASELINE, CONFIG, HOOK, LEFTHOOK, PRE_COMMIT, RULE, init, script
 from tests.support import INDEX, STORE
-from total_recall_hook.setup import managers, outputs, scripts
+from total_recall_hook.setup import lefthook, outputs, pre_commit, scripts
 from total_recall_hook.setup.editor import UneditableError
 
 BEGIN, END = "# total-recall: begin\n", "# total-recall: end\n"
@@ -22,12 +22,12 @@ RUN = (
 PREK = '[[repos]]\nrepo = "meta"\nhooks = []\n'
 BIOME = '{\n\t"root": true\n}\n'
 SCRIPT = "#!/bin/sh\nmake lint\n"
-add_hook = partial(managers.add_to_pre_commit, source=None)
+add_hook = partial(pre_commit.add, source=None)
 FILES = {
     ".pre-commit-config.yaml": (PRE_COMMIT, add_hook),
     "prek.toml": (PREK, add_hook),
-    "lefthook.yml": (LEFTHOOK, managers.add_to_lefthook),
-    "lefthook.toml": ("colors = false\n", managers.add_to_lefthook),
+    "lefthook.yml": (LEFTHOOK, lefthook.add),
+    "lefthook.toml": ("colors = false\n", lefthook.add),
     "biome.jsonc": (BIOME, lambda path, text: outputs._add_to_biome(path, text, [STORE], "")),
     ".husky/pre-commit": (SCRIPT, lambda _, text: scripts.add_to_script(text, husky=False)),
 }
@@ -160,8 +160,8 @@ def test_the_first_releases_lefthook_command_is_replaced(path):
         old = f'{text}{BEGIN}[pre-commit.commands.total-recall]\nrun = {run}\nfiles = "echo {path}"\n{END}'
     else:
         old = changed(text, "# ours\n", f"# ours\n    total-recall:\n      run: {run}\n")
-    assert managers.add_to_lefthook(path, old) == managers.add_to_lefthook(path, text)
-    assert managers.remove_from_lefthook(path, old) == text
+    assert lefthook.add(path, old) == lefthook.add(path, text)
+    assert lefthook.remove(path, old) == text
 
 
 def test_husky_still_runs_the_lines_that_undo_leaves(repo, node_tool):
@@ -248,11 +248,9 @@ def test_a_broken_file_does_not_stop_the_rest(project, path, content, left, stat
 def test_a_new_source_is_refused_if_it_would_cost_a_persons_lines(path, old, new):
     text = changed(add_hook(path, ""), old, new)
     with pytest.raises(UneditableError):
-        managers.add_to_pre_commit(path, text, managers.HookSource("url", "1"))
+        pre_commit.add(path, text, pre_commit.HookSource("url", "1"))
 
 
 def test_a_new_source_replaces_the_entry_in_toml():
-    edited = managers.add_to_pre_commit(
-        "prek.toml", add_hook("prek.toml", PREK), managers.HookSource("url", "1")
-    )
+    edited = pre_commit.add("prek.toml", add_hook("prek.toml", PREK), pre_commit.HookSource("url", "1"))
     assert [repo["repo"] for repo in tomllib.loads(edited)["repos"]] == ["meta", "url"]

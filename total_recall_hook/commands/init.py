@@ -14,7 +14,7 @@ from total_recall_hook.reports.items import show_findings
 from total_recall_hook.reports.json_report import report_json
 from total_recall_hook.reports.text import by_code
 from total_recall_hook.setup.adoption import SetupOutcome, set_up, undo
-from total_recall_hook.setup.managers import HookSource
+from total_recall_hook.setup.pre_commit import HookSource
 from total_recall_hook.terminal import Styled, count, say, say_json, say_table, tell
 
 EXAMPLES = """

@@ -11,7 +11,7 @@ from total_recall_hook.reports.report import Report
 from total_recall_hook.setup import hooks, launcher, outputs, seeding
 from total_recall_hook.setup.editor import Editor
 from total_recall_hook.setup.hooks import HookRunner
-from total_recall_hook.setup.managers import HookSource
+from total_recall_hook.setup.pre_commit import MANAGERS, HookSource
 from total_recall_hook.setup.templates import CONFIG, CONFIG_WITHOUT_STORE, RULE, RULE_PATH, is_template
 from total_recall_hook.store.baseline import BASELINE_PATH
 from total_recall_hook.store.index import INDEX_PATH
@@ -40,7 +40,7 @@ def set_up(source: HookSource | None, *, with_store: bool) -> SetupOutcome:
         project.config = project.config._replace(store=False)
     outcome = _begin(project)
     editor, runner = outcome.editor, outcome.runner
-    if source and runner.name not in hooks.FRAMEWORKS:
+    if source and runner.name not in MANAGERS:
         raise RecallError(
             "--repo is for pre-commit and prek, and git runs neither here. Run `pre-commit install` first, "
             "or leave it out."
@@ -63,15 +63,10 @@ def set_up(source: HookSource | None, *, with_store: bool) -> SetupOutcome:
                 _create_rule(editor, project)
             elif _is_unedited(editor, RULE_PATH) and editor.read(RULE_PATH).split() != RULE.split():
                 editor.edit(RULE_PATH, lambda _: RULE, _RECALL)
-    installed = False
+    outputs.mark(editor, generated)
     with editor.step():
         hooks.install(editor, runner, source)
-        installed = True
-    outputs.mark(editor, generated)
-    if installed:
-        with editor.step():
-            hooks.confirm(editor, runner)
-            outcome.reachable = True
+        outcome.reachable = True
     outcome.report, complete = seeding.seed(editor, adopt=adopt)
     if complete:
         editor.repo.ask("config", "--local", "--unset", launcher.PENDING_KEY)

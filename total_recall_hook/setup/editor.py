@@ -1,7 +1,7 @@
 """Change a repository's files and stage just those changes, keeping a record for the report."""
 
 import codecs
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -18,6 +18,10 @@ TextEdit = Callable[[str], str]
 
 class UneditableError(RecallError):
     """An edit cannot be made safely. The message completes "PATH ..."."""
+
+
+class UnsureError(RecallError):
+    """There is no telling whether the hook will run. The message completes "Could not confirm that ..."."""
 
 
 class FileChange(NamedTuple):
@@ -43,6 +47,9 @@ class Editor:
     def real(self, path: str) -> str:
         """Return where `path` leads within the repository, through any links."""
         return Tree(self.root, self.repo, self.repo.entries).real(path)
+
+    def first_present(self, paths: Iterable[str]) -> str | None:
+        return next((path for path in paths if (self.root / path).is_file()), None)
 
     def edit(self, path: str, edit: TextEdit, purpose: str, *, executable: bool = False) -> None:
         """Edit the working file and its staged version separately, so that unstaged work stays unstaged."""
@@ -119,6 +126,15 @@ class Editor:
             self.problems.append(str(error))
         except OSError as error:
             self.problems.append(explain(error))
+
+    @contextmanager
+    def noting_doubt(self) -> Iterator[None]:
+        """Turn a trial that could not tell into a note."""
+        try:
+            yield
+        except UnsureError as doubt:
+            self.unconfirmed = True
+            self.notes.append(f"Could not confirm that {doubt}. To check, commit a change to a rule.")
 
     def _working(self, path: str) -> bytes | None:
         entry = self.repo.entries.get(path)

@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from functools import partial
 
 from total_recall_hook.git.frameworks import LEFTHOOK_CONFIGS
-from total_recall_hook.setup import structured
+from total_recall_hook.setup import pre_commit, structured
 from total_recall_hook.setup.blocks import lines_in, with_patterns, without_patterns
 from total_recall_hook.setup.editor import Editor
 from total_recall_hook.setup.launcher import NAME
-from total_recall_hook.setup.managers import PREK_CONFIGS
 from total_recall_hook.setup.structured import at, items
 from total_recall_hook.terminal import shell_paths
 
@@ -66,7 +65,7 @@ def note_ignored(editor: Editor, paths: Sequence[str]) -> None:
 
 def note_formatters(editor: Editor) -> None:
     """Add a note for each formatter that conflicts with the hook and that `init` cannot reconfigure."""
-    for config in PREK_CONFIGS:
+    for config in pre_commit.CONFIGS:
         if "pretty-format-json" in editor.read(config):
             editor.notes.append(
                 f"pretty-format-json would reject the generated files. In {config}, give that hook "
@@ -92,7 +91,9 @@ def _attribute_pattern(path: str) -> str:
 def _uses_prettier(editor: Editor) -> bool:
     if any(file.name.startswith((".prettier", "prettier.config.")) for file in editor.root.iterdir()):
         return True
-    return any("prettier" in editor.read(path) for path in ("package.json", *PREK_CONFIGS, *LEFTHOOK_CONFIGS))
+    return any(
+        "prettier" in editor.read(path) for path in ("package.json", *pre_commit.CONFIGS, *LEFTHOOK_CONFIGS)
+    )
 
 
 def _add_to_biome(config: str, text: str, paths: Sequence[str], package: str) -> str:

@@ -30,7 +30,7 @@ def load(path: str, text: str) -> Any:
     """Parse a file into lists, dicts and strings. Its name says whether it is TOML."""
     try:
         if path.endswith(".toml"):
-            return as_loaded(tomllib.loads(text))
+            return _as_loaded(tomllib.loads(text))
         return safe_yaml.load(_as_yaml(text)) or {}
     except (yaml.YAMLError, safe_yaml.OversizedYamlError, tomllib.TOMLDecodeError) as error:
         line = re.findall(r"line \d+(?=, column)", str(error))
@@ -38,9 +38,14 @@ def load(path: str, text: str) -> Any:
         raise UneditableError(f"cannot be parsed{where}. Fix it and run this again.") from None
 
 
-def as_loaded(data: Any) -> Any:
+def _as_loaded(data: Any) -> Any:
     """Return data as `load` would give it, with a string for each number and boolean."""
     return yaml.load(json.dumps(data, default=str), yaml.BaseLoader)
+
+
+def is_part_of(entry: Any, written: dict[str, Any]) -> bool:
+    """Return whether a loaded `entry` has nothing but what was `written`."""
+    return isinstance(entry, dict) and entry.items() <= _as_loaded(written).items()
 
 
 def at(data: Any, *route: str | int) -> Any:
@@ -65,7 +70,7 @@ def add(path: str, text: str, addition: dict[str, Any], *, json_indent: str = " 
     `json_indent` is used in a JSON file that has no indented line to go by.
     """
     with suppress(ValueError):
-        expected = _merged(load(path, text), as_loaded(addition))
+        expected = _merged(load(path, text), _as_loaded(addition))
         if path.endswith(".toml"):
             edited = blocks.append(text, list(_toml_lines(addition)))
         else:

@@ -6,8 +6,9 @@ import shutil
 from pathlib import Path
 
 from total_recall_hook.errors import RecallError
+from total_recall_hook.setup import trial
+from total_recall_hook.setup.editor import UnsureError
 from total_recall_hook.setup.launcher import AGAIN
-from total_recall_hook.setup.trial import shell
 
 _OWN = "_"
 _SOURCES_HUSKY = re.compile(r"""(?m)^[^#\n]*(?:\.|source) .*(?:[)}]"?|_)/(h|husky\.sh)(?![\w./-])""")
@@ -20,22 +21,22 @@ def confirm(root: Path, hook: Path, text: str) -> None:
     own = hook.parent.name == _OWN
     if not start:
         if own and _MAY_HAND_OVER.search(text):
-            raise shell.UnsureError(f"{hook} starts husky: it is not as husky wrote it")
+            raise UnsureError(f"{hook} starts husky: it is not as husky wrote it")
         if own:
             raise RecallError(f"{hook} does not start husky. Run `npx husky` {AGAIN}.")
         return
     source = hook.parent if own else hook.parent / _OWN
     if not (source / start[1]).is_file():
         raise RecallError(f"husky cannot run its hooks without {source / start[1]}. Run `npx husky` {AGAIN}.")
-    with shell.scratch() as folder:
+    with trial.scratch() as folder:
         shutil.copytree(source, folder / _OWN, ignore_dangling_symlinks=True)
-        (folder / hook.name).write_bytes(f"{shell.STAND_IN}\n".encode())
+        (folder / hook.name).write_bytes(f"{trial.STAND_IN}\n".encode())
         copy = folder / _OWN / hook.name if own else folder / hook.name
         starter = shlex.quote((folder / _OWN / start[1]).as_posix())
-        copy.write_bytes(f". {starter}\n{'' if own else shell.STAND_IN}\n".encode())
-        done = shell.run(f"sh {shlex.quote(copy.as_posix())}", root)
+        copy.write_bytes(f". {starter}\n{'' if own else trial.STAND_IN}\n".encode())
+        done = trial.run(f"sh {shlex.quote(copy.as_posix())}", root)
     if done.failed and not done.reached:
-        raise shell.UnsureError(f"husky runs the hook: its trial run failed ({done.last_output})")
+        raise UnsureError(f"husky runs the hook: its trial run failed ({done.last_output})")
     if not done.reached:
         raise RecallError(
             "HUSKY=0 or an `exit` in husky's start-up file (~/.config/husky/init.sh, ~/.huskyrc) "
