@@ -113,22 +113,9 @@ def _read(file: Path) -> list[LogEntry]:
 def _decode(line: bytes) -> LogEntry | None:
     """Return None for a line that is damaged, or of a kind that a later release added."""
     with suppress(ValueError, TypeError, RecursionError):
-        fields = {"path": "", "lines": None, "holdout": 0.0, "agent": ""} | json.loads(line)
-        match fields:
-            case {
-                "kind": kind,
-                "path": str(path),
-                "holdout": float(share),
-                "agent": str(agent),
-                "time": int(at),
-            }:
-                if 0 <= at < 2**32 and 0 <= share <= 1:
-                    return LogEntry(EntryKind(kind), path, _span(fields["lines"]), share, agent, at)
-    return None
-
-
-def _span(value: object) -> tuple[int, int] | None:
-    match value:
-        case [int(first), int(last)]:
-            return first, last
+        fields = LogEntry._field_defaults | json.loads(line)
+        match [fields.get(name) for name in LogEntry._fields]:
+            case [kind, str(path), None | [int(), int()] as lines, float(share), str(agent), int(at)]:
+                if 0 < at < 2**32 and 0 <= share <= 1:
+                    return LogEntry(EntryKind(kind), path, lines and tuple(lines), share, agent, at)
     return None
