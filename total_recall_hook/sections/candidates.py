@@ -7,7 +7,6 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import PurePosixPath
 
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.markdown.links import Links
@@ -53,6 +52,7 @@ class SplitCandidates:
     def __init__(self, layout: Layout) -> None:
         self._layout, self._document = layout, layout.document
         self._references = References(layout)
+        self._chapters = layout.chapters[:_MAX_HEADINGS]
 
     def by_phrase(self, subjects: Sequence[Subject]) -> list[SplitCandidate]:
         """Return the sections of each other subject, for a reader whose phrases can serve as titles."""
@@ -105,7 +105,7 @@ class SplitCandidates:
     def _is_whole_subject(self, chapter: Section, subject: set[int], own: Sequence[Section]) -> bool:
         """Return whether a chapter has most of a subject that is neither the next one's nor the file's."""
         is_continued = any(other.start == chapter.end + 1 for other in own)
-        echoes = {n for n in chapter.lines if self._own_subject & roots(self._document.lines[n - 1])}
+        echoes = {n for n in chapter.lines if self._layout.own_subject & roots(self._document.lines[n - 1])}
         is_a_side = self._share(chapter.lines, echoes) >= _MAX_ECHO
         return not is_continued and not is_a_side and self._share(subject, chapter.lines) >= _MOST
 
@@ -114,7 +114,7 @@ class SplitCandidates:
         heading, topic = chapter.heading.text, topic_of(chapter.heading.text)
         is_sentence = len(name_of(heading).split()) > _MAX_TITLE_WORDS
         described = roots(self._document.outline.front_matter.text("description") or "")
-        if not topic or topic & (self._own_subject | described) or is_sentence or is_numbered(heading):
+        if not topic or topic & (self._layout.own_subject | described) or is_sentence or is_numbered(heading):
             return False
         if self._document.kind is Kind.OVERVIEW and is_urgent(heading):
             return False
@@ -144,16 +144,6 @@ class SplitCandidates:
         return sorted(found, key=lambda candidate: min(candidate.lines)) if stays and is_disjoint else []
 
     @cached_property
-    def _chapters(self) -> Sequence[Section]:
-        return self._layout.chapters[:_MAX_HEADINGS]
-
-    @cached_property
-    def _own_subject(self) -> set[str]:
-        """The stems of the file's name and title, which a split must leave true."""
-        name = PurePosixPath(self._document.path).name.partition(".")[0].replace("_", " ")
-        return roots(f"{name} {self._layout.title.text if self._layout.title else ''}")
-
-    @cached_property
     def _import_lines(self) -> set[int]:
         if "@" not in self._document.text:
             return set()
@@ -163,7 +153,7 @@ class SplitCandidates:
     @cached_property
     def _fixed_lines(self) -> set[int]:
         """The lines that never move: the file's own, the ends of frames, and blocks of imports."""
-        lines = {*self._layout.fixed, *(n for frame in self._layout.frames for n in (frame.start, frame.end))}
+        lines = self._layout.fixed | self._layout.frame_lines
         for block in filter(None, map(self._layout.block_at, self._import_lines)):
             if all(word.startswith("@") for word in block.text.split()):
                 lines.update(range(block.start, block.end + 1))

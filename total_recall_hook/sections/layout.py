@@ -6,12 +6,13 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from total_recall_hook.markdown.blocks import Block, Element
 from total_recall_hook.markdown.directives import directives
 from total_recall_hook.markdown.document import Document
-from total_recall_hook.sections.cuts import title_of
+from total_recall_hook.sections.headings import roots
 
 _COMMENT = re.compile(r"\s*+(?:<!--(.{1,200}?)-->|\{/\*(.{1,200}?)\*/\})\s*+")
 _OPENS = frozenset({"begin", "start", "off", "disable", "region", "open"})
@@ -43,7 +44,7 @@ class UnbreakableSpan(NamedTuple):
 class Layout:
     def __init__(self, document: Document) -> None:
         self.document, self.blocks = document, document.outline.blocks
-        self.title = title_of(self.blocks)
+        self.title = _title(self.blocks)
         self.lines = range(1, len(document.lines) + 1)
         self.markers = _marker_pairs(document)
         self._starts = [block.start for block in self.blocks]
@@ -59,6 +60,16 @@ class Layout:
             if self.document.lines[tag.start - 1].rstrip()[-1:] == ">"
         )
         return [*tags, *wide]
+
+    @cached_property
+    def frame_lines(self) -> set[int]:
+        return {line for frame in self.frames for line in (frame.start, frame.end)}
+
+    @cached_property
+    def own_subject(self) -> set[str]:
+        """The stems of the file's name and title, which a split must leave true."""
+        name = PurePosixPath(self.document.path).name.partition(".")[0].replace("_", " ")
+        return roots(f"{name} {self.title.text if self.title else ''}")
 
     @cached_property
     def chapters(self) -> tuple[Section, ...]:
@@ -95,6 +106,20 @@ class Layout:
 
     def text(self, lines: Iterable[int]) -> str:
         return "".join(f"{self.document.lines[number - 1]}\n" for number in sorted(lines))
+
+    def parents_left(self, lines: Collection[int]) -> list[Block]:
+        """Return the headings that stay, with text of their own, although a subsection is in `lines`."""
+        return [
+            section.heading
+            for section in self.sections
+            if section.heading.start not in lines
+            if any(inner.heading.start in lines for inner in _walk(section.children))
+            if self.within(range(section.heading.end + 1, section.children[0].start))
+        ]
+
+    def is_tied(self, line: int) -> bool:
+        """Return whether a cut just above this line would break a span."""
+        return line in self._span_across
 
     def broken_span(self, lines: Collection[int]) -> UnbreakableSpan | None:
         """Return the first span that would be broken if these lines were moved, or None."""
@@ -194,6 +219,15 @@ def items(block: Block) -> list[range]:
     header_end = block.start + 1 if block.kind == "table" else block.start
     starts = [piece.start for piece in block.pieces if piece.start > header_end]
     return [range(start, stop) for start, stop in pairwise([block.start, *starts, block.end + 1])]
+
+
+def _title(blocks: Sequence[Block]) -> Block | None:
+    """Return the heading that opens the file, if it outranks all the others."""
+    first = next((block for block in blocks if block.kind != "html"), None)
+    if not first or not first.level or first.closes:
+        return None
+    others = [block.level for block in blocks if block.level and not block.closes and block is not first]
+    return first if first.level < min(others, default=2) else None
 
 
 def _marker_pairs(document: Document) -> list[Element]:

@@ -9,7 +9,6 @@ from total_recall_hook.markdown.directives import directives
 from total_recall_hook.markdown.document import Document, encode_like, line_ending, lines_of
 from total_recall_hook.markdown.links import Links, written_headings
 from total_recall_hook.markdown.markup import CONTAINERS
-from total_recall_hook.sections.cuts import title_of
 from total_recall_hook.sections.headings import has_remark, is_numbered, unnumbered
 from total_recall_hook.sections.layout import Layout, items
 from total_recall_hook.split.moves import Move, Original, Target, opening_section, outermost_sections
@@ -259,7 +258,7 @@ def _at_level(text: str, level: int, heading: Block, number: int) -> str:
 
 
 def _chapter_level(document: Document) -> int:
-    title = title_of(document.outline.blocks)
+    title = Layout(document).title
     levels = [heading.level for heading in written_headings(document) if heading is not title]
     return min([*levels, 3]) if levels and min(levels) < _DEEPEST_LEVEL else 2
 

@@ -20,7 +20,6 @@ from total_recall_hook.pipeline.scoring import ScoringRun
 from total_recall_hook.resonance import Result
 from total_recall_hook.scopes.areas import ProjectAreas
 from total_recall_hook.scopes.inference import infer
-from total_recall_hook.sections.cuts import parents_left
 from total_recall_hook.split.arranging import Arranger
 from total_recall_hook.split.compose import Composer, Draft
 from total_recall_hook.split.locations import PartLocations
@@ -213,7 +212,7 @@ class Proposer:
         move, existing, arranger = target.move, target.existing, self._arranger
         return replace(
             part,
-            left_behind=parents_left(self.original.document, move.lines),
+            left_behind=self.original.layout.parents_left(move.lines),
             lost_by=preview.lost_by(self.original.path, path) if path in arranger.needs_pointer else [],
             is_loaded_otherwise=bool(existing and not arranger.loads_alike(existing, move)),
             suggestion=None if existing else self._suggestion(move),
