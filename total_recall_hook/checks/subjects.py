@@ -61,9 +61,14 @@ class _SectionWords:
 
 class _TextChange:
     def __init__(self, before: Document, after: Document) -> None:
-        self._after = after
-        self._old = _sections(before)
-        self._headings = {section.headings for section in self._old if section.headings}
+        self._after, old, new = after, _sections(before), _sections(after)
+        self._headings = {section.headings for section in old if section.headings}
+        self._shingles = {shingle for section in old for shingle in _shingles(section.words)}
+        self._terms = {term for section in old for term in section.terms}
+        names = {(), *(section.headings[-1:] for section in new)}
+        wording = {shingle for section in new for shingle in _shingles(section.words)}
+        self._gone = [s for s in old if s.headings[-1:] not in names or not s.is_in(wording)]
+        """The earlier sections whose heading or wording is no longer there."""
 
     def adds(self, part: Subject) -> bool:
         """Return whether most of a part is new sections. Text added under an old heading is not new."""
@@ -83,22 +88,6 @@ class _TextChange:
             return False
         familiar = len(section.terms & self._terms) >= _FAMILIAR * len(section.terms)
         return bool(section.headings) or not familiar
-
-    @cached_property
-    def _shingles(self) -> _Shingles:
-        return {shingle for section in self._old for shingle in _shingles(section.words)}
-
-    @cached_property
-    def _terms(self) -> set[str]:
-        return {term for section in self._old for term in section.terms}
-
-    @cached_property
-    def _gone(self) -> list[_SectionWords]:
-        """The earlier sections whose heading or wording is no longer there."""
-        new = _sections(self._after)
-        names = {(), *(section.headings[-1:] for section in new)}
-        wording = {shingle for section in new for shingle in _shingles(section.words)}
-        return [s for s in self._old if s.headings[-1:] not in names or not s.is_in(wording)]
 
 
 def new_subjects(document: Document, result: Result, earlier: Sequence[Document]) -> tuple[Subject, ...]:

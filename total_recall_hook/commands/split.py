@@ -10,15 +10,17 @@ from shlex import quote
 from typing import Any
 
 from total_recall_hook.commands import options
+from total_recall_hook.config.settings import LOCAL
 from total_recall_hook.errors import RecallError
 from total_recall_hook.pipeline.generated_files import locked, tell_what_to_stage
 from total_recall_hook.pipeline.project import Project
 from total_recall_hook.pipeline.rewriting import Rewrite, write
+from total_recall_hook.pipeline.scoring import Readers, ScoringRun
 from total_recall_hook.split.choosing import propose
 from total_recall_hook.split.moves import Original, whole_project
 from total_recall_hook.split.plan_report import plan_json, show_plan
-from total_recall_hook.split.planning import Plan, plan
-from total_recall_hook.split.proposal import Proposal
+from total_recall_hook.split.planning import make_plan
+from total_recall_hook.split.proposal import Proposal, Proposer
 from total_recall_hook.split.report import proposal_json, show, show_diff
 from total_recall_hook.split.steering import steered_moves
 from total_recall_hook.terminal import say, say_json, shell_paths, tell
@@ -72,18 +74,19 @@ def run(args: Namespace) -> int:
         raise RecallError(
             "Name the file to split, or run `total-recall split --by-scope` for the whole project."
         )
-    project = whole_project([] if args.path is None else [args.path])
     if args.path is None:
-        return _run_plan(args, project, plan(project, with_guesses=args.with_scopes))
+        return _run_plan(args, whole_project([]))
+    project = whole_project([args.path])
     original = Original(project, project.resolve(args.path))
-    if args.by_scope and not args.steps:
-        file_plan = plan(project, original.path, with_guesses=True)
-        if file_plan.steps or file_plan.held:
-            return _run_plan(args, project, file_plan, original)
+    if args.by_scope and not args.steps and any(not saving.section for saving in original.savings):
+        return _run_plan(args, project, original)
     return _run_proposal(args, original)
 
 
-def _run_plan(args: Namespace, project: Project, plan: Plan, original: Original | None = None) -> int:
+def _run_plan(args: Namespace, project: Project, original: Original | None = None) -> int:
+    only = original.path if original else None
+    with ScoringRun(Readers(project), quiet=True) as scoring:
+        plan = make_plan(project, scoring, only, with_guesses=args.with_scopes or bool(only))
     applied = args.apply and bool(plan.steps)
     if original and args.apply and not applied:
         raise RecallError(f"Nothing was changed. {plan.held[0].obstacle}")
@@ -107,14 +110,12 @@ def _run_plan(args: Namespace, project: Project, plan: Plan, original: Original 
 
 
 def _run_proposal(args: Namespace, original: Original) -> int:
-    verdict, proposal = propose(
-        original,
-        steered_moves(original, args.steps, args.plan),
-        models=args.models,
-        by_scope=args.by_scope,
-        with_scopes=args.with_scopes,
-        relink=args.relink,
-    )
+    moves = steered_moves(original, args.steps, args.plan)
+    with ScoringRun(Readers(original.project)) as scoring:
+        proposer = Proposer(
+            original, scoring, [LOCAL] if moves or args.by_scope else args.models, args.relink
+        )
+        verdict, proposal = propose(proposer, moves, by_scope=args.by_scope, with_scopes=args.with_scopes)
     if proposal is None:
         return 2
     applied = args.apply and proposal.can_apply

@@ -8,9 +8,10 @@ from itertools import chain, islice
 from total_recall_hook.errors import RecallError
 from total_recall_hook.markdown.document import Document, decode
 from total_recall_hook.sections.headings import subject_of, topic_of
+from total_recall_hook.split.compose import Draft
 from total_recall_hook.split.front_matter import FrontMatterWriter
 from total_recall_hook.split.locations import NoLocationError, PartLocations
-from total_recall_hook.split.moves import Move, Original, Route, Target, load
+from total_recall_hook.split.moves import Move, Original, Route, load
 from total_recall_hook.split.recovery import RecoveryGuess, earlier_forms
 from total_recall_hook.split.wording import titled
 
@@ -22,38 +23,32 @@ class Arranger:
     def __init__(self, original: Original, locations: PartLocations) -> None:
         self._original, self._view, self._locations = original, original.view, locations
         self.front_matter = FrontMatterWriter(original, locations.names[0])
-        self.origins = self._view.origins
         self.obstacle: str | None = None
         """Why the parts cannot be written where they would go."""
-        self.similar_files: dict[frozenset[int], str] = {}
-        """By a move's lines, a file on the same subject to which they cannot simply be added."""
         self.needs_pointer: set[str] = set()
         """The files that some agent would not load, although it loads the original."""
         self.rejected_recovery_guesses: set[RecoveryGuess] = set()
 
-    def arrange(self, moves: Sequence[Move]) -> list[Target]:
-        """Return one target for each file."""
+    def arrange(self, moves: Sequence[Move]) -> list[Draft]:
+        """Return an empty draft for each file."""
         self.obstacle = None if all(move.path for move in moves) else self._locations.obstacle
         moves = [titled(self._original.layout, move) for move in moves]
         moves = [replace(move, path=move.path or self._required_path(move)) for move in moves]
         taken = {move.path for move in moves}
         by_path: dict[str, Move] = {}
         for move in moves:
-            path = move.path or self._file_to_join(move, taken)
-            path = path or self._locations.free_path(move, taken)
-            taken.add(path)
-            other = by_path.get(path.lower())
-            by_path[path.lower()] = self._merged(other, move) if other else replace(move, path=path)
-        return [self._target(move) for move in by_path.values()]
+            move = move if move.path else self._placed(move, taken)
+            taken.add(move.path)
+            other = by_path.get(move.path.lower())
+            by_path[move.path.lower()] = self._merged(other, move) if other else move
+        return [self._draft(move) for move in by_path.values()]
 
     def loads_alike(self, document: Document, move: Move) -> bool:
         """Return whether an existing file is loaded just when the moved text should be."""
         if not self._locations.is_loaded(document.path):
             return True
-        own, wanted = (
-            self.front_matter.scope_of(document.path, document.lines),
-            self.front_matter.wanted(move),
-        )
+        own = self.front_matter.scope_of(document.path, document.lines)
+        wanted = self.front_matter.wanted(move)
         return own.when == wanted.when and set(own.patterns) == set(wanted.patterns)
 
     def _required_path(self, move: Move) -> str:
@@ -65,19 +60,18 @@ class Arranger:
                 return path
         return ""
 
-    def _file_to_join(self, move: Move, taken: Collection[str]) -> str | None:
-        """Return a file named for the move's subject, if adding to it needs no editing. Otherwise note it."""
+    def _placed(self, move: Move, taken: Collection[str]) -> Move:
+        """Give a move the file named for its subject, if adding to that needs no editing, or a new one."""
         subject = subject_of(move.title)
         free = [document for document in self._neighbours if document.path not in taken]
         same = [document for document in free if subject and subject in _subjects_of(document)]
         for document in same:
             if self.loads_alike(document, move) and not self._repeats(move, document):
-                return document.path
+                return replace(move, path=document.path)
         topic = topic_of(move.title)
         wider = (d for d in free if any(own < subject and own & topic for own in _subjects_of(d)))
-        if similar := next(chain(same, wider), None):
-            self.similar_files[move.lines] = similar.path
-        return None
+        fits = next((document.path for document in chain(same, wider)), None)
+        return replace(move, path=self._locations.free_path(move, taken), fits=fits)
 
     def _repeats(self, move: Move, document: Document) -> bool:
         """Return whether a file has a statement of the moved text, and no killed run put it there."""
@@ -91,30 +85,26 @@ class Arranger:
         if one.scope != other.scope:
             raise RecallError(f"{one.path} is given two scopes. Give it one, or use two files.")
         title = one.title if one.title == other.title else ""
-        return titled(
-            self._original.layout, replace(one, lines=one.lines | other.lines, name="", title=title)
-        )
+        merged = replace(one, lines=one.lines | other.lines, name="", title=title)
+        return titled(self._original.layout, merged)
 
-    def _target(self, move: Move) -> Target:
-        route, before, front_matter = self._route(move), None, []
+    def _draft(self, move: Move) -> Draft:
+        draft = Draft(move, route=self._route(move))
         if self._view.tree.exists(move.path):
-            document, before = load(self._original.project, move.path)
-            current = before if document.text.strip() else None
-            base = next(iter(self._earlier_forms(move.path, move)), current)
-            if base is not None:
-                existing = Document(move.path, document.kind, decode(base))
-                if move.scope and not self.loads_alike(existing, move):
-                    raise RecallError(
-                        f"{move.path} exists, and is loaded otherwise. "
-                        "Leave the scope out, or name a new file."
-                    )
-                return Target(move, route, (), before, base, existing)
-        try:
-            if self._locations.is_loaded(move.path):
-                front_matter = self.front_matter.lines(move)
-        except NoLocationError as error:
-            self.obstacle = self.obstacle or str(error)
-        return Target(move, route, front_matter, before)
+            document, draft.before = load(self._original.project, move.path)
+            current = draft.before if document.text.strip() else None
+            draft.base = next(iter(self._earlier_forms(move.path, move)), current)
+            draft.existing = replace(document, text=decode(draft.base)) if draft.base else None
+        if draft.existing and move.scope and not self.loads_alike(draft.existing, move):
+            raise RecallError(
+                f"{move.path} exists, and is loaded otherwise. Leave the scope out, or name a new file."
+            )
+        if not draft.existing and self._locations.is_loaded(move.path):
+            try:
+                draft.front_matter = self.front_matter.lines(move)
+            except NoLocationError as error:
+                self.obstacle = self.obstacle or str(error)
+        return draft
 
     def _route(self, move: Move) -> Route:
         route = self._locations.route(move.path, move.scope)
@@ -139,10 +129,8 @@ class Arranger:
             if path.lower().endswith(usual.suffix)
             if path != self._original.path and not view.discovery.is_orphan(path)
         ]
-        documents = view.texts.get(paths).values()
-        return [
-            d for d in documents if d.text.strip() and not (d.encrypted or self.origins.of(d, len(d.lines)))
-        ]
+        documents = (document for document in view.texts.get(paths).values() if document.text.strip())
+        return [d for d in documents if not (d.encrypted or view.origins.of(d, len(d.lines)))]
 
 
 def _subjects_of(document: Document) -> list[set[str]]:

@@ -3,27 +3,24 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
+from total_recall_hook.agents.header import read_header
 from total_recall_hook.checks.finding import Finding
 from total_recall_hook.checks.focus import command_arguments
-from total_recall_hook.checks.gate import Gate, Status, Verdict, gain
+from total_recall_hook.checks.gate import Status, Verdict, gain
 from total_recall_hook.checks.savings import Saving, Savings
 from total_recall_hook.checks.subjects import movable_sections
 from total_recall_hook.config.settings import LOCAL, Kind
-from total_recall_hook.errors import BadFileError, RecallError
+from total_recall_hook.errors import RecallError
 from total_recall_hook.markdown.document import Document
-from total_recall_hook.markdown.front_matter import read_front_matter
 from total_recall_hook.pipeline.generated_files import GeneratedFiles
-from total_recall_hook.pipeline.scoring import Readers, ScoringRun
 from total_recall_hook.sections.candidates import FOR_ALL_WORK
 from total_recall_hook.sections.headings import is_urgent, name_of
 from total_recall_hook.sections.references import names
 from total_recall_hook.split.moves import Move, Original
 from total_recall_hook.split.obstacles import placeholder_in
-from total_recall_hook.split.proposal import HeldBackMove, Proposal, ProposedPart, Proposer
-from total_recall_hook.store.baseline import Baseline
+from total_recall_hook.split.proposal import Proposal, ProposedPart, Proposer
 from total_recall_hook.store.triggers import Store
 from total_recall_hook.terminal import tell
 
@@ -35,59 +32,43 @@ _NUMBERED_NAME = re.compile(r"[- ]\d+\.[a-z.]*$")
 
 
 def propose(
-    original: Original,
-    moves: Sequence[Move],
-    *,
-    models: Sequence[str] | None,
-    by_scope: bool,
-    with_scopes: bool,
-    relink: bool,
+    proposer: Proposer, moves: Sequence[Move], *, by_scope: bool, with_scopes: bool
 ) -> tuple[Verdict | None, Proposal | None]:
     """Return the file's verdict and the proposal. There is no proposal if a reader that it needs fails."""
-    gate = Gate(original.project.config, Baseline(), [LOCAL] if moves or by_scope else models)
-    gate.readers = gate.readers[:1]  # The others would be paid for and not used.
-    with ScoringRun(Readers(original.project)) as scoring:
-        proposer = Proposer(original, scoring, gate, relink=relink)
-        verdicts = _verdicts(original, gate, scoring)
-        if moves:
-            return next(verdicts, None), proposer.propose(proposer.scoped(moves) if with_scopes else moves)
-        if by_scope:
-            return next(verdicts, None), _by_scope(proposer)
-        verdict = proposal = None
-        for verdict in verdicts:
-            proposal = _by_subject(proposer, verdict, gate, with_scopes=with_scopes)
-            if proposal.parts:
-                break
-        return verdict, proposal
+    verdicts = _verdicts(proposer)
+    if moves:
+        return next(verdicts, None), proposer.propose(proposer.scoped(moves) if with_scopes else moves)
+    if by_scope:
+        return next(verdicts, None), moving_sections(proposer, proposer.original.savings)
+    verdict = proposal = None
+    for verdict in verdicts:
+        proposal = _by_subject(proposer, verdict, with_scopes=with_scopes)
+        if proposal.parts:
+            break
+    return verdict, proposal
 
 
-def _verdicts(original: Original, gate: Gate, scoring: ScoringRun) -> Iterator[Verdict]:
+def _verdicts(proposer: Proposer) -> Iterator[Verdict]:
     """Yield the verdict of `check`, from the stored entry, and then that of `lint`, from a fresh reading."""
-    document, store = original.document, Store()
+    document, gate, scoring, store = proposer.original.document, proposer.gate, proposer.scoring, Store()
     try:
-        store.borrow(GeneratedFiles(original.project).store, [document])
+        store.borrow(GeneratedFiles(proposer.original.project).store, [document])
     except RecallError as error:  # Splitting needs no set-up, and writes no store.
         tell(f"Going on without the store. {error}")
-    stored = store.current(document, LOCAL)
-    if stored and stored.recorded:  # The local reader did not make this entry, so `lint` ignores it.
-        del store.entries[document.path]["models"][LOCAL]
-        stored = None
-    list(scoring.fill(store, [document], gate))
-    verdict = gate.ruling(document, store)
-    if verdict is None or scoring.failures:
-        return
-    yield verdict
-    if stored and verdict.reader == LOCAL:
-        for _, _, result in ScoringRun(scoring.readers).read(LOCAL, [document]):
-            store.put(document.path, LOCAL, result)
-        list(scoring.fill(store, [document], gate))
-        verdict = gate.ruling(document, store)
-        if verdict and not scoring.failures:
+    while True:
+        stored = store.current(document, LOCAL)
+        if not (stored and stored.recorded):  # `lint` ignores an entry that the local reader did not make.
+            list(scoring.fill(store, [document], gate))
+            if not (verdict := gate.ruling(document, store)) or scoring.failures:
+                return
             yield verdict
+            if not stored or verdict.reader != LOCAL:
+                return
+        del store.entries[document.path]["models"][LOCAL]
 
 
-def _by_subject(proposer: Proposer, verdict: Verdict, gate: Gate, *, with_scopes: bool) -> Proposal:
-    document, result = proposer.original.document, verdict.result
+def _by_subject(proposer: Proposer, verdict: Verdict, *, with_scopes: bool) -> Proposal:
+    document, gate, result = proposer.original.document, proposer.gate, verdict.result
     if result.confidence is None:
         return Proposal(reason=f"It was skipped: {result.skipped or 'no confidence was stored'}.")
     if result.confidence >= gate.config.thresholds_for(document.path).warn:
@@ -97,9 +78,8 @@ def _by_subject(proposer: Proposer, verdict: Verdict, gate: Gate, *, with_scopes
         )
     if reason := _why_not_edited(proposer.original):
         return Proposal(reason=reason)
-    if moves := [
-        Move(found.lines, found.name) for found in movable_sections(document, verdict.reader, result)
-    ]:
+    if sections := movable_sections(document, verdict.reader, result):
+        moves = [Move(section.lines, section.name) for section in sections]
         proposal = _vetted(proposer, proposer.scoped(moves) if with_scopes else moves)
         # A file that fails has to lose its subjects, even if that takes several splits.
         is_optional = verdict.reader == LOCAL and verdict.status is not Status.FAIL
@@ -128,8 +108,7 @@ def _if_it_helps(proposal: Proposal, confidence: float) -> Proposal:
         return proposal
     if gain(rest.result.confidence, confidence) >= _MIN_GAIN:
         return proposal
-    reason = "what is left would be about as unfocused"
-    held = [HeldBackMove(part.target.move, reason) for part in proposal.parts if part.target]
+    held = [(part.draft.move, "what is left would be about as unfocused") for part in proposal.parts[1:]]
     return Proposal(reason=_NO_GOOD_PART, held=[*proposal.held, *held])
 
 
@@ -140,9 +119,8 @@ def _why_not_edited(original: Original) -> str | None:
         return f"It is written by {origin.generator.name}, which would undo a split: {origin.advice}."
     own = _body_lines(document)
     for other in _other_files(original):
-        if len(own.intersection(map(str.strip, other.lines))) < _COPIED_SHARE * len(own):
-            continue
-        if _COPIED_SHARE * len(_body_lines(other)) <= len(own):
+        is_contained = len(own.intersection(map(str.strip, other.lines))) >= _COPIED_SHARE * len(own)
+        if is_contained and _COPIED_SHARE * len(_body_lines(other)) <= len(own):
             origin = origins.of(other, len(other.lines))
             if not (origin and origin.path == original.path):
                 return f"{other.path} is a copy of it. Split their source, or each of them with `--move`."
@@ -150,9 +128,7 @@ def _why_not_edited(original: Original) -> str | None:
 
 
 def _body_lines(document: Document) -> set[str]:
-    with suppress(BadFileError):
-        return {line.strip() for line in document.lines[read_front_matter(document.lines).end :]} - {""}
-    return set(document.lines)
+    return {line.strip() for line in document.lines[read_header(document.lines).end :]} - {""}
 
 
 def _other_files(original: Original) -> list[Document]:
@@ -160,15 +136,10 @@ def _other_files(original: Original) -> list[Document]:
     return [instructions[path] for path in instructions if original.project.tree.real(path) != original.path]
 
 
-def _by_scope(proposer: Proposer) -> Proposal:
-    path, savings = proposer.original.path, Savings(proposer.original.view)
-    if path not in savings.always_loaded:
-        return Proposal(reason="No agent loads it into every conversation, so a scope would save nothing.")
-    return moving_sections(proposer, savings.in_file(path))
-
-
 def moving_sections(proposer: Proposer, savings: Sequence[Saving]) -> Proposal:
     """Return the proposal that moves the sections which these savings name."""
+    if proposer.original.path not in proposer.original.view.once(Savings).always_loaded:
+        return Proposal(reason="No agent loads it into every conversation, so a scope would save nothing.")
     if reason := _why_not_edited(proposer.original):
         return Proposal(reason=reason)
     moves = []
@@ -185,7 +156,7 @@ def moving_sections(proposer: Proposer, savings: Sequence[Saving]) -> Proposal:
 
 def _vetted(proposer: Proposer, moves: Sequence[Move]) -> Proposal:
     """Hold back each part that its author would have to mend, and propose the rest."""
-    held: list[HeldBackMove] = []
+    held: list[tuple[Move, str]] = []
     while moves:
         proposal = proposer.propose(moves)
         parts, findings = proposal.parts[1:], proposal.findings
@@ -197,27 +168,26 @@ def _vetted(proposer: Proposer, moves: Sequence[Move]) -> Proposal:
         if not any(flaws):
             return replace(proposal, held=held)
         for part, flaw in zip(parts, flaws, strict=True):
-            if flaw and part.target:
-                held.append(HeldBackMove(part.target.move, flaw, part.fits))
-                moves = [move for move in moves if not move.lines <= part.target.move.lines]
+            if flaw:
+                held.append((part.draft.move, flaw))
+                moves = [move for move in moves if not move.lines <= part.draft.move.lines]
     return Proposal(reason=_NO_GOOD_PART, held=held)
 
 
 def _flaw(proposer: Proposer, part: ProposedPart, findings: Sequence[Finding]) -> str | None:
-    assert part.target
-    move, original = part.target.move, proposer.original
+    move, original = part.draft.move, proposer.original
     layout, kind = original.layout, original.document.kind
     headings = [section.heading.text for section in layout.sections if section.heading.start in move.lines]
     if kind is Kind.SKILL and (placeholder := placeholder_in(original.document, move.lines)):
         return f"{placeholder} works only in this file"
     got_a_number = _NUMBERED_NAME.search(move.path) and not _NUMBERED_NAME.search(f"-{move.name}.")
-    if part.fits and (got_a_number or not move.scope):
-        return f"it fits {part.fits}, and cannot simply be added to that"
-    if part.target.before is None and got_a_number:
+    if move.fits and (got_a_number or not move.scope):
+        return f"it fits {move.fits}, and cannot simply be added to that"
+    if part.draft.before is None and got_a_number:
         return "another file has its name"
     if part.is_worse:
         return "it would be unfocused"
-    is_hidden = part.target.route == "pointer" and not proposer.locations.is_loaded(move.path)
+    is_hidden = part.draft.route == "pointer" and not proposer.locations.is_loaded(move.path)
     is_for_all_work = FOR_ALL_WORK.search(layout.text(move.lines)) or any(map(is_urgent, headings))
     if is_hidden and is_for_all_work and kind is Kind.OVERVIEW:
         return "some of it holds for all work, and a pointer would hide that"

@@ -1,7 +1,8 @@
 """Write the bytes of each file: the original's own lines, and only what it takes to make a finished file."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from total_recall_hook.markdown.blocks import Block
@@ -11,7 +12,7 @@ from total_recall_hook.markdown.links import Links, written_headings
 from total_recall_hook.markdown.markup import CONTAINERS
 from total_recall_hook.sections.headings import has_remark, is_numbered, unnumbered
 from total_recall_hook.sections.layout import Layout, items
-from total_recall_hook.split.moves import Move, Original, Target, opening_section, outermost_sections
+from total_recall_hook.split.moves import Move, Original, Route, opening_section, outermost_sections
 from total_recall_hook.split.relink import LinkChange, Relinker
 from total_recall_hook.split.wording import escape_markup, is_heading_of, pointers
 
@@ -25,7 +26,16 @@ _DEEPEST_LEVEL = 6
 class Draft:
     """One file as the split would leave it. All line numbers count in the original."""
 
-    path: str
+    move: Move
+    """What the file gets. For the original, it has no lines."""
+    before: bytes | None = None
+    """The file's bytes, if it exists."""
+    route: Route = "itself"
+    front_matter: Sequence[str] = ()
+    base: bytes | None = None
+    """What the part is added to. That is `before`, unless a killed run may have added the part already."""
+    existing: Document | None = None
+    """The text of `base`."""
     content: bytes = b""
     lines: list[int] = field(default_factory=list)
     copied: list[int] = field(default_factory=list)
@@ -40,6 +50,10 @@ class Draft:
     pointer: str | None = None
     """The line that the original has in place of the part."""
 
+    @property
+    def path(self) -> str:
+        return self.move.path
+
 
 class _LineOwners:
     """Which file each line goes to, and which lines a file needs a copy of."""
@@ -47,7 +61,7 @@ class _LineOwners:
     def __init__(self, original: Original, links: Links, moves: Sequence[Move]) -> None:
         layout = original.layout
         self.owner = dict.fromkeys(layout.lines, original.path)
-        self.copies: dict[str, set[int]] = {}
+        self.copies: defaultdict[str, set[int]] = defaultdict(set)
         self.nested: set[int] = set()
         """The link definitions within a list or a quote. They stay there, and a copy loses its marks."""
         for move in moves:
@@ -63,10 +77,7 @@ class _LineOwners:
             block = layout.block_at(comment.line)
             if block and comment.codes and comment.line in layout.fixed:
                 for move in moves:
-                    self.copy(range(block.start, block.end + 1), move.path)
-
-    def copy(self, lines: Iterable[int], path: str) -> None:
-        self.copies.setdefault(path, set()).update(lines)
+                    self.copies[move.path].update(range(block.start, block.end + 1))
 
     def _share_definitions(self, links: Links) -> None:
         """Give each link definition and footnote to the files that use it."""
@@ -75,55 +86,48 @@ class _LineOwners:
             users: dict[range, list[str]] = {}
             for line, definition in uses:
                 lines = range(definition.start, definition.end + 1)
-                holders = [
-                    self.owner[line],
-                    *(path for path, copies in self.copies.items() if line in copies),
-                ]
-                users.setdefault(lines, []).extend(holders)
+                holders = (path for path, copies in self.copies.items() if line in copies)
+                users.setdefault(lines, []).extend([self.owner[line], *holders])
                 if definition.nested:
                     self.nested.update(lines)
             for lines, paths in users.items():
                 for copies in self.copies.values():
                     copies.difference_update(lines)
-                self._share(lines, paths, can_move=lines[0] not in self.nested)
+                self._share(lines, paths)
 
-    def _share(self, lines: Sequence[int], users: Sequence[str], *, can_move: bool = True) -> None:
+    def _share(self, lines: Sequence[int], users: Sequence[str]) -> None:
         """Give the lines to one of the files that need them, and copies to the others."""
-        if users and can_move:
+        if users and lines[0] not in self.nested:
             owner = self.owner[lines[0]]
             self.owner |= dict.fromkeys(lines, owner if owner in users else users[0])
         for path in users:
-            self.copy(lines, path)
+            self.copies[path].update(lines)
 
 
 class Composer:
-    def __init__(self, original: Original, targets: Sequence[Target], *, rebase_imports: bool) -> None:
+    def __init__(self, original: Original, parts: Sequence[Draft], *, rebase_imports: bool) -> None:
+        """Fill in the parts, and a draft of the original, which comes first in `drafts`."""
         self._original, self._layout = original, original.layout
         self._lines = lines_of(original.content)
-        self._targets = {target.move.path: target for target in targets}
-        self._drafts = {path: Draft(path) for path in (original.path, *self._targets)}
+        self._rest = Draft(Move(frozenset(), path=original.path), original.content)
+        self.drafts = [self._rest, *parts]
         links = Links(original.document)
-        self._owners = _LineOwners(original, links, [target.move for target in targets])
-        for target in targets:
-            self._plan_headings(target)
-            self._plan_pointers(target)
+        self._owners = _LineOwners(original, links, [part.move for part in parts])
+        for part in parts:
+            self._plan_headings(part)
+            self._plan_pointers(part)
         owner = self._owners.owner
-        for path, draft in self._drafts.items():
-            draft.lines = [line for line in owner if owner[line] == path]
-            draft.copied = sorted(line for line in self._owners.copies.get(path, ()) if owner[line] != path)
-        headings = {path: self._headings(draft) for path, draft in self._drafts.items()}
+        for draft in self.drafts:
+            draft.lines = [line for line in owner if owner[line] == draft.path]
+            draft.copied = sorted(self._owners.copies[draft.path].difference(draft.lines))
+        headings = {draft.path: self._headings(draft) for draft in self.drafts}
         self.relinker = Relinker(original, links, owner, headings, rebase_imports)
+        for draft in self.drafts:
+            draft.content = self._content(draft)
 
-    def drafts(self) -> dict[str, Draft]:
-        """Write the content of each file, and return the drafts by path."""
-        for path, draft in self._drafts.items():
-            draft.content = self._content(draft, self._targets.get(path))
-        return self._drafts
-
-    def _plan_headings(self, target: Target) -> None:
+    def _plan_headings(self, draft: Draft) -> None:
         """Decide a part's title, and the new level of each of its headings."""
-        layout, move, existing = self._layout, target.move, target.existing
-        draft = self._drafts[move.path]
+        layout, move, existing = self._layout, draft.move, draft.existing
         first, sections = opening_section(layout, move.lines), outermost_sections(layout, move.lines)
         has_own_title = (
             first is not None
@@ -148,15 +152,14 @@ class Composer:
             draft.title = next(above, move.title)
             draft.added[0] = [f"{'#' * depth} {escape_markup(draft.title)}"]
 
-    def _plan_pointers(self, target: Target) -> None:
-        move, rest = target.move, self._drafts[self._original.path]
-        draft = self._drafts[move.path]
-        for pointer in pointers(self._layout, move, target.route):
+    def _plan_pointers(self, draft: Draft) -> None:
+        move, rest = draft.move, self._rest
+        for pointer in pointers(self._layout, move, draft.route):
             draft.pointer = draft.pointer or pointer.text
             self._owners.owner |= dict.fromkeys(move.lines.intersection(pointer.rules), rest.path)
             line, heading = pointer.line, pointer.heading
             if heading and self._can_be_title(heading):
-                self._owners.copy(range(heading.start, heading.end + 1), rest.path)
+                self._owners.copies[rest.path].update(range(heading.start, heading.end + 1))
                 line = heading.end + 1
             rest.added.setdefault(line, []).append(pointer.text)
 
@@ -169,10 +172,8 @@ class Composer:
 
     def _headings(self, draft: Draft) -> list[tuple[int, str]]:
         """Return every heading that a file will have, with its line in the original or else 0."""
-        target, lines = self._targets.get(draft.path), {*draft.lines, *draft.copied}
-        headings = []
-        if target and target.existing:
-            headings += [(0, block.text) for block in written_headings(target.existing)]
+        lines = {*draft.lines, *draft.copied}
+        headings = [(0, block.text) for block in written_headings(draft.existing)] if draft.existing else []
         if draft.title:
             headings.append((0, draft.title))
         for block in written_headings(self._original.document):
@@ -187,23 +188,23 @@ class Composer:
         is_title = draft.levels.get(heading.start) == 1
         return is_title and is_numbered(heading.text) and bool(_BARE_NUMBER.match(line))
 
-    def _content(self, draft: Draft, target: Target | None) -> bytes:
-        existing = lines_of(target.base) if target and target.base else []
+    def _content(self, draft: Draft) -> bytes:
+        existing = lines_of(draft.base or b"")
         newline = line_ending((existing or self._lines)[0]) or "\n"
         texts = self._body(draft, newline)
-        if target is None:
+        if draft is self._rest:
             return encode_like(self._original.content, "".join(texts))
         while texts and not texts[0].strip():
             del texts[0]
-        if target.base:
+        if draft.base:
             _separate(existing, newline)
-            return encode_like(target.base, "".join(existing + [t.rstrip("\r\n") + newline for t in texts]))
-        text = "".join([line + newline for line in target.front_matter] + texts)
+            return encode_like(draft.base, "".join(existing + [t.rstrip("\r\n") + newline for t in texts]))
+        text = "".join([line + newline for line in draft.front_matter] + texts)
         return (text if line_ending(text) else text + newline).encode()
 
     def _body(self, draft: Draft, newline: str) -> list[str]:
         """Return a file's lines, with an empty line wherever two were not neighbours in the original."""
-        is_part, numbers = draft.path in self._targets, {*draft.lines, *draft.copied}
+        is_part, numbers = draft is not self._rest, {*draft.lines, *draft.copied}
         texts: list[str] = []
         previous = 0
         for number in sorted({*numbers, *draft.added}):

@@ -10,7 +10,7 @@ from total_recall_hook.agents.agent import Scoping
 from total_recall_hook.agents.header import Scope, mode_of, read_header, scope_of
 from total_recall_hook.checks.misloaded import front_matter as misloaded
 from total_recall_hook.markdown.document import Document
-from total_recall_hook.markdown.front_matter import YAML_KEY, read_front_matter
+from total_recall_hook.markdown.front_matter import read_front_matter
 from total_recall_hook.split.locations import NoLocationError
 from total_recall_hook.split.moves import Move, Original
 
@@ -74,17 +74,14 @@ class FrontMatterWriter:
             same_generator = other.source.shared_keys and own.source.shared_keys
             return other.folder == own.folder and (other.source is own.source or same_generator)
         is_rule = own or not parts.as_named_file(self._name)
-        return bool(is_rule and not other) and posixpath.dirname(path) == posixpath.dirname(
-            self._document.path
-        )
+        is_in_same_folder = posixpath.dirname(path) == posixpath.dirname(self._document.path)
+        return bool(is_rule and not other) and is_in_same_folder
 
     def _inherited_keys(self, move: Move, scoping: Scoping | None) -> list[str]:
         """Copy the original's lines, since many are not valid YAML, unless its agent misreads them."""
         if move.scope:
             others = {key.lower() for key in scoping.others} if scoping else set()
-            return self._scope_keys(move, scoping) + (
-                _lines_of_keys(self._document, others) if others else []
-            )
+            return self._scope_keys(move, scoping) + _lines_of_keys(self._document, others)
         if scoping and self._is_misloaded():
             return self._scope_keys(move, scoping)
         return _lines_of_keys(self._document, parts.scope_keys(self._name))
@@ -119,20 +116,15 @@ def _lines_of_keys(document: Document, keys: Collection[str] | None) -> list[str
     front_matter = document.outline.front_matter
     if not front_matter.end or front_matter.is_toml:  # No agent reads TOML, so it scopes nothing.
         return []
-    block = document.lines[: front_matter.end - 1]
-    start = [line.strip() for line in block].index("---") + 1
-    keyed, key = [], ""
-    for line in block[start:]:
-        if found := YAML_KEY.match(line):
-            key = found[1].lower()
-        keyed.append((key, line))
-    if keys:
-        lines = [line for key, line in keyed if key in keys]
+    written = read_header(document.lines).keys
+    by_key = {name: document.lines[key.line - 1 : key.last_line] for name, key in written.items()}
+    if keys is not None:
+        lines = [line for name in by_key if name in keys for line in by_key[name]]
         copied = read_front_matter(["---", *lines, "---"]).fields
         # A key that depends on another, as a YAML alias does, keeps its meaning only with all the rest.
         if all(copied.get(key) == front_matter.fields.get(key) for key in keys):
             return lines
-    return [line for key, line in keyed if key not in _OWN_KEYS]
+    return [line for name in by_key if name not in _OWN_KEYS for line in by_key[name]]
 
 
 def _block(keys: Sequence[str]) -> list[str]:

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
+from total_recall_hook.checks.savings import Saving, Savings
 from total_recall_hook.checks.view import View
 from total_recall_hook.errors import BadFileError, RecallError
 from total_recall_hook.markdown.document import Document, decode
@@ -24,6 +26,10 @@ class Original:
         self.layout = Layout(self.document)
         self.view = View.of(project.discovery, loaded=[self.document])
 
+    @cached_property
+    def savings(self) -> list[Saving]:
+        return self.view.once(Savings).in_file(self.path)
+
     def non_blank(self, lines: Iterable[int]) -> list[int]:
         return sorted(line for line in lines if self.document.lines[line - 1].strip())
 
@@ -43,21 +49,8 @@ class Move:
     """When to read the part, in the words of a pointer or a description."""
     is_named_by_user: bool = False
     """Whether `path` was typed. Any other path may have been made from the text, even in a plan."""
-
-
-@dataclass(frozen=True)
-class Target:
-    """A move, and the file that it goes to."""
-
-    move: Move
-    route: Route
-    front_matter: Sequence[str] = ()
-    before: bytes | None = None
-    """The file's bytes, if it exists."""
-    base: bytes | None = None
-    """What the part is added to. That is `before`, unless a killed run may have added the part already."""
-    existing: Document | None = None
-    """The text of `base`."""
+    fits: str | None = None
+    """A file on the same subject, to which the lines cannot simply be added."""
 
 
 def whole_project(typed_paths: Sequence[str]) -> Project:

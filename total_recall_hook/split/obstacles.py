@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from total_recall_hook.agents.known import AGENTS
 from total_recall_hook.config.settings import Kind
@@ -13,7 +13,7 @@ from total_recall_hook.markdown.markup import marks
 from total_recall_hook.snapshots.privacy import change_of_audience, encrypted
 from total_recall_hook.snapshots.tree import Tree
 from total_recall_hook.split.compose import Draft
-from total_recall_hook.split.moves import Original, Target
+from total_recall_hook.split.moves import Original
 from total_recall_hook.split.preview import SplitPreview
 from total_recall_hook.text.words import words
 
@@ -32,27 +32,25 @@ _INCLUDED_FILE = r"(?<!\S)@[\w.~/-]*\.\w+"
 """This is a placeholder only in prose, since code has decorators."""
 
 
-def obstacles(
-    original: Original, targets: Sequence[Target], drafts: Mapping[str, Draft], preview: SplitPreview
-) -> Iterator[str]:
+def obstacles(original: Original, parts: Sequence[Draft], preview: SplitPreview) -> Iterator[str]:
     path = original.path
-    yield from _changes_of_audience(original, targets, drafts)
-    for move in (target.move for target in targets):
+    yield from _changes_of_audience(original, parts)
+    for move in (part.move for part in parts):
         involves_skill = Kind.SKILL in (original.document.kind, original.project.kind(move.path))
         if involves_skill and (placeholder := placeholder_in(original.document, move.lines)):
             yield (
                 f"{placeholder} of {path} would not do the same in {move.path}, "
                 "since an agent fills it in only in a skill's or a command's own file. Leave that line."
             )
-    existing = [target.existing for target in targets if target.existing]
-    written = preview.after.texts.get(drafts)
+    existing = [part.existing for part in parts if part.existing]
+    written = preview.after.texts.get(preview.paths)
     for document in existing:
         yield from _reasons_not_to_append(document, written.get(document.path, document))
     for kind in _fragile_blocks([original.document, *existing]) - _fragile_blocks(written.values()):
         yield f"A {kind} would run into the text beside it, and read as something else. Move its heading too."
     if agents := preview.lost_by(path, path):
         yield f"{AGENTS[agents[0]].title} would read the new file in place of {path}. Rename it."
-    moved = {line: draft.path for draft in drafts.values() if draft.path != path for line in draft.lines}
+    moved = {line: part.path for part in parts for line in part.lines}
     for found in original.view.loading.imports(path):
         if found.line in moved and (agents := preview.lost_by(found.path, found.path)):
             yield (
@@ -73,23 +71,21 @@ def placeholder_in(document: Document, lines: Iterable[int]) -> str | None:
     return None
 
 
-def _changes_of_audience(
-    original: Original, targets: Sequence[Target], drafts: Mapping[str, Draft]
-) -> Iterator[str]:
+def _changes_of_audience(original: Original, parts: Sequence[Draft]) -> Iterator[str]:
     """Yield each way in which the split would take text from the team, or publish what git keeps private."""
     tree, path = original.project.tree, original.path
-    drivers = filters.drivers(tree.repo, list(drafts)) if tree.repo else {}
+    drivers = filters.drivers(tree.repo, [path, *(part.path for part in parts)]) if tree.repo else {}
     is_encrypted, hidden = bool(encrypted(tree, [path])), _redacted_words(tree, path)
-    for move in (target.move for target in targets):
-        has_same_filter = drivers.get(move.path) == drivers.get(path)
-        name_is_secret = is_encrypted or hidden.intersection(words(move.path))
-        text_is_secret = is_encrypted or hidden.intersection(words(drafts[move.path].content.decode()))
-        if (name_is_secret and not move.is_named_by_user) or (text_is_secret and not has_same_filter):
+    for part in parts:
+        has_same_filter = drivers.get(part.path) == drivers.get(path)
+        name_is_secret = is_encrypted or hidden.intersection(words(part.path))
+        text_is_secret = is_encrypted or hidden.intersection(words(part.content.decode()))
+        if (name_is_secret and not part.move.is_named_by_user) or (text_is_secret and not has_same_filter):
             yield (
                 f"Git's filter `{drivers[path]}` hides text of {path}, which a part or its name "
                 "would publish. Use `--move` with `--to` a file that has the same filter."
             )
-        elif reason := change_of_audience(tree, path, move.path):
+        elif reason := change_of_audience(tree, path, part.path):
             yield reason
 
 

@@ -8,19 +8,17 @@ from typing import NamedTuple
 from total_recall_hook.agents.header import read_header, scope_of
 from total_recall_hook.agents.parts import scope_lines
 from total_recall_hook.checks.certainty import keeps_comments
-from total_recall_hook.checks.gate import Gate
 from total_recall_hook.checks.savings import Saving, Savings
 from total_recall_hook.checks.view import View
 from total_recall_hook.config.settings import LOCAL
 from total_recall_hook.markdown.document import decode, encode_like, line_ending, lines_of
 from total_recall_hook.pipeline.project import Project
 from total_recall_hook.pipeline.rewriting import Rewrite, refusals
-from total_recall_hook.pipeline.scoring import Readers, ScoringRun
+from total_recall_hook.pipeline.scoring import ScoringRun
 from total_recall_hook.split.choosing import moving_sections
 from total_recall_hook.split.moves import Original
 from total_recall_hook.split.preview import TokenChange, TreeWithDrafts
 from total_recall_hook.split.proposal import Proposer
-from total_recall_hook.store.baseline import Baseline
 
 GUESS = "The scope is a guess. Check it, and add --with-scopes to write it."
 _MOST_ROUNDS = 5
@@ -50,30 +48,26 @@ class Plan:
             (self.held if step.obstacle else self.steps).append(step)
 
 
-def plan(project: Project, only: str | None = None, *, with_guesses: bool) -> Plan:
-    """Work out the plan in memory. With `only`, it is for that file, and empty if only sections can move."""
-    with ScoringRun(Readers(project), quiet=True) as scoring:
-        return _plan(project, scoring, only, with_guesses)
-
-
-def _plan(project: Project, scoring: ScoringRun, only: str | None, with_guesses: bool) -> Plan:
+def make_plan(project: Project, scoring: ScoringRun, only: str | None = None, *, with_guesses: bool) -> Plan:
+    """Work out the plan in memory, for the whole project or `only` for one file."""
     result, first = Plan(), View.of(project.discovery)
     view, pending = first, {only} if only else None
     for _ in range(_MOST_ROUNDS):
         savings, changed = Savings(view), set()
         for path in sorted(savings.always_loaded.keys() & pending if pending else savings.always_loaded):
             found = savings.in_file(path)
-            if only and found and found[0].section and not result.steps:
-                continue
             result.held = [step for step in result.held if step.saving.path != path]
-            result.held += [
-                Step(each, obstacle=GUESS) for each in found if each.is_guess and not with_guesses
-            ]
-            if not (found := [each for each in found if with_guesses or not each.is_guess]):
+            if not with_guesses:
+                result.held += [Step(saving, obstacle=GUESS) for saving in found if saving.is_guess]
+                found = [saving for saving in found if not saving.is_guess]
+            if not found:
                 continue
-            steps, rewrites = (
-                _moved(project, scoring, found) if found[0].section else _edited(project, view, found)
-            )
+            if found[0].section:
+                steps, rewrites = _moved(
+                    Proposer(Original(project, path), scoring, [LOCAL], relink=True), found
+                )
+            else:
+                steps, rewrites = _edited(project, view, found)
             for step in steps:
                 result.add(step)
             if rewrites:
@@ -95,20 +89,15 @@ def _saved_text(step: Step) -> tuple[object, ...]:
     return saving.path, saving.section, saving.imported and saving.imported.path
 
 
-def _moved(
-    project: Project, scoring: ScoringRun, savings: Sequence[Saving]
-) -> tuple[list[Step], list[Rewrite]]:
+def _moved(proposer: Proposer, savings: Sequence[Saving]) -> tuple[list[Step], list[Rewrite]]:
     """Return the steps and the rewrites that move sections of one file."""
-    gate = Gate(project.config, Baseline(), [LOCAL])
-    proposal = moving_sections(
-        Proposer(Original(project, savings[0].path), scoring, gate, relink=True), savings
-    )
+    proposal = moving_sections(proposer, savings)
     steps = []
     for saving in savings:
         assert saving.section
         lines = saving.section.lines
-        held = next((move.reason for move in proposal.held if lines <= move.move.lines), proposal.reason)
-        path = next((p.draft.path for p in proposal.parts if p.target and lines <= p.target.move.lines), "")
+        held = next((reason for move, reason in proposal.held if lines <= move.lines), proposal.reason)
+        path = next((part.draft.path for part in proposal.parts if lines <= part.draft.move.lines), "")
         steps.append(Step(saving, path, held))
     return steps, list(proposal.rewrites) if proposal.can_apply else []
 

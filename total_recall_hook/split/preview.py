@@ -1,7 +1,7 @@
 """The project as it would be after a split: what each agent would load, and what the checks would find."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from total_recall_hook.checks.finding import Finding
 from total_recall_hook.checks.gate import Gate, Scores
 from total_recall_hook.checks.registry import CHECKS, codes_for
 from total_recall_hook.checks.view import View
-from total_recall_hook.config.settings import LOCAL
+from total_recall_hook.config.settings import LOCAL, Kind
 from total_recall_hook.errors import RecallError
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.pipeline.rewriting import Rewrite
@@ -22,10 +22,9 @@ from total_recall_hook.resonance import Result
 from total_recall_hook.snapshots.forms import Content, Forms
 from total_recall_hook.snapshots.tree import Tree
 from total_recall_hook.split.compose import Draft
-from total_recall_hook.split.moves import Original
 from total_recall_hook.store.baseline import BASELINE_PATH, Baseline
 from total_recall_hook.store.encoding import encode
-from total_recall_hook.store.triggers import STORE_PATH, Store
+from total_recall_hook.store.triggers import Store
 from total_recall_hook.text.words import terms
 
 _CODES = [code for code in codes_for("lint") if CHECKS[code].can_be_baselined and code != "over-budget"]
@@ -33,7 +32,6 @@ _CODES = [code for code in codes_for("lint") if CHECKS[code].can_be_baselined an
 _SLOW_CODES = ("dead-name", "stale-value")
 """Moving text cannot cause these, so they run only to keep their baseline entries with the text."""
 _OPENING_CHARACTERS = 400
-_MAX_UNSTORED_RIVALS = 5
 
 
 class TokenChange(NamedTuple):
@@ -68,20 +66,20 @@ class TreeWithDrafts(Tree):
 
 
 class SplitPreview:
-    def __init__(self, original: Original, drafts: Mapping[str, Draft], scoring: ScoringRun) -> None:
-        self._original_path, self._paths, self._scoring = original.path, list(drafts), scoring
-        self._before = original.view
-        contents = {path: draft.content for path, draft in drafts.items()}
-        self.after = View.of(Discovery(TreeWithDrafts(self._before.tree, contents), self._before.config))
+    def __init__(self, view: View, drafts: Sequence[Draft], scoring: ScoringRun) -> None:
+        """The draft of the original comes first."""
+        self._before, self._scoring, self.paths = view, scoring, [draft.path for draft in drafts]
+        tree = TreeWithDrafts(view.tree, {draft.path: draft.content for draft in drafts})
+        self.after = View.of(Discovery(tree, view.config))
 
     @cached_property
     def results(self) -> dict[str, Result]:
         """The local reader's results for the files that would be written. Empty if it cannot run."""
-        return self._score(self.after.texts.get(self._paths).values())
+        return self._score(self.after.texts.get(self.paths).values())
 
     @cached_property
     def earlier_results(self) -> dict[str, Result]:
-        return self._score(self._before.texts.get(self._paths).values())
+        return self._score(self._before.texts.get(self.paths).values())
 
     def token_changes(self) -> list[TokenChange]:
         """Return a change for each agent that always loads one of the files, before or after the split."""
@@ -89,7 +87,7 @@ class SplitPreview:
         return [
             TokenChange.of(agent, *views)
             for agent in self.after.loading.agents
-            if any(file.path in self._paths for view in views for file in view.loading.context(agent))
+            if any(file.path in self.paths for view in views for file in view.loading.context(agent))
         ]
 
     def lost_by(self, old: str, new: str) -> list[str]:
@@ -115,7 +113,7 @@ class SplitPreview:
 
         It only adds entries, so that the original stays covered even if the split is killed.
         """
-        tree, original, (before, after) = self._before.tree, self._original_path, self._findings
+        tree, original, (before, after) = self._before.tree, self.paths[0], self._findings
         try:
             content = tree.read_own(BASELINE_PATH)
             baseline = Baseline.parse(content)
@@ -149,30 +147,19 @@ class SplitPreview:
         store, counted = Store(), {path: r for path, r in results.items() if view.discovery.kind(path)}
         for path, result in (self._rivals | counted).items():
             store.put(path, LOCAL, result)
-        scores = Scores(Gate(view.config, Baseline(), [LOCAL]), store, view.texts.get(self._paths), {})
+        scores = Scores(Gate(view.config, Baseline(), [LOCAL]), store, view.texts.get(self.paths), {})
         codes = [code for code in _CODES if code not in _SLOW_CODES or view.tree.exists(BASELINE_PATH)]
-        return engine.run(replace(view, paths=self._paths, scores=scores), codes)
+        return engine.run(replace(view, paths=self.paths, scores=scores), codes)
 
     @cached_property
     def _rivals(self) -> dict[str, Result]:
-        """The results of the other files that may have the same trigger as a part."""
+        """The results of the other rules that open with the words of a new trigger, and so may share it."""
         triggers = {_trigger(result) for result in self.results.values()}
         triggers -= {frozenset(), *map(_trigger, self.earlier_results.values())}
-        others = self._before.texts.get(self._before.discovery.find().keys() - set(self._paths))
-        try:
-            store = Store.parse(self._before.tree.read_own(STORE_PATH))
-        except RecallError:  # This was reported when the original was scored.
-            store = Store()
-        stored, unstored = [], []
-        for path, document in sorted(others.items()):
-            if result := store.get(path, LOCAL):
-                if _trigger(result) in triggers:
-                    stored.append(document)
-            else:  # A file is unlikely to get a trigger unless it opens with the trigger's words.
-                opening = set(terms(document.text[:_OPENING_CHARACTERS]))
-                if any(trigger <= opening for trigger in triggers):
-                    unstored.append(document)
-        return self._score(stored + unstored[:_MAX_UNSTORED_RIVALS])
+        found = self._before.discovery.find()
+        rules = self._before.texts.get(p for p in found if found[p] is Kind.RULE and p not in self.paths)
+        openings = {rule: set(terms(rule.text[:_OPENING_CHARACTERS])) for rule in rules.values()}
+        return self._score(rule for rule, words in openings.items() if any(map(words.issuperset, triggers)))
 
     def _score(self, documents: Iterable[Document]) -> dict[str, Result]:
         if any(reader == LOCAL for reader, _ in self._scoring.failures):

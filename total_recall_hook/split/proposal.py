@@ -10,6 +10,7 @@ from total_recall_hook.agents.parts import scoping_of
 from total_recall_hook.agents.tokens import estimate
 from total_recall_hook.checks.finding import Finding
 from total_recall_hook.checks.gate import Gate, Status
+from total_recall_hook.checks.savings import Savings
 from total_recall_hook.checks.subjects import movable_sections
 from total_recall_hook.config.settings import LOCAL, Kind
 from total_recall_hook.errors import RecallError
@@ -18,17 +19,17 @@ from total_recall_hook.markdown.document import Document
 from total_recall_hook.pipeline.rewriting import Rewrite, refusals
 from total_recall_hook.pipeline.scoring import ScoringRun
 from total_recall_hook.resonance import Result
-from total_recall_hook.scopes.areas import ProjectAreas
 from total_recall_hook.scopes.inference import infer
 from total_recall_hook.split.arranging import Arranger
 from total_recall_hook.split.compose import Composer, Draft
 from total_recall_hook.split.locations import PartLocations
-from total_recall_hook.split.moves import Move, Original, Target
+from total_recall_hook.split.moves import Move, Original
 from total_recall_hook.split.obstacles import obstacles
 from total_recall_hook.split.preview import SplitPreview, TokenChange
 from total_recall_hook.split.recovery import wrong_guesses
 from total_recall_hook.split.relink import LinkChange, files_that_mention, relinked
 from total_recall_hook.split.wording import has_only_pointers, titled
+from total_recall_hook.store.baseline import Baseline
 
 
 class SuggestedScope(NamedTuple):
@@ -41,8 +42,6 @@ class SuggestedScope(NamedTuple):
 @dataclass(frozen=True)
 class ProposedPart:
     draft: Draft
-    target: Target | None
-    """None for the part that stays."""
     result: Result | None
     """The local reader's result, or None if it could not run."""
     status: Status | None
@@ -50,21 +49,13 @@ class ProposedPart:
     """Whether the part is flagged too, and could be split in turn."""
     is_worse: bool
     """Whether the part is flagged, and its file was not."""
-    left_behind: Sequence[Block] = ()
+    left_behind: Sequence[Block]
     """The headings that it moves out from under, whose own text may have set its conditions."""
-    lost_by: Sequence[str] = ()
+    lost_by: Sequence[str]
     """The agents that load the original and, unlike the others, would get this part only by its pointer."""
-    is_loaded_otherwise: bool = False
+    is_loaded_otherwise: bool
     """Whether it joins a file that has another scope."""
-    suggestion: SuggestedScope | None = None
-    fits: str | None = None
-    """A file on the same subject, to which the part cannot simply be added."""
-
-
-class HeldBackMove(NamedTuple):
-    move: Move
-    reason: str
-    fits: str | None = None
+    suggestion: SuggestedScope | None
 
 
 @dataclass(frozen=True)
@@ -73,7 +64,8 @@ class Proposal:
     """The part that stays comes first. There are none if there is nothing to split."""
     reason: str | None = None
     """Why there is nothing to split, or else why the parts cannot be written."""
-    held: Sequence[HeldBackMove] = ()
+    held: Sequence[tuple[Move, str]] = ()
+    """The moves that are held back, each with the reason."""
     incoming: Sequence[LinkChange] = ()
     relinked: Collection[str] = ()
     """The files in which the incoming links are rewritten."""
@@ -89,8 +81,12 @@ class Proposal:
 
 
 class Proposer:
-    def __init__(self, original: Original, scoring: ScoringRun, gate: Gate, *, relink: bool) -> None:
-        self.original, self._scoring, self._gate, self._relink = original, scoring, gate, relink
+    def __init__(
+        self, original: Original, scoring: ScoringRun, models: Sequence[str] | None, relink: bool
+    ) -> None:
+        self.original, self.scoring, self._relink = original, scoring, relink
+        self.gate = Gate(original.project.config, Baseline(), models)
+        self.gate.readers = self.gate.readers[:1]  # The others would be paid for and not used.
         self.locations = PartLocations(original)
         self._arranger = Arranger(original, self.locations)
 
@@ -100,25 +96,33 @@ class Proposer:
         moves = [move for move in moves if not has_only_pointers(original.layout, move)]
         if not moves:
             return Proposal(reason="That text has been moved already, and only its pointer is left.")
-        targets, drafts, incoming = self._compose(moves)
-        for target in targets:
-            incoming = _relink_target(target, drafts[target.move.path], incoming)
-        preview = SplitPreview(original, drafts, self._scoring)
-        unreached = {target.move.path for target in targets if self._is_unreached(target, preview)}
+        drafts, incoming = self._compose(moves)
+        rest, *parts = drafts
+        for part in parts:
+            incoming = _relink_existing(part, incoming)
+        preview = SplitPreview(original.view, drafts, self.scoring)
+        unreached = {part.path for part in parts if self._is_unreached(part, preview)}
         if unreached - arranger.needs_pointer:
             arranger.needs_pointer |= unreached
             arranger.rejected_recovery_guesses.clear()  # The pointers change where the parts' links lead.
             return self.propose(moves)
-        early, late = self._relinks([link for link in incoming if self._relink and link.path not in drafts])
-        rest, *parts = self._rewrites(targets, drafts)
-        rewrites = [*parts, *early, *preview.baseline_rewrites(), rest, *late]
-        reasons = chain(
-            (refusal.reason for refusal in refusals(original.project.tree, arranger.origins, rewrites)),
-            obstacles(original, targets, drafts, preview),
+        early, late = self._relinks([c for c in incoming if self._relink and c.path not in preview.paths])
+        rewrites = [
+            *(
+                Rewrite(p.path, p.before, p.content, [len(p.existing.lines)] if p.existing else [])
+                for p in parts
+            ),
+            *early,
+            *preview.baseline_rewrites(),
+            Rewrite(rest.path, rest.before, rest.content, self._lines_to_vet(parts)),
+            *late,
+        ]
+        refused = (
+            refusal.reason for refusal in refusals(original.view.tree, original.view.origins, rewrites)
         )
         return Proposal(
-            [self._part(drafts, target, preview) for target in (None, *targets)],
-            arranger.obstacle or next(reasons, None),
+            [self._part(draft, preview) for draft in drafts],
+            arranger.obstacle or next(chain(refused, obstacles(original, parts, preview)), None),
             incoming=incoming,
             relinked={rewrite.path for rewrite in (*early, *late)},
             tokens=preview.token_changes(),
@@ -135,49 +139,31 @@ class Proposer:
             found.append(replace(move, scope=suggestion.patterns) if suggestion else move)
         return found
 
-    def _compose(self, moves: Sequence[Move]) -> tuple[list[Target], dict[str, Draft], list[LinkChange]]:
-        """Return the targets, the drafts and the incoming links, once no recovery guess proves wrong."""
+    def _compose(self, moves: Sequence[Move]) -> tuple[list[Draft], list[LinkChange]]:
+        """Return the drafts and the incoming links, once no recovery guess proves wrong."""
         while True:
-            targets = self._arranger.arrange(moves)
-            composer = Composer(self.original, targets, rebase_imports=self.locations.rebases_imports)
-            drafts = composer.drafts()
-            wrong = wrong_guesses(targets, drafts)
-            if wrong <= self._arranger.rejected_recovery_guesses:
+            parts = self._arranger.arrange(moves)
+            composer = Composer(self.original, parts, rebase_imports=self.locations.rebases_imports)
+            if not (wrong := wrong_guesses(parts) - self._arranger.rejected_recovery_guesses):
                 break
             self._arranger.rejected_recovery_guesses |= wrong
-        for path in (target.move.path for target in targets):
-            if not self.original.layout.size(drafts[path].lines):
-                raise RecallError(
-                    f"What stays needs all the lines that {path} would get. Move their text too."
-                )
-        return targets, drafts, list(composer.relinker.incoming(self._mentioning_files))
-
-    @cached_property
-    def _areas(self) -> ProjectAreas:
-        return ProjectAreas(self.original.view.files)
+        if empty := next((part.path for part in parts if not self.original.layout.size(part.lines)), None):
+            raise RecallError(f"What stays needs all the lines that {empty} would get. Move their text too.")
+        return composer.drafts, list(composer.relinker.incoming(self._mentioning_files))
 
     @cached_property
     def _mentioning_files(self) -> list[Document]:
         return list(files_that_mention(self.original))
 
-    def _is_unreached(self, target: Target, preview: SplitPreview) -> bool:
+    def _is_unreached(self, part: Draft, preview: SplitPreview) -> bool:
         """Return whether a part with no pointer would be lost to an agent that loads the original."""
-        if target.route == "pointer" or self.original.project.kind(target.move.path) is Kind.SKILL:
-            return False
-        return bool(preview.lost_by(self.original.path, target.move.path))
+        needs_no_pointer = part.route == "pointer" or self.original.project.kind(part.path) is Kind.SKILL
+        return not needs_no_pointer and bool(preview.lost_by(self.original.path, part.path))
 
-    def _rewrites(self, targets: Sequence[Target], drafts: dict[str, Draft]) -> list[Rewrite]:
-        """Return the original's rewrite and then each part's, with the lines that a generator may own."""
-        original = self.original
-        comments = original.document.lines_with(["<!--"])  # A generator marks its text with comments.
-        moved: list[int] = []
-        parts = []
-        for target in targets:
-            path, lines = target.move.path, target.move.lines
-            moved += [min(lines), max(lines), *(comments & lines)]
-            last_line = [len(target.existing.lines)] if target.existing else []
-            parts.append(Rewrite(path, target.before, drafts[path].content, last_line))
-        return [Rewrite(original.path, original.content, drafts[original.path].content, moved), *parts]
+    def _lines_to_vet(self, parts: Sequence[Draft]) -> list[int]:
+        """Return the moved lines that show whether a generator owns the text: the ends, and any comments."""
+        comments, moved = self.original.document.lines_with(["<!--"]), (part.move.lines for part in parts)
+        return [line for lines in moved for line in (min(lines), max(lines), *(comments & lines))]
 
     def _relinks(self, incoming: Sequence[LinkChange]) -> tuple[list[Rewrite], list[Rewrite]]:
         """Return the other files to rewrite before the original, and those to rewrite after it.
@@ -190,33 +176,32 @@ class Proposer:
         for path, group in groupby((link for link in incoming if link.new), lambda link: link.path):
             links = list(group)
             content, document = view.tree.read([path])[path], view.texts.one(path)
-            is_editable = document and not self._arranger.origins.of(document, links[0].line)
+            is_editable = document and not view.origins.of(document, links[0].line)
             if is_editable and isinstance(content, bytes) and (view.tree.root / path).is_file():
                 rewrites = late if any(link.is_renumbered for link in links) else early
                 rewrites.append(Rewrite(path, content, relinked(content, links)))
         return early, late
 
-    def _part(self, drafts: dict[str, Draft], target: Target | None, preview: SplitPreview) -> ProposedPart:
-        path = target.move.path if target else self.original.path
+    def _part(self, draft: Draft, preview: SplitPreview) -> ProposedPart:
+        path, move, existing, arranger = draft.path, draft.move, draft.existing, self._arranger
         document = preview.after.texts.one(path)
         result, earlier = preview.results.get(path), preview.earlier_results.get(path)
-        status = self._gate.verdict(document, LOCAL, result).status if document and result else None
+        status = self.gate.verdict(document, LOCAL, result).status if document and result else None
         is_divisible = is_worse = False
         if document and result and status and status.flagged:
             # Another reader may not divide the part as the local one does.
-            is_divisible = self._gate.readers[0] == LOCAL and bool(movable_sections(document, LOCAL, result))
-            is_worse = not (earlier and self._gate.verdict(document, LOCAL, earlier).status.flagged)
-        part = ProposedPart(drafts[path], target, result, status, is_divisible, is_worse)
-        if target is None:
-            return part
-        move, existing, arranger = target.move, target.existing, self._arranger
-        return replace(
-            part,
+            is_divisible = self.gate.readers[0] == LOCAL and bool(movable_sections(document, LOCAL, result))
+            is_worse = not (earlier and self.gate.verdict(document, LOCAL, earlier).status.flagged)
+        return ProposedPart(
+            draft,
+            result,
+            status,
+            is_divisible,
+            is_worse,
             left_behind=self.original.layout.parents_left(move.lines),
             lost_by=preview.lost_by(self.original.path, path) if path in arranger.needs_pointer else [],
             is_loaded_otherwise=bool(existing and not arranger.loads_alike(existing, move)),
-            suggestion=None if existing else self._suggestion(move),
-            fits=arranger.similar_files.get(move.lines),
+            suggestion=self._suggestion(move) if move.lines and not existing else None,
         )
 
     def _suggestion(self, move: Move) -> SuggestedScope | None:
@@ -225,13 +210,13 @@ class Proposer:
         if move.scope or self._arranger.front_matter.original_scope.when != "always" or not can_be_scoped:
             return None
         text = self.original.layout.text(move.lines)
-        scope = infer(move.title, text, self._areas)
+        scope = infer(move.title, text, self.original.view.once(Savings).project)
         return scope and SuggestedScope(scoping.globs if scoping else "scope", scope.patterns, estimate(text))
 
 
-def _relink_target(target: Target, draft: Draft, incoming: Sequence[LinkChange]) -> list[LinkChange]:
+def _relink_existing(draft: Draft, incoming: Sequence[LinkChange]) -> list[LinkChange]:
     """Mend the links in a file that gains a part, since it is rewritten anyway. Return the links left."""
-    length = len(target.existing.lines) if target.existing else 0
+    length = len(draft.existing.lines) if draft.existing else 0
     own = [link for link in incoming if link.path == draft.path and link.line <= length]
     draft.content = relinked(draft.content, [link for link in own if link.new and not link.is_renumbered])
     return [link for link in incoming if link.path != draft.path or (link in own and link.is_renumbered)]

@@ -5,12 +5,12 @@ earlier form, gives exactly the bytes that the file has now.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from total_recall_hook.markdown.document import Document, encode_like, lines_of
 from total_recall_hook.split.compose import Draft
-from total_recall_hook.split.moves import Move, Target
+from total_recall_hook.split.moves import Move
 
 RecoveryGuess = tuple[str, bytes | None]
 """A path and its earlier bytes, or None if the file did not exist."""
@@ -35,18 +35,18 @@ def earlier_forms(original: Document, move: Move, target: Document, content: byt
         yield encode_like(content, "".join(lines[:start]))
 
 
-def wrong_guesses(targets: Sequence[Target], drafts: Mapping[str, Draft]) -> set[RecoveryGuess]:
+def wrong_guesses(parts: Sequence[Draft]) -> set[RecoveryGuess]:
     """Return the guesses that did not give their file's bytes.
 
     A wrong guess can change another file's links, so one that is off only in its links is judged last.
     """
     wrong, wrong_in_text = set(), set()
-    for target in targets:
-        path, old, new = target.move.path, target.before, drafts[target.move.path].content
-        if old and old.strip() and old not in (target.base, new):
-            wrong.add((path, target.base))
+    for part in parts:
+        path, old, new = part.path, part.before, part.content
+        if old and old.strip() and old not in (part.base, new):
+            wrong.add((path, part.base))
             if _without_targets(old.decode()) != _without_targets(new.decode()):
-                wrong_in_text.add((path, target.base))
+                wrong_in_text.add((path, part.base))
     return wrong_in_text or wrong
 
 

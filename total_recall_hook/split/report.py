@@ -40,12 +40,11 @@ def show(original: Original, verdict: Verdict | None, proposal: Proposal, *, app
         _show_part(part)
     if proposal.held:
         say()
-    for move, reason, fits in proposal.held:
+    for move, reason in proposal.held:
         say(f'"{move.title}" ({_lines(move.lines)}) stays, since {reason}.')
-        if fits and not applied:
-            source, to = (
-                shell_paths(os.path.relpath(original.project.root / p)) for p in (original.path, fits)
-            )
+        if move.fits and not applied:
+            root = original.project.root
+            source, to = (shell_paths(os.path.relpath(root / path)) for path in (original.path, move.fits))
             spans = ",".join(f"{start}-{end}" for start, end in ranges(move.lines))
             say(f"  To move it there: total-recall split {source} --move {spans} --to {to}")
     show_tokens(proposal.tokens, {agent for part in proposal.parts for agent in part.lost_by})
@@ -72,15 +71,15 @@ def _agent_names(agents: Iterable[str]) -> str:
 
 
 def _show_part(part: ProposedPart) -> None:
-    draft, target, rows = part.draft, part.target, []
-    if target is None:
+    draft, move, rows = part.draft, part.draft.move, []
+    if not move.lines:
         verb = "keeps"
-    elif target.existing:
+    elif draft.existing:
         verb = "exists, and gets"
     else:
         verb = "gets"
-        rows.append(("title", target.move.title))
-        rows += [("" if n else "front matter", line) for n, line in enumerate(target.front_matter[1:-2])]
+        rows.append(("title", move.title))
+        rows += [("" if n else "front matter", line) for n, line in enumerate(draft.front_matter[1:-2])]
     if draft.pointer:
         rows.append(("pointer", draft.pointer))
     if part.result and part.result.phrase:
@@ -90,8 +89,8 @@ def _show_part(part: ProposedPart) -> None:
         rows.append(("check", f'the text under "{heading.text}" (line {heading.start}) no longer covers it'))
     if part.lost_by:
         rows.append(("check", f"{_agent_names(part.lost_by)} would get this text only by the pointer"))
-    if part.fits:
-        rows.append(("fits", f"{part.fits}, where `--move` and `--to` can put it"))
+    if move.fits:
+        rows.append(("fits", f"{move.fits}, where `--move` and `--to` can put it"))
     if part.is_loaded_otherwise:
         rows.append(("check", "this file is loaded at other times than the original"))
     if part.suggestion:
@@ -153,13 +152,12 @@ def _show_table(title: str, rows: list[tuple[str, ...]]) -> None:
 
 def show_diff(rewrites: Sequence[Rewrite], first: str = "") -> None:
     """Print a diff that `git apply` accepts, starting with the file `first`."""
-    contents = {rewrite.path: rewrite.content for rewrite in rewrites}
-    for path in sorted(contents, key=lambda path: path != first):
-        rewrite = next(rewrite for rewrite in rewrites if rewrite.path == path)
-        old = [line.decode() for line in BytesIO(rewrite.before or b"")]
-        new = [line.decode() for line in BytesIO(contents[path])]
-        name = f"{rewrite.path}\t" if " " in rewrite.path else rewrite.path
-        old_name = "/dev/null" if rewrite.before is None else f"a/{name}"
+    oldest = {rewrite.path: rewrite.before for rewrite in reversed(rewrites)}
+    newest = {rewrite.path: rewrite.content for rewrite in rewrites}
+    for path in sorted(newest, key=lambda path: path != first):
+        old, new = ([line.decode() for line in BytesIO(each[path] or b"")] for each in (oldest, newest))
+        name = f"{path}\t" if " " in path else path
+        old_name = "/dev/null" if oldest[path] is None else f"a/{name}"
         for line in unified_diff(old, new, old_name, f"b/{name}"):
             say_source(line.removesuffix("\n"), _DIFF_COLOURS.get(line[0]))
             if not line.endswith("\n"):
@@ -174,8 +172,8 @@ def proposal_json(original: Original, verdict: Verdict | None, proposal: Proposa
         "digest": document.digest,
         "parts": [_part_json(part, subjects[0].phrase if subjects else None) for part in proposal.parts],
         "held": [
-            {"title": move.title, "lines": ranges(move.lines), "reason": reason, "fits": fits}
-            for move, reason, fits in proposal.held
+            {"title": move.title, "lines": ranges(move.lines), "reason": reason, "fits": move.fits}
+            for move, reason in proposal.held
         ],
         "tokens": [change._asdict() for change in proposal.tokens],
         "findings": list(map(finding_json, proposal.findings)),
@@ -190,16 +188,16 @@ def proposal_json(original: Original, verdict: Verdict | None, proposal: Proposa
 
 
 def _part_json(part: ProposedPart, main_subject: str | None) -> Json:
-    draft, move, phrase = part.draft, part.target and part.target.move, part.result and part.result.phrase
+    draft, move, phrase = part.draft, part.draft.move, part.result and part.result.phrase
     return {
         "path": draft.path,
-        "stays": move is None,
-        "subject": move.name.lower() if move else main_subject or phrase or "",
-        "title": move and move.title,
+        "stays": not move.lines,
+        "subject": move.name.lower() if move.lines else main_subject or phrase or "",
+        "title": move.title or None,
         "lines": ranges(draft.lines),
-        "scope": move.scope if move else (),
-        "when": (move and move.when) or None,
-        "exists": part.target is None or part.target.before is not None,
+        "scope": move.scope,
+        "when": move.when or None,
+        "exists": draft.before is not None,
         "pointer": draft.pointer,
         "phrase": phrase,
         "confidence": part.result and part.result.confidence,
@@ -208,6 +206,6 @@ def _part_json(part: ProposedPart, main_subject: str | None) -> Json:
         "copied_lines": draft.copied,
         "left_behind": [heading.start for heading in part.left_behind],
         "lost_by": part.lost_by,
-        "fits": part.fits,
+        "fits": move.fits,
         "suggested_scope": part.suggestion and part.suggestion._asdict(),
     }
