@@ -97,6 +97,13 @@ def test_a_tag_round_the_whole_file_stays_and_each_part_gets_a_copy(folder):
     assert original.with_name("two.md").read_text() == f'# B\n\n<rules for="all">\n\n{relinked}</rules>\n'
 
 
+def test_tags_may_nest_to_any_depth():
+    opening = "".join(f"<t{n}>\n\ntext\n\n" for n in range(1200))
+    closing = "".join(f"</t{n}>\n\n" for n in reversed(range(1200)))
+    text = "# Notes\n\n" + "other text\n\n" * 1500 + opening + closing
+    assert [phrase for phrase, _ in parts(text, a=[(1, 3002)], b=[(3003, 10**9)])] == ["a", "b"]
+
+
 def test_toml_front_matter_stays_with_the_original(folder):
     kept = '+++\ndescription = "Notes"\nglobs = *.ts\n+++\n## A\none one one\n'
     folder.write({RULE: kept + "## B\ntwo\n"})

@@ -19,11 +19,8 @@ def cut(document: Document, subjects: Sequence[Subject]) -> list[Subject]:
     bare heading, goes with most of the section around it, or else stays.
     """
     layout = Layout(document)
-    text = set(layout.lines) - {heading.start for heading in document.outline.headings}
-    claims = {
-        subject: text.intersection(n for start, end in subject.lines for n in layout.lines[start - 1 : end])
-        for subject in sorted(subjects, key=lambda subject: characters([subject], document.lines))
-    }
+    narrowest_first = sorted(subjects, key=lambda subject: characters([subject], document.lines))
+    claims = {subject: _claimed_text(layout, subject) for subject in narrowest_first}
 
     def owner_of(lines: range) -> Subject | None:
         """In a tie, the narrower subject wins."""
@@ -64,6 +61,12 @@ def ranges(numbers: Iterable[int]) -> tuple[tuple[int, int], ...]:
 
 def numbers(subject: Subject) -> list[int]:
     return [number for start, end in subject.lines for number in range(start, end + 1)]
+
+
+def _claimed_text(layout: Layout, subject: Subject) -> set[int]:
+    """Return a subject's lines, less the headings and any that the file does not have."""
+    lines = {line for start, end in subject.lines for line in layout.lines[max(start, 1) - 1 : end]}
+    return lines - {heading.start for heading in layout.document.outline.headings}
 
 
 def _runs(layout: Layout) -> list[range]:

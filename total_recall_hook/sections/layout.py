@@ -18,6 +18,8 @@ _COMMENT = re.compile(r"\s*+(?:<!--(.{1,200}?)-->|\{/\*(.{1,200}?)\*/\})\s*+")
 _OPENS = frozenset({"begin", "start", "off", "disable", "region", "open"})
 _CLOSES = frozenset({"end", "stop", "on", "enable", "endregion", "close", "/"})
 _MAX_UNCLOSED_MARKERS = 50
+_MAX_DEPTH = 20
+"""Tags can nest without limit. Those below this depth make no sections."""
 
 
 @dataclass(frozen=True)
@@ -75,9 +77,8 @@ class Layout:
     def chapters(self) -> tuple[Section, ...]:
         """The outermost sections below the title."""
         headings = [heading for heading in self.document.outline.headings if heading is not self.title]
-        return self._sections(
-            [(self._section_start(heading), heading) for heading in headings], self._last_line
-        )
+        starts = [(self._section_start(heading), heading) for heading in headings]
+        return self._sections(starts, self._last_line, depth=1)
 
     @cached_property
     def sections(self) -> list[Section]:
@@ -193,7 +194,7 @@ class Layout:
             start = block.start
         return start
 
-    def _sections(self, headings: Sequence[tuple[int, Block]], last: int) -> tuple[Section, ...]:
+    def _sections(self, headings: Sequence[tuple[int, Block]], last: int, depth: int) -> tuple[Section, ...]:
         """Build the tree from each heading and its section's first line. It ends on line `last`."""
         tops: list[int] = []
         for position, (_, heading) in enumerate(headings):
@@ -208,9 +209,8 @@ class Layout:
                 after = bisect_right(self._starts, heading.closes)
                 if after < len(self._starts):
                     end = min(end, self._starts[after] - 1)
-            sections.append(
-                Section(heading, start, end, self._sections(headings[position + 1 : following], end))
-            )
+            inner = headings[position + 1 : following] if depth < _MAX_DEPTH else []
+            sections.append(Section(heading, start, end, self._sections(inner, end, depth + 1)))
         return tuple(sections)
 
 
