@@ -37,7 +37,6 @@ class Evidence:
         self._text, self._project = text[:_MOST_CHARACTERS], project
         self._title, self._opening = set(stems(title)), set(stems(text[:_OPENING_CHARACTERS]))
         self._words = Counter(stems(self._text))
-        self._fences = Counter(tag.lower() for tag in _FENCE.findall(self._text) if tag)
         self._lines = 1 + sum(bool(line.strip()) for line in self._text.split("\n"))
 
     def of_text(self) -> Features:
@@ -109,11 +108,8 @@ class Evidence:
         areas = [*map(project.of_folders, choices), *project.by_type, self._code]
         if self._words["tdd"] or self._words["coverage"]:  # Such advice is needed before any test is open.
             tests = next((area.files for area in areas if area.kind == "tests"), frozenset())
-            areas = [
-                a
-                for a in areas
-                if a.kind == "code" or not (a.files & tests and a.files & project.sources <= tests)
-            ]
+            only_tests = {a for a in areas if a.files & tests and a.files & project.sources <= tests}
+            areas = [area for area in areas if area.kind == "code" or area not in only_tests]
         return [area for area in areas if area.files]
 
     def names(self, area: Area) -> bool:
@@ -174,10 +170,10 @@ class Evidence:
     def _languages(self) -> Counter[tuple[str, ...]]:
         """The code blocks, counted by the extensions of their language."""
         found = Counter[tuple[str, ...]]()
-        for tag, number in self._fences.items():
+        for tag in map(str.lower, _FENCE.findall(self._text)):
             types = next((types for names, types in LANGUAGES.items() if tag in names.split()), "")
             if types and tag not in ("shell", "markdown"):
-                found[tuple(types.split())] += number
+                found[tuple(types.split())] += 1
         return found
 
     @cached_property
@@ -195,11 +191,8 @@ class Evidence:
             found = [target] if target in found else found
             if len(found) <= _MOST_NAMESAKES:
                 # Docs are named as things to read, and so are the files at the root.
-                yield from (
-                    p
-                    for p in found
-                    if extension(p) not in ("md", "mdc") and ("/" in p or p in self._project.folders)
-                )
+                code = (path for path in found if extension(path) not in ("md", "mdc"))
+                yield from (path for path in code if "/" in path or path in self._project.folders)
 
 
 def _share_in(area: Area, files: Set[str]) -> float:

@@ -4,9 +4,9 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
-from typing import NamedTuple
 
 from total_recall_hook.agents import parts
+from total_recall_hook.agents.agent import PartsFolder
 from total_recall_hook.agents.kinds import is_instruction, kind_of
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.files import relative_to
@@ -22,11 +22,6 @@ class NoLocationError(Exception):
     """The message says why the parts cannot be written, and what to do."""
 
 
-class PartFolder(NamedTuple):
-    folder: str
-    suffix: str = ".md"
-
-
 class PartLocations:
     def __init__(self, original: Original) -> None:
         self._path, self._kind, self._view = original.path, original.document.kind, original.view
@@ -40,7 +35,7 @@ class PartLocations:
         try:
             self.usual = self._shared_folder()
         except NoLocationError as error:
-            self.usual, self.obstacle = PartFolder(posixpath.dirname(self._path)), str(error)
+            self.usual, self.obstacle = PartsFolder(posixpath.dirname(self._path)), str(error)
 
     def paths(self, move: Move) -> Iterator[str]:
         """Yield the paths in the usual folder that a part could get, best first and without end."""
@@ -95,39 +90,38 @@ class PartLocations:
             names += [entry.name for entry in (tree.root / folder).iterdir()]
         return {name.lower() for name in names} | parts.RESERVED_NAMES
 
-    def _shared_folder(self) -> PartFolder:
+    def _shared_folder(self) -> PartsFolder:
         """Return the folder that all the original's agents load rules from, or else one for references."""
         found = {self._real(self._rules_folder(name)) for name in self.names}
         return found.pop() if len(found) == 1 else self._real(self._references_folder(self.names[0]))
 
-    def _rules_folder(self, name: str) -> PartFolder:
+    def _rules_folder(self, name: str) -> PartsFolder:
         named, kind = parts.as_named_file(name), kind_of(name)
         if named and (rules := named.source.parts):
-            return PartFolder(
-                posixpath.join("" if rules.at_root else named.folder, rules.folder), rules.suffix
-            )
+            folder = posixpath.join("" if rules.at_root else named.folder, rules.folder)
+            return PartsFolder(folder, rules.suffix)
         if named and named.source.private:
             raise NoLocationError(
                 f"{name} is private, and rules are shared. Choose a private file by hand, with `--to`."
             )
         is_rule = Kind.RULE in (kind, self._kind) and not (parts.is_alone(name) or (named and kind))
         if is_rule or parts.in_rules_folder(name):
-            return PartFolder(posixpath.dirname(name), parts.suffix_of(name))
+            return PartsFolder(posixpath.dirname(name), parts.suffix_of(name))
         return self._references_folder(name)
 
-    def _references_folder(self, name: str) -> PartFolder:
+    def _references_folder(self, name: str) -> PartsFolder:
         folder, base = posixpath.split(name)
         if base.lower() == "skill.md":
-            return PartFolder(posixpath.join(folder, "references"))
+            return PartsFolder(posixpath.join(folder, "references"))
         if _is_loaded_by_name(name):
-            return PartFolder(posixpath.join(self._view.loading.folder(name), "docs/agents"))
-        return PartFolder(folder or "docs", parts.suffix_of(name) or ".md")
+            return PartsFolder(posixpath.join(self._view.loading.folder(name), "docs/agents"))
+        return PartsFolder(folder or "docs", parts.suffix_of(name) or ".md")
 
-    def _real(self, location: PartFolder) -> PartFolder:
+    def _real(self, location: PartsFolder) -> PartsFolder:
         folder = relative_to(self._view.tree.root, location.folder)
         if folder is None:
             raise NoLocationError(f"{location.folder} leads outside the project. Make it a real folder.")
-        return PartFolder("" if folder == "." else folder, location.suffix)
+        return PartsFolder("" if folder == "." else folder, location.suffix)
 
 
 def _stems(subject: str, folder: str) -> Iterator[str]:

@@ -92,7 +92,7 @@ class SplitPreview:
 
     def lost_by(self, old: str, new: str) -> list[str]:
         """Return the agents that can load the file `old` now, and could not load `new` after the split."""
-        before, after = self._loadable
+        before, after = (view.once(_loadable_files) for view in (self._before, self.after))
         return [agent for agent, paths in before.items() if old in paths and new not in after.get(agent, ())]
 
     def added_findings(self) -> list[Finding]:
@@ -133,10 +133,6 @@ class SplitPreview:
             return []
         baseline.accept(table)
         return [Rewrite(tree.real(BASELINE_PATH), content, encode(baseline.data))]
-
-    @cached_property
-    def _loadable(self) -> tuple[dict[str, set[str]], dict[str, set[str]]]:
-        return _loadable_files(self._before), _loadable_files(self.after)
 
     @cached_property
     def _findings(self) -> tuple[list[Finding], list[Finding]]:

@@ -1,8 +1,8 @@
 """Work out in memory everything that a split would do, and then write it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache
 from itertools import chain, groupby
 from typing import NamedTuple
 
@@ -15,7 +15,6 @@ from total_recall_hook.checks.subjects import movable_sections
 from total_recall_hook.config.settings import LOCAL, Kind
 from total_recall_hook.errors import RecallError
 from total_recall_hook.markdown.blocks import Block
-from total_recall_hook.markdown.document import Document
 from total_recall_hook.pipeline.rewriting import Rewrite, refusals
 from total_recall_hook.pipeline.scoring import ScoringRun
 from total_recall_hook.resonance import Result
@@ -89,6 +88,7 @@ class Proposer:
         self.gate.readers = self.gate.readers[:1]  # The others would be paid for and not used.
         self.locations = PartLocations(original)
         self._arranger = Arranger(original, self.locations)
+        self._mentioning_files = cache(lambda: list(files_that_mention(original)))
 
     def propose(self, moves: Sequence[Move]) -> Proposal:
         """Work out these moves."""
@@ -97,29 +97,19 @@ class Proposer:
         if not moves:
             return Proposal(reason="That text has been moved already, and only its pointer is left.")
         drafts, incoming = self._compose(moves)
-        rest, *parts = drafts
+        parts, view = drafts[1:], original.view
         for part in parts:
             incoming = _relink_existing(part, incoming)
-        preview = SplitPreview(original.view, drafts, self.scoring)
+        preview = SplitPreview(view, drafts, self.scoring)
         unreached = {part.path for part in parts if self._is_unreached(part, preview)}
         if unreached - arranger.needs_pointer:
             arranger.needs_pointer |= unreached
             arranger.rejected_recovery_guesses.clear()  # The pointers change where the parts' links lead.
             return self.propose(moves)
         early, late = self._relinks([c for c in incoming if self._relink and c.path not in preview.paths])
-        rewrites = [
-            *(
-                Rewrite(p.path, p.before, p.content, [len(p.existing.lines)] if p.existing else [])
-                for p in parts
-            ),
-            *early,
-            *preview.baseline_rewrites(),
-            Rewrite(rest.path, rest.before, rest.content, self._lines_to_vet(parts)),
-            *late,
-        ]
-        refused = (
-            refusal.reason for refusal in refusals(original.view.tree, original.view.origins, rewrites)
-        )
+        of_original, *of_parts = self._rewrites(*drafts)
+        rewrites = [*of_parts, *early, *preview.baseline_rewrites(), of_original, *late]
+        refused = (refusal.reason for refusal in refusals(view.tree, view.origins, rewrites))
         return Proposal(
             [self._part(draft, preview) for draft in drafts],
             arranger.obstacle or next(chain(refused, obstacles(original, parts, preview)), None),
@@ -149,21 +139,22 @@ class Proposer:
             self._arranger.rejected_recovery_guesses |= wrong
         if empty := next((part.path for part in parts if not self.original.layout.size(part.lines)), None):
             raise RecallError(f"What stays needs all the lines that {empty} would get. Move their text too.")
-        return composer.drafts, list(composer.relinker.incoming(self._mentioning_files))
-
-    @cached_property
-    def _mentioning_files(self) -> list[Document]:
-        return list(files_that_mention(self.original))
+        return composer.drafts, list(composer.relinker.incoming(self._mentioning_files()))
 
     def _is_unreached(self, part: Draft, preview: SplitPreview) -> bool:
         """Return whether a part with no pointer would be lost to an agent that loads the original."""
         needs_no_pointer = part.route == "pointer" or self.original.project.kind(part.path) is Kind.SKILL
         return not needs_no_pointer and bool(preview.lost_by(self.original.path, part.path))
 
-    def _lines_to_vet(self, parts: Sequence[Draft]) -> list[int]:
-        """Return the moved lines that show whether a generator owns the text: the ends, and any comments."""
-        comments, moved = self.original.document.lines_with(["<!--"]), (part.move.lines for part in parts)
-        return [line for lines in moved for line in (min(lines), max(lines), *(comments & lines))]
+    def _rewrites(self, rest: Draft, *parts: Draft) -> Iterator[Rewrite]:
+        """Yield the rewrite of each file, with the lines that a generator may own."""
+        comments = self.original.document.lines_with(["<!--"])  # A generator marks its text with comments.
+        moved = [part.move.lines for part in parts]
+        marked = [line for lines in moved for line in (min(lines), max(lines), *(comments & lines))]
+        yield Rewrite(rest.path, rest.before, rest.content, marked)
+        for part in parts:
+            last_line = [len(part.existing.lines)] if part.existing else []
+            yield Rewrite(part.path, part.before, part.content, last_line)
 
     def _relinks(self, incoming: Sequence[LinkChange]) -> tuple[list[Rewrite], list[Rewrite]]:
         """Return the other files to rewrite before the original, and those to rewrite after it.

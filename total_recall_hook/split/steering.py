@@ -13,7 +13,6 @@ from total_recall_hook.agents.kinds import may_have_kind
 from total_recall_hook.errors import RecallError
 from total_recall_hook.files import relative_to
 from total_recall_hook.json_input import JsonInput
-from total_recall_hook.markdown.links import slugs
 from total_recall_hook.sections.headings import name_of
 from total_recall_hook.sections.layout import Layout, Section
 from total_recall_hook.split.moves import Move, Original
@@ -106,16 +105,12 @@ def _named_lines(layout: Layout, wanted: str) -> list[frozenset[int]]:
 
 
 def _matching_sections(layout: Layout, wanted: str) -> list[Section]:
-    """Match a heading as written, or else as an anchor, or else without its number and remarks."""
-    name, level = wanted.lstrip("#").strip(), len(wanted) - len(wanted.lstrip("#"))
-    sections = layout.sections
-    anchors = slugs(section.heading.text for section in sections)
+    """Match a heading as written, or else by its words, or else without its number and remarks."""
+    name = wanted.lstrip("#").strip()
     matches = [
-        [s for s in sections if s.heading.text == name and s.heading.level == level],
-        [s for s in sections if s.heading.text.lower() == name.lower()],
-        [s for s, anchor in zip(sections, anchors, strict=True) if anchor == name],
-        [s for s in sections if words(name) and words(s.heading.text) == words(name)],
-        [s for s in sections if words(name) and words(name_of(s.heading.text)) == words(name)],
+        [s for s in layout.sections if s.heading.text == name],
+        [s for s in layout.sections if words(name) and words(s.heading.text) == words(name)],
+        [s for s in layout.sections if words(name) and words(name_of(s.heading.text)) == words(name)],
     ]
     return next(filter(None, matches), [])
 
