@@ -7,4 +7,4 @@ runs a command and returns its exit status. Names outside `__all__` are internal
 from total_recall_hook.cli import main
 
 __all__ = ["__version__", "main"]
-__version__ = "0.2.0"
+__version__ = "0.3.0"

@@ -22,7 +22,7 @@ from total_recall_hook.text.words import STOP_WORDS, singular
 
 _DIFF_SHARE, _LEAST_DIFF, _MOST_DIFF = 1 / 5, 13_000, 48_000
 """A question has room for this share of the diff's bytes, within these bounds."""
-_LEAST_LINES = 13_000
+_LEAST_LINES = 14_000
 """The lines get half as many bytes as the diff, or this many if that is more."""
 _NOT_REMOVED = 0.2
 """The weight of a word that the change adds or leaves, against one that it takes away."""
