@@ -5,14 +5,14 @@ apart from the latest commits, only one commit is kept from each day on which an
 """
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from itertools import pairwise
 from typing import NamedTuple
 
-from total_recall_hook.codebase.code import Blobs, Code
+from total_recall_hook.codebase.code import Code
 from total_recall_hook.codebase.roles import is_evidence
 from total_recall_hook.git.changes import Changes
-from total_recall_hook.git.listing import SUBMODULE_MODE
+from total_recall_hook.git.history import Commit, FileEdit, compare, list_commits
 from total_recall_hook.git.process import split_records
 from total_recall_hook.git.repo import Repo
 
@@ -22,13 +22,6 @@ _RECENT = 10
 """A name that was lost within this many commits is a warning, and an older one a note."""
 _DEPTH = 5000
 """No more commits than this are looked at, along first parents."""
-
-
-class FileEdit(NamedTuple):
-    path: str
-    before: str
-    after: str
-    """These two are blobs, or "" where the file did not exist."""
 
 
 class Interval(NamedTuple):
@@ -44,12 +37,6 @@ class Interval(NamedTuple):
     """Whether it ends at the present. Its edits then have no `after`, which is to be read from the `Code`."""
 
 
-class _Commit(NamedTuple):
-    id: str
-    name: str
-    day: str
-
-
 def of_change(code: Code, change: Changes, actor: str) -> list[Interval]:
     """Return the interval from each of a change's parents to the present."""
     return [_up_to_present(code, parent, change.paths, actor) for parent in change.parents]
@@ -58,18 +45,19 @@ def of_change(code: Code, change: Changes, actor: str) -> list[Interval]:
 def history(code: Code, instructions: Collection[str]) -> list[Interval]:
     """Return the intervals that lead up to the present, newest first."""
     repo = code.blobs.repo
-    commits = _first_parents(repo)
+    commits = list_commits(repo, "HEAD", "--first-parent", f"--max-count={_DEPTH}")
     if not commits:
         return []
     pairs = list(pairwise(_kept(repo, commits, instructions)))
-    edits = _compare(code.blobs, {commits[newer].id: commits[older].id for newer, older in pairs})
+    edits = compare(repo, {commits[newer]: commits[older].id for newer, older in pairs})
+    code.blobs.lacking.update(commits[older].id for newer, older in pairs if commits[newer] not in edits)
     staged = split_records(repo.offline("diff-index", "--cached", "--name-only", "-z", "HEAD", "--")[0])
     intervals = [_up_to_present(code, commits[0].id, {*staged, *code.unstaged}, "uncommitted work")]
     for newer, older in pairs:
-        is_one = older == newer + 1
-        actor = f"commit {commits[newer].name}" if is_one else f"a commit after {commits[older].name}"
-        own = edits.get(commits[newer].id, [])
-        intervals.append(Interval(commits[older].id, own, actor, is_recent=older <= _RECENT))
+        end, start = commits[newer], commits[older]
+        words, named = ("commit", end) if older == newer + 1 else ("a commit after", start)
+        own = [edit for edit in edits.get(end, ()) if is_evidence(edit.path) and not edit.is_submodule]
+        intervals.append(Interval(start.id, own, f"{words} {named.short} ({named.date})", older <= _RECENT))
     return intervals
 
 
@@ -80,13 +68,7 @@ def _up_to_present(code: Code, commit: str, changed: Collection[str], actor: str
     return Interval(commit, edits, actor, is_current=True)
 
 
-def _first_parents(repo: Repo) -> list[_Commit]:
-    form = ("--first-parent", f"--max-count={_DEPTH}", "--format=%H %h %cs")
-    rows = map(str.split, repo.offline("rev-list", *form, "HEAD", "--")[0].decode().splitlines()[1::2])
-    return [_Commit(commit, f"{short} ({day})", day) for commit, short, day in rows]
-
-
-def _kept(repo: Repo, commits: list[_Commit], instructions: Collection[str]) -> list[int]:
+def _kept(repo: Repo, commits: list[Commit], instructions: Collection[str]) -> list[int]:
     """Return the indexes of the commits that are kept."""
     latest, earlier = commits[: _LATEST + 1], commits[_LATEST + 1 :]
     last_of_day: dict[str, int] = {}
@@ -97,24 +79,5 @@ def _kept(repo: Repo, commits: list[_Commit], instructions: Collection[str]) -> 
         writing = set(repo.offline("rev-list", "--first-parent", "--stdin", stdin=query)[0].decode().split())
         for index, commit in enumerate(earlier, len(latest)):
             if commit.id in writing:
-                last_of_day.setdefault(commit.day, index)
+                last_of_day.setdefault(commit.date, index)
     return [*range(len(latest)), *last_of_day.values()]
-
-
-def _compare(blobs: Blobs, pairs: Mapping[str, str]) -> dict[str, list[FileEdit]]:
-    """Return the edits to code that lead to each commit from the one that it is paired with."""
-    listed = "".join(f"{newer} {older}\n" for newer, older in pairs.items()).encode()
-    out, is_whole = blobs.repo.offline("diff-tree", "--stdin", "-r", "-z", "--no-renames", stdin=listed)
-    if not is_whole:
-        blobs.lacking.update(pairs.values())
-    edits: dict[str, list[FileEdit]] = {}
-    records = iter(split_records(out))
-    current: list[FileEdit] = []
-    for record in records:
-        if not record.startswith(":"):
-            current = edits[record] = []
-            continue
-        *modes, before, after, status = record[1:].split()
-        if is_evidence(path := next(records, "")) and SUBMODULE_MODE not in modes:
-            current.append(FileEdit(path, "" if status == "A" else before, "" if status == "D" else after))
-    return edits

@@ -1,12 +1,14 @@
 """What earlier commits did. Nothing here fetches objects, or fails because a clone lacks them."""
 
 import os
-from collections.abc import Collection, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 from total_recall_hook.git.changes import EXACT_RENAMES, RAW, RENAMES, Changes, read_diff
+from total_recall_hook.git.filters import checked_out
+from total_recall_hook.git.listing import LIST_TREE, SUBMODULE_MODE
 from total_recall_hook.git.process import split_records
 from total_recall_hook.git.repo import Repo, split_batch
 
@@ -18,94 +20,81 @@ SHALLOW_NOTICE = (
     "This clone is shallow, so some dead paths, dead names and stale values may go unreported. "
     "`git fetch --unshallow` gets the rest."
 )
-_MOST_VERSIONS = 300
 _MOST_PATHSPECS = 100
 """For more paths than this, the whole tree is listed."""
-_LIST_FILES = ("ls-tree", "-r", "-z", "--name-only", "--full-tree")
 
 
-@dataclass(eq=False)
-class Commit:
+class Commit(NamedTuple):
     id: str
     short: str
     date: str
-    added: list[str] = field(default_factory=list)
-    removed: list[str] = field(default_factory=list)
-    edited: list[str] = field(default_factory=list)
+    parent: str = ""
+    """Its first parent, or "" for a root commit."""
 
 
-class RecentCommits:
-    """The commits up to `tip`, newest first, back to a little before the oldest of `files` was added.
+class FileEdit(NamedTuple):
+    path: str
+    before: str
+    after: str
+    """These two are blobs, or "" where the file did not exist."""
+    is_submodule: bool = False
+
+
+def list_commits(repo: Repo, tip: str, *options: str) -> list[Commit]:
+    """Return the commits up to `tip` that some options of `rev-list` select, newest first."""
+    out, _ = repo.offline("rev-list", "--format=%H %h %cs %P", *options, tip, "--")
+    return [Commit(*row.split()[:4]) for row in out.decode().splitlines()[1::2]]
+
+
+def compare(repo: Repo, pairs: Mapping[Commit, str]) -> dict[Commit, list[FileEdit]]:
+    """Return the edits that lead to each commit from the one that it is paired with.
+
+    The result ends at the first pair whose trees the clone lacks.
+    """
+    listed = "".join(f"{newer.id} {older}".strip() + "\n" for newer, older in pairs.items()).encode()
+    command = ("diff-tree", "--stdin", "--always", "-r", "-z", "--no-renames")
+    records = iter(split_records(repo.offline(*command, stdin=listed)[0]) if pairs else ())
+    edits: list[list[FileEdit]] = []
+    for record in records:
+        if not record.startswith(":"):
+            edits.append([])
+        elif path := next(records, ""):
+            *modes, before, after, status = record[1:].split()
+            before, after = "" if status == "A" else before, "" if status == "D" else after
+            edits[-1].append(FileEdit(path, before, after, SUBMODULE_MODE in modes))
+    return dict(zip(pairs, edits, strict=False))
+
+
+def recent_commits(repo: Repo, tip: str, files: Collection[str]) -> dict[Commit, list[FileEdit]]:
+    """Return each commit's edits, from `tip` back to a little before the oldest of `files` was added.
 
     Commits from long before a file was written say little about it, and would take most of the time.
     """
-
-    def __init__(self, repo: Repo, tip: str, files: Collection[str]) -> None:
-        self._repo, self._tip = repo, tip
-        recent = self._first_parents("--no-merges", f"--max-count={RECENT}")
-        if len(recent) < RECENT:
-            self.commits = list(self._compare(recent).values())
-            return
-        with ThreadPoolExecutor(1) as pool:
-            latest = pool.submit(self._compare, recent)
-            earlier = self._until_added(self._main_line(recent, latest), files)
-        self.commits = [*latest.result().values(), *(c for c in earlier if c.id not in recent)]
-
-    def versions(self, paths: Collection[str]) -> Iterator[tuple[Commit, str, bytes]]:
-        """Yield each of `paths` as it was before each commit that edited or removed it, newest first."""
-        wanted = [(c, path) for c in self.commits for path in (*c.edited, *c.removed) if path in paths]
-        wanted = wanted[:_MOST_VERSIONS]
-        contents = read_files(self._repo, [(f"{commit.id}^", path) for commit, path in wanted])
-        for (commit, path), content in zip(wanted, contents, strict=True):
-            if content is not None:
-                yield commit, path, content
-
-    def _until_added(self, commits: Iterator[Commit], files: Collection[str]) -> list[Commit]:
-        """Take commits until all of `files` have been added, and then `MARGIN` more."""
-        waiting = self._at_tip(files)
-        taken = []
-        while waiting:
-            commit = next(commits, None)
-            if commit is None:
+    recent = list_commits(repo, tip, "--no-merges", f"--max-count={RECENT}")
+    edits = compare(repo, {commit: commit.parent for commit in recent})
+    if len(recent) == RECENT:
+        waiting = set(list_files(repo, tip, files if len(files) <= _MOST_PATHSPECS else ())) & set(files)
+        main_line = _main_line(repo, tip, dict(edits))
+        for commit, own in main_line if waiting else ():
+            edits[commit] = own
+            waiting.difference_update(edit.path for edit in own if not edit.before)
+            if not waiting:
                 break
-            waiting.difference_update(commit.added)
-            taken.append(commit)
-        return [*taken, *islice(commits, MARGIN)]
+        edits.update(islice(main_line, MARGIN))
+    return edits
 
-    def _main_line(self, recent: Collection[str], latest: Future[dict[str, Commit]]) -> Iterator[Commit]:
-        """Yield the commits along first parents, read in batches. The `recent` ones come from `latest`."""
-        skipped, number = 0, 5 * MARGIN
-        while parents := self._first_parents("--first-parent", f"--skip={skipped}", f"--max-count={number}"):
-            ids = list(parents)
-            for start in range(0, len(ids), MARGIN):
-                batch = ids[start : start + MARGIN]
-                commits = self._compare({name: parents[name] for name in batch if name not in recent})
-                for name in batch:
-                    commit = commits.get(name) or latest.result().get(name)
-                    if commit is None:
-                        return
-                    yield commit
-            skipped += len(ids)
-            number *= 2
 
-    def _first_parents(self, *options: str) -> dict[str, str]:
-        """Return the first parent of each commit that `rev-list` selects, or "" for a root commit."""
-        out = self._repo.offline("rev-list", "--parents", *options, self._tip, "--")[0]
-        return {row[0]: "".join(row[1:2]) for row in map(str.split, out.decode().splitlines())}
-
-    def _compare(self, parents: dict[str, str]) -> dict[str, Commit]:
-        """Return the files that each commit changed, up to the first commit whose trees the clone lacks."""
-        form = ("--always", "--name-status", "--abbrev", "--format=%H %h %cs", "-z")
-        pairs = "".join(f"{name} {parent}".strip() + "\n" for name, parent in parents.items()).encode()
-        command = ("diff-tree", "--stdin", "-r", "--no-renames", *form)
-        out = self._repo.offline(*command, stdin=pairs)[0] if pairs else b""
-        return {commit.id: commit for commit in _parse_commits(split_records(out))}
-
-    def _at_tip(self, files: Collection[str]) -> set[str]:
-        """Return those of `files` that the latest commit has."""
-        only = [f":(literal){path}" for path in files] if len(files) <= _MOST_PATHSPECS else []
-        out, _ = self._repo.offline(*_LIST_FILES, self._tip, "--", *only)
-        return {path for path in split_records(out) if path in files}
+def _main_line(
+    repo: Repo, tip: str, known: Mapping[Commit, list[FileEdit]]
+) -> Iterator[tuple[Commit, list[FileEdit]]]:
+    """Yield the commits along first parents with their edits, which are read in batches unless `known`."""
+    while tip and (batch := list_commits(repo, tip, "--first-parent", f"--max-count={MARGIN}")):
+        edits = {**known, **compare(repo, {commit: commit.parent for commit in batch if commit not in known})}
+        for commit in batch:
+            if commit not in edits:
+                return
+            yield commit, edits[commit]
+        tip = batch[-1].parent
 
 
 def changes_in(repo: Repo, commit: str) -> Changes:
@@ -117,8 +106,9 @@ def changes_in(repo: Repo, commit: str) -> Changes:
     return Changes()
 
 
-def files_under(repo: Repo, commit: str, place: str) -> list[str]:
-    out, _ = repo.offline(*_LIST_FILES, commit, "--", f":(literal){place}")
+def list_files(repo: Repo, commit: str, places: Collection[str]) -> list[str]:
+    """Return a commit's files at or under some paths, or all of its files if no path is given."""
+    out, _ = repo.offline(*LIST_TREE, "--name-only", commit, "--", *(f":(literal){path}" for path in places))
     return split_records(out)
 
 
@@ -130,20 +120,9 @@ def read_files(repo: Repo, files: Collection[tuple[str, str]]) -> list[bytes | N
     return contents + [None] * (len(names) - len(contents))
 
 
-def _parse_commits(output: list[str]) -> list[Commit]:
-    """Parse the records of `diff-tree`: a commit's header, and then a letter and a path for each file."""
-    commits: list[Commit] = []
-    records = iter(output)
-    for record in records:
-        status = record.strip()
-        if len(status) > 1:
-            name, short, date = status.split()[-3:]
-            commits.append(Commit(name, short, date))
-        elif path := next(records, ""):
-            if status == "A":
-                commits[-1].added.append(path)
-            elif status == "D":
-                commits[-1].removed.append(path)
-            else:
-                commits[-1].edited.append(path)
-    return commits
+def read_text(repo: Repo, files: Collection[tuple[str, str]], *, is_converted: bool) -> str:
+    """Return the joined text of each commit and path that the clone has, as a checkout would write it."""
+    found = {file: content for file, content in zip(files, read_files(repo, files), strict=True) if content}
+    if is_converted:
+        found = {(commit, path): checked_out(repo, f"{commit}:{path}", path) or b"" for commit, path in found}
+    return b"\n".join(filter(None, found.values())).decode(errors="replace")

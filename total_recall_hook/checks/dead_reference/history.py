@@ -2,53 +2,48 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from total_recall_hook.checks.certainty import is_same_file, stem
+from total_recall_hook.checks.dead_reference.files import ProjectFiles
 from total_recall_hook.checks.view import View
 from total_recall_hook.git.changes import RENAME_LIMIT, Changes, staged_changes
-from total_recall_hook.git.filters import checked_out
-from total_recall_hook.git.history import Commit, RecentCommits, changes_in, files_under, read_files
+from total_recall_hook.git.history import changes_in, list_files, read_files, read_text, recent_commits
 from total_recall_hook.git.repo import GitError, Repo
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.snapshots.tree import Tree
 
 _MOST_MOVES = 20
+_MOST_VERSIONS = 300
 _MOST_COMPARED = 50
 """If more files than this keep their names when a folder moves, the rest are not read."""
 _ALPHANUMERIC = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
-_logs: WeakKeyDictionary[Repo, dict[str, RecentCommits]] = WeakKeyDictionary()
+_Log = list[tuple[str, str, Changes]]
+"""The id, the name and the changes of each commit, newest first. Renames have not been looked for."""
+_logs: WeakKeyDictionary[Repo, dict[str, _Log]] = WeakKeyDictionary()
 """Each log that has been read, by its tip. The views of a commit and of its parent share one."""
 
 
 class Step:
-    """A commit, or an uncommitted change whose result is `tree`. A newer step has a lower `age`."""
+    """A `commit`, or else an uncommitted change whose result is `tree`. A newer step has a lower `age`."""
 
-    def __init__(self, repo: Repo, tree: Tree, age: int, source: Commit | Changes, name: str = "") -> None:
-        self.repo, self._tree, self.age, self.source = repo, tree, age, source
-        self.removed: Collection[str] = source.removed
-        self.parents: tuple[str, ...]
-        self.added: Collection[str]
-        if isinstance(source, Changes):
-            self.parents, self.added = source.parents, source.renamed
-            self._name, self.title = name, name.capitalize()
-        else:
-            self.parents, self.added = (f"{source.id}^",), source.added
-            self._name, self.title = f"{source.short} ({source.date})", f"Commit {source.short}"
-        self._folder_moves: dict[str, str | None] = {}
+    def __init__(self, repo: Repo, tree: Tree, age: int, commit: str, name: str, listed: Changes) -> None:
+        self.repo, self._tree, self.age, self.commit, self._name = repo, tree, age, commit, name
+        self.listed, self.parents, self.removed = listed, listed.parents, listed.removed
+        self.added: Collection[str] = listed.added if commit else listed.renamed
+        self.title = f"Commit {name.split()[0]}" if commit else name.capitalize()
+        self._folder_moved_to = cache(self._find_new_folder)
         self._is_same: dict[str, bool] = {}
 
     @cached_property
     def changes(self) -> Changes:
-        if isinstance(self.source, Changes):
-            return self.source
-        if self.added and self.removed:
-            return changes_in(self.repo, self.source.id)
-        return Changes(set(self.added), removed=set(self.removed))
+        """What it changed, with renames. To find those in a commit is slow, so `listed` has none."""
+        may_rename = self.commit and self.added and self.removed
+        return changes_in(self.repo, self.commit) if may_rename else self.listed
 
     @property
     def is_past_rename_limit(self) -> bool:
@@ -68,11 +63,11 @@ class Step:
 
     def describe(self, verb: str, new_name: str = "") -> str:
         """Return words such as "is moved by this commit to `x`"."""
-        words = f"{'is' if isinstance(self.source, Changes) else 'was'} {verb} by {self._name}"
+        words = f"{'was' if self.commit else 'is'} {verb} by {self._name}"
         return f"{words} to `{new_name}`" if new_name else words
 
     def removed_under(self, folder: str) -> list[str]:
-        return [path for path in self.removed if path == folder or path.startswith(f"{folder}/")]
+        return sorted(path for path in self.removed if path == folder or path.startswith(f"{folder}/"))
 
     def moved_to(self, path: str) -> str | None:
         """Return where it moved a file or a folder, if that is certain."""
@@ -104,17 +99,15 @@ class Step:
             self._is_same[old] = bool(before and after and is_same_file(old, before, pairs[old], after))
         return {old: new for old, new in pairs.items() if self._is_same.get(old, True)}
 
+    def text_before(self, path: str, is_converted: bool) -> str:
+        return read_text(self.repo, [(parent, path) for parent in self.parents], is_converted=is_converted)
+
     def read_after(self, paths: Collection[str]) -> list[bytes | None]:
         """Return what each file held after this step, or None where this clone cannot tell."""
-        if isinstance(self.source, Commit):
-            return read_files(self.repo, [(self.source.id, path) for path in paths])
+        if self.commit:
+            return read_files(self.repo, [(self.commit, path) for path in paths])
         contents = read_available(self._tree, [path for path in paths if path in self._tree.paths])
         return [contents.get(path) for path in paths]
-
-    def _folder_moved_to(self, folder: str) -> str | None:
-        if folder not in self._folder_moves:
-            self._folder_moves[folder] = self._find_new_folder(folder)
-        return self._folder_moves[folder]
 
     def _find_new_folder(self, folder: str) -> str | None:
         """Return the one new folder that took most of a folder's files. To join an old one is no move."""
@@ -125,7 +118,7 @@ class Step:
         if not home or not all(new.startswith(f"{home}/") for new, _ in moved):
             return None
         arrived = sum(home + path.removeprefix(folder) in self.changes.changed for path in files)
-        if 2 * arrived <= len(files) or files_under(self.repo, self.parents[0], home):
+        if 2 * arrived <= len(files) or list_files(self.repo, self.parents[0], [home]):
             return None
         return home
 
@@ -140,8 +133,8 @@ class Removal(NamedTuple):
 class PathHistory:
     """The removals in a view's change, and with `whole` those in all of history too."""
 
-    def __init__(self, view: View, exists: Callable[[str], bool], *, whole: bool) -> None:
-        self._view, self._exists, self._whole = view, exists, whole
+    def __init__(self, view: View, *, whole: bool) -> None:
+        self._view, self.files, self._whole = view, view.once(ProjectFiles), whole
         self._texts: dict[tuple[Step, str], str] = {}
 
     def removal(self, *paths: str) -> Removal | None:
@@ -172,15 +165,17 @@ class PathHistory:
                 break
             later = self._next_removal(removal, new)
             if later is None:
-                return new if self._exists(new) else None
+                return new if self.files.has(new) else None
             removal = later
         return None
 
-    def describe_loss(self, removal: Removal) -> str:
-        """Return words for what became of a path that has no `destination`."""
+    def describe_fate(self, removal: Removal) -> str:
+        """Return words for where a path went, or for its loss if that is not certain."""
+        if new := self.destination(removal):
+            return removal.step.describe("moved", new)
         path, step = removal
         removed, guess = step.describe("removed"), step.likely_renames.get(path)
-        if guess and _has_extension(guess) == _has_extension(path) and self._exists(guess):
+        if guess and _has_extension(guess) == _has_extension(path) and self.files.has(guess):
             return f"{removed}, perhaps in a move to `{guess}`"
         if step.is_past_rename_limit:
             return f"{removed}, perhaps in a move, which is past git's limit for finding one"
@@ -204,28 +199,23 @@ class PathHistory:
         if not self._whole and self._view.change and document.path not in self._view.change.paths:
             return document.text
         if (step, document.path) not in self._texts:
-            text = _read_before(step, document.path, document.converted)
+            text = step.text_before(document.path, document.converted)
             formers = self.former_names(document.path)
             while not text and (former := next(formers, None)) and former.step.age <= step.age:
-                text = _read_before(step, former.path, document.converted)
+                text = step.text_before(former.path, document.converted)
             self._texts[step, document.path] = text
         return self._texts[step, document.path]
 
-    def versions(self, paths: Collection[str]) -> Iterator[tuple[Step, str, bytes]]:
+    def versions(self, paths: frozenset[str]) -> Iterator[tuple[Step, str, bytes]]:
         """Yield each of `paths` as it was before each step that changed it, the latest first."""
-        committed = {}
-        for step in self._steps:
-            if isinstance(step.source, Commit):
-                committed[step.source] = step
-                continue
-            changed = [path for path in paths if path in step.changes.paths]
-            files = [(parent, path) for parent in step.parents for path in changed]
-            for (_, path), content in zip(files, read_files(step.repo, files), strict=True):
-                if content is not None:
-                    yield step, path, content
-        if self._log:
-            for commit, path, content in self._log.versions(paths):
-                yield committed[commit], path, content
+        changed = ((step, path) for step in self._steps for path in sorted(step.listed.paths & paths))
+        wanted = [(step, parent, path) for step, path in changed for parent in step.parents]
+        if self._whole:
+            del wanted[_MOST_VERSIONS:]
+        contents = read_files(wanted[0][0].repo, [file[1:] for file in wanted]) if wanted else []
+        for (step, _, path), content in zip(wanted, contents, strict=True):
+            if content is not None:
+                yield step, path, content
 
     def _next_removal(self, move: Removal, new: str) -> Removal | None:
         """Return the later step that took the last of what arrived at `new`, a name that may be reused."""
@@ -256,30 +246,23 @@ class PathHistory:
         return len(lost - last) > len(last)
 
     @cached_property
-    def _log(self) -> RecentCommits | None:
-        view = self._view
-        if view.repo is None or not self._whole:
-            return None
-        tip = view.commit or (view.change.parents[0] if view.change and view.committing else "HEAD")
-        logs = _logs.setdefault(view.repo, {})
-        if tip not in logs:
-            logs[tip] = RecentCommits(view.repo, tip, view.loading.instructions)
-        return logs[tip]
-
-    @cached_property
     def _steps(self) -> list[Step]:
         """Return the steps, newest first, so that the `age` of each is its index."""
         view = self._view
         if view.repo is None:
             return []
-        sources: list[tuple[Commit | Changes, str]] = []
+        sources: _Log = []
         if view.change:
-            sources.append((view.change, "this commit" if view.committing else "this branch"))
+            sources.append(("", "this commit" if view.committing else "this branch", view.change))
         if self._whole and not view.committing and not view.commit:
             with suppress(GitError):
-                sources.append((staged_changes(view.repo), "a staged change"))
-        if self._log:
-            sources += [(commit, "") for commit in self._log.commits]
+                sources.append(("", "a staged change", staged_changes(view.repo)))
+        if self._whole:
+            tip = view.commit or (view.change.parents[0] if view.change and view.committing else "HEAD")
+            logs = _logs.setdefault(view.repo, {})
+            if tip not in logs:
+                logs[tip] = list(_read_log(view.repo, tip, view.loading.instructions))
+            sources += logs[tip]
         return [Step(view.repo, view.tree, age, *source) for age, source in enumerate(sources)]
 
     @cached_property
@@ -313,11 +296,13 @@ def read_available(tree: Tree, paths: Collection[str]) -> dict[str, bytes]:
         return {}
 
 
-def _read_before(step: Step, path: str, is_converted: bool) -> str:
-    contents = read_files(step.repo, [(parent, path) for parent in step.parents])
-    if is_converted and all(contents):
-        contents = [checked_out(step.repo, f"{parent}:{path}", path) for parent in step.parents]
-    return b"\n".join(filter(None, contents)).decode(errors="replace")
+def _read_log(repo: Repo, tip: str, files: Collection[str]) -> Iterator[tuple[str, str, Changes]]:
+    for commit, edits in recent_commits(repo, tip, files).items():
+        changed = {edit.path for edit in edits if edit.after}
+        added = {edit.path for edit in edits if not edit.before}
+        removed = {edit.path for edit in edits if not edit.after}
+        listed = Changes(changed, removed=removed, added=added, parents=(f"{commit.id}^",))
+        yield commit.id, f"{commit.short} ({commit.date})", listed
 
 
 def _words(text: str) -> list[bytes]:

@@ -1,25 +1,27 @@
-"""One instruction file that is being searched, and the project's files that its references may name."""
+"""One instruction file that is being searched, and what its references may mean."""
 
 import posixpath
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from total_recall_hook.agents.globs import selected
 from total_recall_hook.checks.certainty import Rename
+from total_recall_hook.checks.dead_reference.context import IN_SCOPE, ContextReader, ReferenceContext
+from total_recall_hook.checks.dead_reference.files import join
 from total_recall_hook.checks.dead_reference.history import PathHistory, Removal, Step
 from total_recall_hook.checks.finding import Edit
 from total_recall_hook.checks.view import View
 from total_recall_hook.codebase.roles import skill_folder
-from total_recall_hook.files import path_prefixes
-from total_recall_hook.git.history import Commit
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.markdown.mentions import Mention
+from total_recall_hook.snapshots.tree import VENDORED
 
-if TYPE_CHECKING:
-    from total_recall_hook.checks.dead_reference.context import ContextReader, ReferenceContext
+_DATA_FOLDER = re.compile(
+    r"[._]*(?:fixtures?|test[-_]?data|data|snapshots|examples?|samples?|deprecated|archived?)_*"
+)
 
 
 @dataclass(frozen=True)
@@ -42,76 +44,11 @@ class DeadReference:
     """What it shares with other references, if that is not a missing path."""
 
 
-class ProjectFiles:
-    """The files and folders that a project has."""
-
-    def __init__(self, view: View) -> None:
-        self._view = view
-
-    def has(self, path: str) -> bool:
-        """Return whether a path exists. It may, in a submodule or behind a link that leaves the project."""
-        if self._view.repo is None:
-            try:
-                return self._view.tree.exists(path)
-            except (OSError, ValueError):
-                return True
-        real = self.real(path)
-        return real is None or real in self._view.files or real in self.folders
-
-    def real(self, path: str) -> str | None:
-        """Return a path with its symbolic link resolved, or None if git cannot see where it leads."""
-        if self._links:
-            for link in path_prefixes(path):
-                if link in self._links:
-                    target = self._links[link]
-                    return None if target is None else join(target, path[len(link) + 1 :])
-        return path
-
-    def ending_in(self, tail: str) -> list[str]:
-        """Return the paths that end in `tail`. As in an import, a file also counts without its extension."""
-        named = self._by_name.get(posixpath.basename(tail), ())
-        return [path for path in named if f"/{path}".endswith(f"/{tail}")]
-
-    def ignored(self, paths: Iterable[str]) -> set[str]:
-        """Return those of `paths` that git would ignore, as a file or as a folder."""
-        real = {path: self.real(path) for path in paths}
-        forms = [form for path in real.values() if path for form in (path, f"{path}/")]
-        found = self._view.repo.ignored(forms) if self._view.repo else set()
-        return {path for path in real if real[path] in found or f"{real[path]}/" in found}
-
-    @cached_property
-    def folders(self) -> set[str]:
-        folders = {""}
-        for parent in {path.rpartition("/")[0] for path in self._view.files}:
-            while parent not in folders:
-                folders.add(parent)
-                parent = parent.rpartition("/")[0]
-        return folders
-
-    @cached_property
-    def _links(self) -> dict[str, str | None]:
-        nested = (path[:-1] for path in self._view.files if path.endswith("/"))  # Untracked repositories.
-        submodules = self._view.repo.entries.submodules if self._view.repo else ()
-        return {**self._view.tree.links, **dict.fromkeys((*nested, *submodules))}
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        paths = [*self.folders, *self._links, *self._view.files]
-        for path in self._view.files:
-            stem, _, extension = path.rpartition(".")
-            if stem and "/" not in extension and not stem.endswith("/"):
-                paths.append(stem)
-        by_name: dict[str, list[str]] = {}
-        for path in paths:
-            by_name.setdefault(path.rpartition("/")[2], []).append(path)
-        return by_name
-
-
 class Page:
     """An instruction file, with the files and the history that its references are checked against."""
 
-    def __init__(self, view: View, document: Document, files: ProjectFiles, history: PathHistory) -> None:
-        self.view, self.document, self.files, self.history = view, document, files, history
+    def __init__(self, view: View, document: Document, history: PathHistory) -> None:
+        self.view, self.document, self.files, self.history = view, document, history.files, history
         self.folder = posixpath.dirname(document.path)
         self.governed = view.loading.folder(document.path)
         aliases = map(posixpath.dirname, view.discovery.names(document.path))
@@ -120,17 +57,12 @@ class Page:
         """Whether it names a missing path of which history knows nothing."""
 
     @cached_property
-    def contexts(self) -> "ContextReader":
+    def contexts(self) -> ContextReader:
         """Return the reader of the text around references. It parses the file, so use it last."""
-        # `dead-scope` imports this module for `ProjectFiles`, and reads no context.
-        from total_recall_hook.checks.dead_reference.context import ContextReader
-
         return ContextReader(self.document)
 
-    def context_of(self, mention: Mention) -> "ReferenceContext | None":
+    def context_of(self, mention: Mention) -> ReferenceContext | None:
         """Return what stands around a path. In front matter, only a pattern of the rule's scope counts."""
-        from total_recall_hook.checks.dead_reference.context import IN_SCOPE
-
         context = self.contexts.at(mention.line, mention.column, len(mention.target))
         if context or mention.line >= self.document.outline.front_matter.end:
             return context
@@ -159,6 +91,32 @@ class Page:
     def exists(self, target: str) -> bool:
         return any(map(self.files.has, self.resolve(target)))
 
+    def removals_by_tail(self, tail: str) -> list[Removal]:
+        """Return the removed paths that end in `tail`, other than another package's or test data."""
+        within = f"{self.governed}/".lstrip("/")
+        removals = []
+        for removal in self.history.ending_in(tail):
+            folders = removal.path.removeprefix(within).removesuffix(tail).split("/")
+            is_data = not VENDORED.isdisjoint(folders) or any(map(_DATA_FOLDER.fullmatch, folders))
+            if removal.path.startswith(within) and not is_data:
+                removals.append(removal)
+        per_step = Counter(removal.step for removal in removals)
+        if "/" not in tail and max(per_step.values(), default=0) > 2:
+            return []  # A name that many files had is a convention.
+        return removals
+
+    def means_namesake(self, target: str, removal: Removal) -> bool:
+        """Return whether the author may mean an existing path that ends like the removed one."""
+        namesakes = self.files.ending_in(posixpath.normpath(target).lstrip("/"))
+        if target.endswith("/"):  # `backup/` does not mean the module `backup.py`.
+            namesakes = [path for path in namesakes if path in self.files.folders]
+        if any(path in namesakes for path in self.resolve(target)):
+            return True
+        within = f"{self.governed}/"
+        if not removal.path.startswith(within) and any(path.startswith(within) for path in namesakes):
+            return True
+        return bool(namesakes) and not self.had_text(removal.step, target)
+
     def had_text(self, step: Step, text: str) -> bool:
         """Return whether the file had this text before a step, when its target was still there."""
         return text in self.history.text_before(step, self.document)
@@ -166,7 +124,7 @@ class Page:
     def had_line(self, step: Step, line: int) -> bool:
         return self.had_text(step, self.document.lines[line - 1].strip())
 
-    def is_excused(self, context: "ReferenceContext", step: Step, line: int) -> bool:
+    def is_excused(self, context: ReferenceContext, step: Step, line: int) -> bool:
         """Return whether the author knew of a removal. In an older line, only adjacent words count."""
         if context.says_gone():
             return True
@@ -174,7 +132,7 @@ class Page:
 
     def _came_with(self, step: Step, line: int) -> bool:
         """Return whether the commit of a removal also wrote a line, in a file that was there before."""
-        if not (isinstance(step.source, Commit) and self.history.text_before(step, self.document)):
+        if not (step.commit and self.history.text_before(step, self.document)):
             return False
         after = step.read_after([self.document.path])[0] or b""
         return self.document.lines[line - 1].strip() in after.decode(errors="replace")
@@ -193,20 +151,6 @@ class Page:
     def was_true(self, step: Step, old: str, new: str) -> bool:
         """Return whether the file had the old name before the move. One that has both may mean both."""
         return self.had_text(step, old) and not _has_new_name(self.document.text, old, new)
-
-
-def describe_fate(history: PathHistory, removal: Removal) -> str:
-    """Return words for where a path went, or for its loss if that is not certain."""
-    new = history.destination(removal)
-    return removal.step.describe("moved", new) if new else history.describe_loss(removal)
-
-
-def join(folder: str, target: str) -> str | None:
-    """Return a path from the root, which is "", or None if it leaves the project."""
-    path = posixpath.normpath(posixpath.join(folder, target))
-    if f"{path}/".startswith(("../", "/")):
-        return None
-    return "" if path == "." else path
 
 
 def respell(target: str, base: str, new: str) -> str:

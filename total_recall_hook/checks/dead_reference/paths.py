@@ -18,7 +18,6 @@ from total_recall_hook.checks.dead_reference.patterns import (
     fixed_folder,
     matches_file,
 )
-from total_recall_hook.checks.dead_reference.tails import means_namesake, removals_by_tail
 from total_recall_hook.checks.dead_reference.trees import dead_entries
 from total_recall_hook.checks.finding import Edit
 from total_recall_hook.config.settings import Kind
@@ -100,13 +99,13 @@ def _dead_path(page: Page, mention: Mention) -> DeadReference | None:
     exact = page.history.removal(*candidates)
     removals = [exact] if exact else []
     if not (exact or namesakes or target.startswith("/")):
-        removals = removals_by_tail(page, tail)
+        removals = page.removals_by_tail(tail)
     if not removals:
         is_path = "/" in target and (target.endswith("/") or is_file_name(basename(target)))
         page.lacks_proof |= is_path and not namesakes and not is_placeholder(target)
         return None
     removal = removals[0]
-    if means_namesake(page, removal, target, namesakes):
+    if page.means_namesake(target, removal):
         return None
     context = page.context_of(mention)
     if context is None or page.is_excused(context, removal.step, mention.line):
@@ -123,7 +122,7 @@ def _dead_path(page: Page, mention: Mention) -> DeadReference | None:
     if new is None:
         if context.is_given_as_example():
             return None  # It still shows what it was meant to.
-        problem = f"{subject} {page.history.describe_loss(removal)}."
+        problem = f"{subject} {page.history.describe_fate(removal)}."
         dead = DeadReference(mention.line, key, problem, paths, is_label=is_label)
         return replace(dead, may_be_output=page.document.kind is Kind.SKILL and _is_common_name(tail))
 

@@ -12,8 +12,7 @@ from total_recall_hook.agents.globs import Glob
 from total_recall_hook.checks.certainty import Rename, is_certain
 from total_recall_hook.checks.dead_reference.context import ReferenceContext
 from total_recall_hook.checks.dead_reference.history import Removal
-from total_recall_hook.checks.dead_reference.page import DeadReference, Page, describe_fate
-from total_recall_hook.checks.dead_reference.tails import removals_by_tail
+from total_recall_hook.checks.dead_reference.page import DeadReference, Page
 from total_recall_hook.markdown.mentions import Mention
 
 ALIAS = "@/"
@@ -45,7 +44,7 @@ def dead_pattern(page: Page, mention: Mention) -> DeadReference | None:
             return None  # It says where such files go, whether or not there are any.
         if page.had_line(removal.step, mention.line) and (is_import or not context.is_sample_code()):
             fault = "matches no file any more" if is_glob else "names a path that is gone"
-            problem = f"`{written}` {fault}: `{removal.path}` {describe_fate(page.history, removal)}."
+            problem = f"`{written}` {fault}: `{removal.path}` {page.history.describe_fate(removal)}."
             return DeadReference(mention.line, key, problem, (removal.path,))
     return None
 
@@ -78,10 +77,10 @@ def _choices(pattern: str) -> list[str]:
 def _lost_matches(page: Page, pattern: str, is_import: bool) -> Iterator[Removal]:
     if "*" not in pattern:
         for ending in _IMPORT_ENDINGS if is_import else [""]:
-            yield from removals_by_tail(page, pattern + ending)
+            yield from page.removals_by_tail(pattern + ending)
         return
-    for folder, step in removals_by_tail(page, fixed_folder(pattern)):
-        for path in _matching(pattern, folder, sorted(step.removed_under(folder))):
+    for folder, step in page.removals_by_tail(fixed_folder(pattern)):
+        for path in _matching(pattern, folder, step.removed_under(folder)):
             yield Removal(path, step)
 
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from total_recall_hook.checks.certainty import Rename
 from total_recall_hook.checks.dead_reference.context import ReferenceContext, is_placeholder
+from total_recall_hook.checks.dead_reference.files import ProjectFiles, join
 from total_recall_hook.checks.dead_reference.history import PathHistory, Step, read_available
-from total_recall_hook.checks.dead_reference.page import DeadReference, Page, ProjectFiles, join
+from total_recall_hook.checks.dead_reference.page import DeadReference, Page
 from total_recall_hook.checks.dead_reference.shell import Word, arguments, starts_command
 from total_recall_hook.checks.finding import Edit
 from total_recall_hook.checks.runners import RUNNERS, UNREADABLE, Manifest, ScriptRunner, runner_for_file
@@ -77,8 +78,8 @@ class _OldManifest(NamedTuple):
 class Manifests:
     """The manifests of a project, each read at most once."""
 
-    def __init__(self, view: View, files: ProjectFiles) -> None:
-        self._view, self._files = view, files
+    def __init__(self, view: View) -> None:
+        self._view, self._files = view, view.once(ProjectFiles)
         self._parsed: dict[str, Manifest] = {}
         self.earlier = cache(_earlier_manifests)
 

@@ -9,9 +9,10 @@ from urllib.parse import unquote
 
 from total_recall_hook.agents.kinds import is_markdown
 from total_recall_hook.checks.certainty import Rename, is_certain, stem
+from total_recall_hook.checks.dead_reference.files import ProjectFiles
 from total_recall_hook.checks.dead_reference.history import PathHistory
 from total_recall_hook.checks.dead_reference.links import dead_imports, dead_links
-from total_recall_hook.checks.dead_reference.page import DeadReference, Page, ProjectFiles
+from total_recall_hook.checks.dead_reference.page import DeadReference, Page
 from total_recall_hook.checks.dead_reference.paths import dead_paths
 from total_recall_hook.checks.dead_reference.scripts import Manifests, dead_scripts
 from total_recall_hook.checks.dead_reference.symlinks import dangling_links
@@ -36,9 +37,8 @@ _NEEDS_NO_QUOTES = re.compile(rf"[\w./@+-]+|(?:{_COMMANDS}) [\w ./:@=-]+")
 
 
 def find(view: View) -> Iterator[Finding]:
-    files = ProjectFiles(view)
-    manifests = Manifests(view, files)
-    whole, recent = PathHistory(view, files.has, whole=True), PathHistory(view, files.has, whole=False)
+    files, manifests = view.once(ProjectFiles), Manifests(view)
+    whole, recent = PathHistory(view, whole=True), PathHistory(view, whole=False)
     impact = _ChangeImpact(view, view.change or Changes(), files)
     is_shallow = bool(not view.committing and not view.commit and view.repo and view.repo.is_shallow)
     lacks_proof = False
@@ -48,7 +48,7 @@ def find(view: View) -> Iterator[Finding]:
         check_paths, check_scripts = in_full or impact.may_break(document), in_full or impact.has_manifests
         if not check_paths and not check_scripts:
             continue
-        page = Page(view, document, files, whole if in_full else recent)
+        page = Page(view, document, whole if in_full else recent)
         with suppress(BadFileError):
             references = [*dead_links(page), *dead_imports(page)] if check_paths else []
             if check_paths and view.repo:
@@ -62,7 +62,7 @@ def find(view: View) -> Iterator[Finding]:
     ignored = files.ignored(path for each in found.values() for dead in each for path in dead.paths)
     for page, references in found.items():
         yield from _findings(page, [dead for dead in references if ignored.isdisjoint(dead.paths)])
-    yield from dangling_links(view, files, recent if view.change or view.commit else whole)
+    yield from dangling_links(view, recent if view.change or view.commit else whole)
 
 
 class _ChangeImpact:

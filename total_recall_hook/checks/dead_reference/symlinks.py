@@ -5,23 +5,22 @@ from collections.abc import Iterator
 from total_recall_hook.agents.kinds import HOMES, is_specimen
 from total_recall_hook.agents.known import ANY_SOURCE
 from total_recall_hook.checks.dead_reference.history import PathHistory
-from total_recall_hook.checks.dead_reference.page import ProjectFiles, describe_fate
 from total_recall_hook.checks.finding import Finding, Severity
 from total_recall_hook.checks.view import View
 
 
-def dangling_links(view: View, files: ProjectFiles, history: PathHistory) -> Iterator[Finding]:
+def dangling_links(view: View, history: PathHistory) -> Iterator[Finding]:
     dangling = {
         link: target
         for link, target in view.tree.links.items()
-        if target and view.wants(link) and _is_for_agent(view, link) and not files.has(target)
+        if target and view.wants(link) and _is_for_agent(view, link) and not history.files.has(target)
     }
-    ignored = files.ignored(dangling.values())
+    ignored = history.files.ignored(dangling.values())
     for link, target in dangling.items():
         if target in ignored:
             continue
         removal = history.removal(target)
-        fate = describe_fate(history, removal) if removal else "does not exist"
+        fate = history.describe_fate(removal) if removal else "does not exist"
         problem = f"This symbolic link leads nowhere: `{target}` {fate}."
         yield Finding("dead-reference", Severity.WARNING, link, problem, key=target)
 

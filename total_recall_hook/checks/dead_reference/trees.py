@@ -3,8 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from posixpath import join, normpath
 
-from total_recall_hook.checks.dead_reference.page import DeadReference, Page, describe_fate
-from total_recall_hook.checks.dead_reference.tails import means_namesake
+from total_recall_hook.checks.dead_reference.page import DeadReference, Page
 from total_recall_hook.markdown.mentions import Mention, indented_entries
 
 
@@ -35,7 +34,7 @@ def _dead_entry(page: Page, entry: Mention, root: str, below: str) -> DeadRefere
             return None  # If the root was removed, the top line has the finding.
         candidates += page.resolve(below)
     removal = page.history.removal(*candidates)
-    if not removal or means_namesake(page, removal, whole, page.files.ending_in(key)):
+    if not removal or page.means_namesake(whole, removal):
         return None
     context = page.contexts.at(entry.line, entry.column, len(entry.target))
     if context is None or page.is_excused(context, removal.step, entry.line):
@@ -43,6 +42,6 @@ def _dead_entry(page: Page, entry: Mention, root: str, below: str) -> DeadRefere
     is_item = context.role == "span" and root != "." and page.had_line(removal.step, entry.line)
     if not (is_item or (context.role == "fence" and page.had_text(removal.step, entry.target))):
         return None
-    fate = describe_fate(page.history, removal)
+    fate = page.history.describe_fate(removal)
     where = "" if removal.path == normpath(entry.target) else f" (`{removal.path}`)"
     return DeadReference(entry.line, key, f"`{entry.target}`{where} {fate}.", (removal.path,))

@@ -9,7 +9,6 @@ from total_recall_hook.agents.agent import Dialect
 from total_recall_hook.agents.globs import with_literal_brackets
 from total_recall_hook.checks.certainty import Rename, is_certain
 from total_recall_hook.checks.dead_reference.history import PathHistory
-from total_recall_hook.checks.dead_reference.page import ProjectFiles
 from total_recall_hook.checks.dead_scope.rules import ScopedRule, all_files, may_be_scoped, scoped_rules
 from total_recall_hook.checks.dead_scope.unseen import UnlistedFiles, fixed_part
 from total_recall_hook.checks.finding import Edit, Finding, Place, Severity
@@ -92,9 +91,8 @@ def _folder_and_type(path: str) -> tuple[str, str]:
 
 class _PatternHistory:
     def __init__(self, view: View, files: Collection[str]) -> None:
-        self._view, self._files, self._project = view, files, ProjectFiles(view)
-        self._recent = PathHistory(view, self._project.has, whole=False)
-        self._whole = PathHistory(view, self._project.has, whole=True)
+        self._view, self._files = view, files
+        self._recent, self._whole = PathHistory(view, whole=False), PathHistory(view, whole=True)
 
     def changes(self, rule: ScopedRule) -> dict[str, _PatternChange]:
         """Return what became of the files of each pattern, where that is known."""
@@ -121,7 +119,7 @@ class _PatternHistory:
                 removal = history.removal(removed)
                 by = removal.step.title if removal else None
             return _PatternChange(by) if by else None
-        home = None if self._project.has(removal.path) else history.destination(removal)
+        home = None if history.files.has(removal.path) else history.destination(removal)
         if home and home.startswith(anchor) and _PLAIN_PATH.fullmatch(home):
             followed = pattern.replace(fixed, home.removeprefix(anchor), 1)
             if any(rule.matching(followed, self._files)):

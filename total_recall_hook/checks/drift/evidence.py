@@ -8,7 +8,8 @@ from total_recall_hook.checks.drift.names import Dependency
 from total_recall_hook.checks.drift.values import Version
 from total_recall_hook.codebase.code import Blobs, Code, CodeFile
 from total_recall_hook.codebase.syntax import words
-from total_recall_hook.codebase.timeline import FileEdit, Interval
+from total_recall_hook.codebase.timeline import Interval
+from total_recall_hook.git.history import FileEdit
 
 _MOST_REMAINS = 4
 """A name that is in more tests or messages than this is in use."""

@@ -19,8 +19,7 @@ from total_recall_hook.codebase.code import Code
 from total_recall_hook.codebase.syntax import is_compound
 from total_recall_hook.codebase.timeline import Interval
 from total_recall_hook.errors import BadFileError
-from total_recall_hook.git.filters import checked_out
-from total_recall_hook.git.history import SHALLOW_NOTICE, read_files
+from total_recall_hook.git.history import SHALLOW_NOTICE, read_text
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.terminal import tell_once
 
@@ -107,11 +106,7 @@ def _text_at(view: View, document: Document, commit: str) -> str:
     assert view.repo
     renamed = view.change.renamed if view.change else {}
     names = dict.fromkeys((*view.discovery.names(document.path), renamed.get(document.path, document.path)))
-    if document.converted:
-        contents = [checked_out(view.repo, f"{commit}:{name}", name) for name in names]
-    else:
-        contents = read_files(view.repo, [(commit, name) for name in names])
-    return b"\n".join(filter(None, contents)).decode(errors="replace")
+    return read_text(view.repo, [(commit, name) for name in names], is_converted=document.converted)
 
 
 def _tell_of_blind_spots(view: View, code: Code, missing: Collection[Claim]) -> None:

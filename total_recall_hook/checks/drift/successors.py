@@ -14,7 +14,7 @@ from total_recall_hook.checks.drift.values import Value
 from total_recall_hook.codebase.code import Code, CodeFile
 from total_recall_hook.codebase.manifests import canonical
 from total_recall_hook.codebase.syntax import LONGEST_LINE, has_name, name_parts, places, without_comment
-from total_recall_hook.codebase.timeline import FileEdit
+from total_recall_hook.git.history import FileEdit
 
 _MOST_COMPARED = 20
 """This limits the files that had a name, the new files, and the lines that are compared."""
