@@ -42,7 +42,6 @@ def places(found):
         (FLOOR, None, "80%", "90%", "80%"),
         (FLOOR, "- Test coverage must stay above **80%** for a pull request.", "80%", "90%", "80%"),
         ("Keep coverage above 80%.", "Coverage must be at least 80%.", "80%", "90%", "80%"),
-        ("Keep test coverage above 80%.", "Coverage must be at least 80%.", "80%", "90%", "80%"),
         ("Format it with `make tidy` before a push.", None, "tidy", "format", "`tidy`"),
         ("Always sign your tags.", None, "Always", "Never", "`Always sign your tags`"),
         ("Vendor the fonts.", None, "Vendor", "Do not vendor", "`Vendor the fonts`"),
@@ -244,44 +243,6 @@ def test_a_package_may_say_that_it_differs(repo, note, count):
     files = {CLAUDE: page(text), "old/CLAUDE.md": page(note, "## Commands", text)}
 
     assert len(after(repo, files, CLAUDE, "yarn", "bun")) == count
-
-
-APART = {"api/app.py": "", "web/app.ts": ""}
-
-
-@pytest.mark.parametrize(("script", "count"), [(None, 0), ("web/package.json", 0), ("package.json", 1)])
-def test_a_name_crosses_scopes_only_if_the_shared_thing_was_renamed(repo, script, count):
-    text, manifest = page("Run `npm run ci:fast` before you push."), '{"scripts": {"ci:fast": "true"}}'
-    rules = {RULE: scoped("web/**", text), ".claude/rules/api.md": scoped("api/**", text)}
-    files = {RULE: rules[RULE]} | ({script: manifest} if script else {})
-    repo.commit(APART | rules | files)
-    repo.write({path: text.replace("ci:fast", "ci:web") for path, text in files.items()})
-
-    assert len(left_behind(repo)) == count
-
-
-@pytest.mark.parametrize(
-    ("present", "count"), [(["bin/check.sh"], 1), (["bin/check.sh", "bin/verify.sh"], 0)]
-)
-def test_a_path_crosses_scopes_only_if_the_old_one_is_gone(repo, present, count):
-    text = page("Run `bin/verify.sh` before you push.")
-    files = APART | {RULE: scoped("web/**", text), ".claude/rules/api.md": scoped("api/**", text)}
-
-    assert len(after(repo, files | dict.fromkeys(present, ""), RULE, "verify", "check")) == count
-
-
-@pytest.mark.parametrize("is_removed", [False, True])
-@pytest.mark.parametrize(
-    ("moved", "count"), [(RAISED, 1), (FLOOR, 0), (RAISED.replace("every", "a hotfix"), 0)]
-)
-def test_a_statement_is_followed_to_another_file(repo, is_removed, moved, count):
-    rest = "Write the subject of a commit in the imperative, and say in the body why it was needed."
-    repo.commit({CLAUDE: page(FLOOR, rest), AGENTS: page(FLOOR)})
-    repo.write({CLAUDE: page(rest), RULE: page(moved)})
-    if is_removed:
-        repo.git("rm", "-qf", CLAUDE)
-
-    assert places(left_behind(repo)) == [[(AGENTS, 3), (RULE, 3)]] * count
 
 
 def test_a_rename_in_many_statements_is_one_finding(repo):

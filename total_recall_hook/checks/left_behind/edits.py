@@ -12,13 +12,12 @@ from total_recall_hook.checks.left_behind.phrases import (
     PhraseWord,
     is_number,
     is_plain,
-    term,
 )
 from total_recall_hook.checks.left_behind.vocabulary import LAUNCHERS, NEGATIONS, STANCES
 from total_recall_hook.text.words import similarity
 
 _MOVED = 0.75
-"""How similar a statement's new form has to be, if it is in another part of the file or in another file."""
+"""How similar a statement's new form has to be, if it is in another part of the file."""
 _MOST_PAIRS = 250_000
 """In a change with more pairs of statements, each may be sought only near where it was."""
 _LONGEST_VALUE = 5
@@ -47,33 +46,31 @@ class StatementEdit(NamedTuple):
 
 
 class Revision(NamedTuple):
-    """A file, or a part of one, before and after a change. A side is empty if it was added or removed."""
+    """A file, or a part of one, before and after a change."""
 
     before: Sequence[Phrase]
     after: Sequence[Phrase]
 
 
-def find_edits(revisions: Iterable[Revision], may_cut_short: Callable[[], bool]) -> Iterator[StatementEdit]:
-    """Yield the edits within each file, and then those to statements that moved to another file.
+def find_edits(revision: Revision, may_cut_short: Callable[[], bool]) -> Iterator[StatementEdit]:
+    """Yield the edits to a file that swap a value. A word that stays in its paragraph has merely moved.
 
     `may_cut_short` is called only if there are too many statements to compare them all quickly.
     """
-    removed: dict[Phrase, Revision] = {}
-    added: dict[Phrase, Revision] = {}
-    for revision in revisions:
-        hunks = _hunks(revision)
-        pairs = _pairs(hunks, may_cut_short)
-        yield from _edits(pairs, revision)
-        paired = {*pairs, *pairs.values()}
-        removed |= {old: revision for hunk in hunks for old in hunk.before if old not in paired}
-        added |= {new: revision for hunk in hunks for new in hunk.after if new not in paired}
-    unpaired = [Revision(list(removed), ()), Revision((), list(added))]
-    for old, new in _pairs(unpaired, may_cut_short).items():
-        if removed[old] is not added[new]:
-            for edit in _edits({old: new}, Revision(removed[old].before, added[new].after)):
-                swapped = {term(key) for swap in edit.swaps for key in (*swap.old, *swap.new)}
-                if old.terms ^ new.terms <= swapped:  # It must differ in nothing else.
-                    yield edit
+    pairs = _pairs(_hunks(revision), may_cut_short)
+    before, after = _paragraphs(revision.before, pairs), _paragraphs(revision.after, pairs.values())
+    for old, new in pairs.items():
+        was = Counter(old.keys) if old.is_fenced else before[old.statement.block]
+        now = Counter(new.keys) if new.is_fenced else after[new.statement.block]
+        lost, gained = was - now, now - was
+        swaps = (
+            list(_reversed(old, new))
+            or list(_replaced(old, new, lost, gained))
+            or list(_extended(old, new))
+            or list(_relisted(old, new, lost, gained))
+        )
+        if swaps:
+            yield StatementEdit(old, new, swaps)
 
 
 def _hunks(revision: Revision) -> list[Revision]:
@@ -116,23 +113,6 @@ def _least_similarity(rivals: int) -> float:
     if rivals == 1:
         return 0.35
     return 0.5 if rivals <= 10 else 0.6
-
-
-def _edits(pairs: dict[Phrase, Phrase], revision: Revision) -> Iterator[StatementEdit]:
-    """Yield the pairs that swap a value. A word that stays in its paragraph has merely moved."""
-    before, after = _paragraphs(revision.before, pairs), _paragraphs(revision.after, pairs.values())
-    for old, new in pairs.items():
-        was = Counter(old.keys) if old.is_fenced else before[old.statement.block]
-        now = Counter(new.keys) if new.is_fenced else after[new.statement.block]
-        lost, gained = was - now, now - was
-        swaps = (
-            list(_reversed(old, new))
-            or list(_replaced(old, new, lost, gained))
-            or list(_extended(old, new))
-            or list(_relisted(old, new, lost, gained))
-        )
-        if swaps:
-            yield StatementEdit(old, new, swaps)
 
 
 def _paragraphs(phrases: Sequence[Phrase], wanted: Iterable[Phrase]) -> dict[int, Counter[str]]:

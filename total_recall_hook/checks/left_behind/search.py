@@ -7,13 +7,13 @@ from functools import cache, cached_property
 from heapq import nlargest
 
 from total_recall_hook.agents.globs import selected
-from total_recall_hook.agents.kinds import is_instruction, is_prose, may_have_kind
 from total_recall_hook.checks.left_behind import twins
 from total_recall_hook.checks.left_behind.edits import Revision, StatementEdit, Swap, find_edits
 from total_recall_hook.checks.left_behind.phrases import Keys, Phrase, is_name, is_number
 from total_recall_hook.checks.left_behind.vocabulary import GLUE
 from total_recall_hook.checks.view import View
 from total_recall_hook.config.settings import Kind
+from total_recall_hook.files import is_within
 from total_recall_hook.git.changes import Changes
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.terminal import tell
@@ -23,22 +23,26 @@ CODE = "left-behind"
 _MOST_TWINS = 40
 _NEIGHBOURS = 15
 """This many statements on each side are searched for other rows of the same list."""
-_MOST_CODE_FILES = 200
 
 
 class TwinSearch:
     def __init__(self, view: View, change: Changes) -> None:
         self._view, self._change, self._files = view, change, view.loading.instructions
-        self._reach = _EditReach(view, change)
+        self._reach = _EditReach(view)
         self._phrases = cache(self._parse)
         self._untouched = cache(self._find_untouched)
 
     def edits(self) -> Iterator[StatementEdit]:
         """Yield the change's edits. In a merge, what another parent says already is no edit."""
-        for edit in find_edits(self._revisions(), cache(self._may_cut_short)):
-            merged = (p.text for other in self._earlier[edit.new.path][1:] for p in self._phrases(other))
-            if edit.new.text not in merged and not twins.is_record(edit.new):
-                yield edit
+        may_cut_short = cache(self._may_cut_short)
+        for path, earlier in self._earlier.items():
+            now = self._files[path]
+            if earlier and len(earlier) == len(self._view.parents) and now.text != earlier[0].text:
+                merged = {phrase.text for other in earlier[1:] for phrase in self._phrases(other)}
+                revision = Revision(self._phrases(earlier[0]), self._phrases(now))
+                for edit in find_edits(revision, may_cut_short):
+                    if edit.new.text not in merged and not twins.is_record(edit.new):
+                        yield edit
 
     def missed_twins(self, edit: StatementEdit, swap: Swap) -> list[Phrase]:
         found = [
@@ -56,20 +60,6 @@ class TwinSearch:
             return False
         tell(f"`{CODE}` compared each statement only with those near it, because so many have changed.")
         return True
-
-    def _revisions(self) -> Iterator[Revision]:
-        parents = self._view.parents
-        for path, earlier in self._earlier.items():
-            if not earlier and len(parents) == 1:
-                yield Revision((), self._phrases(self._files[path]))
-            elif len(earlier) == len(parents) and self._files[path].text != earlier[0].text:
-                yield Revision(self._phrases(earlier[0]), self._phrases(self._files[path]))
-        if len(parents) == 1:
-            deleted = filter(may_have_kind, sorted(self._change.removed - {*self._change.renamed.values()}))
-            kinds = {path: parents[0].discovery.kind(path) for path in deleted}
-            paths = [path for path, kind in kinds.items() if kind and is_instruction(path, kind)]
-            for document in parents[0].texts.get(paths).values():
-                yield Revision(self._phrases(document), ())
 
     def _is_excused(self, edit: StatementEdit, swap: Swap, twin: Phrase) -> bool:
         if twin.path != edit.new.path and twins.is_agent_specific(swap):
@@ -151,10 +141,9 @@ class TwinSearch:
 class _EditReach:
     """Decides whether a value that changed in one place has to be the same in another."""
 
-    def __init__(self, view: View, change: Changes) -> None:
-        self._view, self._change, self._loading = view, change, view.loading
+    def __init__(self, view: View) -> None:
+        self._view, self._loading = view, view.loading
         self._scope = cache(self._find_scope)
-        self._files_that_lost = cache(self._find_files_that_lost)
 
     def binds(self, edited: Phrase, twin: Phrase, swap: Swap) -> bool:
         """Return whether a twin has to follow an edit, whichever agents load the two.
@@ -162,10 +151,8 @@ class _EditReach:
         One package binds no other. A name holds in all that is below it, but a limit may be overridden there.
         """
         here, there = self.folder(edited.path), self.folder(twin.path)
-        if here and not f"{there}/".startswith(f"{here}/"):
+        if (here and not is_within(there, here)) or twins.are_parallel(edited, twin):
             return False
-        if twins.are_parallel(edited, twin):
-            return self._follows_rename(edited.path, swap)
         if edited.path == twin.path:
             return True
         if here != there:
@@ -173,7 +160,7 @@ class _EditReach:
         if self._view.discovery.kind(edited.path) is Kind.SKILL:
             return is_name(swap.old) or _skill_name(edited.path) == _skill_name(twin.path)
         one, two = self._scope(edited.path), self._scope(twin.path)
-        return not one or not two or not one.isdisjoint(two) or self._follows_rename(edited.path, swap)
+        return not one or not two or not one.isdisjoint(two)
 
     def folder(self, path: str) -> str:
         """Return the folder that a file or its importer governs. A plugin's skills share it."""
@@ -182,25 +169,6 @@ class _EditReach:
             path = self._importers[path]
             seen.add(path)
         return f"/{self._loading.folder(path)}/".partition("/skills/")[0].strip("/")
-
-    def _follows_rename(self, path: str, swap: Swap) -> bool:
-        """Return whether the thing itself was renamed, so that its old name is wrong everywhere."""
-        if not is_name(swap.old):
-            return False
-        if self._exists(swap.new_text) and not self._exists(swap.old_text):
-            return True
-        if swap.is_statement:
-            return False
-        # A name that goes only from the files in the rule's own scope was theirs alone.
-        prefix, files = f"{self.folder(path)}/", self._files_that_lost(swap.old_text)
-        return any(file.removeprefix(prefix) not in self._scope(path) for file in files)
-
-    def _exists(self, name: str) -> bool:
-        return f"/{name.removeprefix('./').strip('/')}/" in self._listing
-
-    def _find_files_that_lost(self, name: str) -> list[str]:
-        word = re.compile(rb"(?<![\w-])%s(?![\w-])" % re.escape(name.encode(errors="replace")))
-        return [path for path, (old, new) in self._code.items() if word.search(old) and not word.search(new)]
 
     def _find_scope(self, path: str) -> set[str]:
         """Return a rule's patterns and the files that they match. It is empty if the rule has no scope."""
@@ -219,23 +187,6 @@ class _EditReach:
     def _importers(self) -> dict[str, str]:
         loading = self._loading
         return {found.path: path for path in loading.instructions for found in loading.imports(path)}
-
-    @cached_property
-    def _listing(self) -> str:
-        return "\n".join(f"/{path}/" for path in self._view.files)
-
-    @cached_property
-    def _code(self) -> dict[str, tuple[bytes, bytes]]:
-        """Return the old and the new content of the changed files that are not prose."""
-        before, after = self._view.parents[0].tree, self._view.tree
-        paths = [path for path in sorted(self._change.paths) if path in before.paths and not is_prose(path)]
-        del paths[_MOST_CODE_FILES:]
-        now, contents = after.read(path for path in paths if path in after.paths), {}
-        for path, old in before.read(paths).items():
-            new = now.get(path, b"")
-            if isinstance(old, bytes) and isinstance(new, bytes):
-                contents[path] = old, new
-        return contents
 
 
 def _occurrences(word: str, text: str) -> Iterator[int]:

@@ -14,7 +14,7 @@ from total_recall_hook.checks.left_behind.phrases import (
     is_plain,
     term,
 )
-from total_recall_hook.checks.left_behind.vocabulary import AGENTS, AREAS, GLUE, IMPLIED, LABELS, PARTS
+from total_recall_hook.checks.left_behind.vocabulary import AGENTS, AREAS, GLUE, LABELS, PARTS
 from total_recall_hook.text.records import is_record_file, is_record_heading
 from total_recall_hook.text.words import similarity, terms
 
@@ -63,10 +63,7 @@ def is_twin(one: Phrase, other: Phrase, swap: Swap, value: Keys) -> bool:
     if one.statement.kind == "code" and not (named or same_setting or is_name(one.keys)):
         return False
     if len(shared) < (1 if named or one.spans else 2):
-        has_subject = bool(shared - LABELS)
-        if has_subject and is_number(value) and one.terms ^ other.terms <= GLUE | IMPLIED:
-            return True
-        return alike == 1 and (has_subject or named or len(value) > 1 or same_setting)
+        return alike == 1 and (bool(shared - LABELS) or named or len(value) > 1 or same_setting)
     commands = _commands_with(one, value)
     if not swap.is_command and commands & _commands_with(other, value):
         return alike >= _NEAR_BY_COMMAND

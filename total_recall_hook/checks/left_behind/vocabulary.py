@@ -37,9 +37,6 @@ GLUE = EMPTY | _words("""
 LABELS = WEAK | FILLER | _words("version phase priority status level date total")
 """These are too general to show that two values belong to the same thing."""
 
-IMPLIED = _words("test code project overall")
-"""A short statement may leave these out, as "coverage" does of "test coverage"."""
-
 NEGATIONS = _words("never not no don't dont mustn't shouldn't cannot can't avoid")
 STANCES = NEGATIONS | _words("always ever do must should may can use using prefer")
 """These only say whether a thing is to be done."""
