@@ -184,13 +184,13 @@ def test_a_folder_is_not_followed_to_where_its_last_file_went(repo):
     assert fixed(repo) == "See `src/api/`.\n"
 
 
-def test_past_gits_rename_limit_files_are_paired_by_name_and_content(repo, monkeypatch):
+def test_past_gits_rename_limit_the_message_says_that_a_file_may_have_moved(repo, monkeypatch):
     monkeypatch.setattr(changes, "RAW", (*changes.RAW, "-l1"))
     monkeypatch.setattr(history, "RENAME_LIMIT", 1)
     repo.commit({"CLAUDE.md": "See `src/a.js`.\n\nSee `src/b.js`.\n", **sources("src/a.js", "src/b.js")})
     remove(repo, "src/a.js", "src/b.js")
     repo.stage({"src/a.ts": source("src/a.js") + "1\n", "src/c.ts": source("src/b.js") + "1\n"})
-    assert fixed(repo) == "See `src/a.ts`.\n\nSee `src/b.js`.\n"
+    assert fixed(repo) == "See `src/a.js`.\n\nSee `src/b.js`.\n"
     assert "past git's limit" in findings(repo)[0]["message"]
 
 

@@ -168,8 +168,6 @@ def test_a_shallow_clone_says_once_that_it_finds_less(clone):
 
     shallow.install_hook()
     assert "shallow" not in shallow.commit({"CLAUDE.md": f"Read `{CLIENT}`.\n"}).stderr
-    shallow.commit({"CLAUDE.md": "Read `src/net/client.ts` and `process.env`.\n"})
-    assert "shallow" not in shallow.run("check").stderr
 
 
 def test_a_repository_with_no_commit(repo):

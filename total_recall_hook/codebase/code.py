@@ -106,20 +106,15 @@ class Blobs:
         self.lacking: set[str] = set()
         """The blobs, and the commits' trees, that were asked for and are not in the clone."""
 
-    def measure(self, blobs: Collection[str]) -> None:
-        unknown = {blob for blob in blobs if blob and blob not in self.sizes} - self.lacking
-        self.sizes |= blob_sizes(self.repo, unknown)
-        self.lacking |= unknown - self.sizes.keys()
-
-    def is_readable(self, blob: str) -> bool:
-        return 0 < self.sizes.get(blob, 0) <= roles.LARGEST_FILE
-
     def read(self, files: Sequence[tuple[str, str]]) -> Iterator[CodeFile]:
         """Yield a file for each path and blob, in order. One that is left out is empty."""
-        self.measure([blob for _, blob in files])
-        contents = read_blobs(self.repo, [blob for _, blob in files if self.is_readable(blob)], self.sizes)
+        unknown = {blob for _, blob in files if blob and blob not in self.sizes} - self.lacking
+        self.sizes |= blob_sizes(self.repo, unknown)
+        self.lacking |= unknown - self.sizes.keys()
+        readable = {blob for _, blob in files if 0 < self.sizes.get(blob, 0) <= roles.LARGEST_FILE}
+        contents = read_blobs(self.repo, [blob for _, blob in files if blob in readable], self.sizes)
         for path, blob in files:
-            yield CodeFile(path, next(contents) if self.is_readable(blob) else b"")
+            yield CodeFile(path, next(contents) if blob in readable else b"")
 
 
 class Code:
@@ -127,10 +122,6 @@ class Code:
 
     def __init__(self, blobs: Blobs, entries: Listing, unstaged: Mapping[str, bytes]) -> None:
         self.blobs, self.entries, self.unstaged = blobs, entries, unstaged
-
-    @classmethod
-    def staged(cls, repo: Repo) -> "Code":
-        return cls(Blobs(repo), repo.entries, {})
 
     @classmethod
     def on_disk(cls, repo: Repo, tree: Tree) -> "Code":

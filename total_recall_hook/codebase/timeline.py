@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from total_recall_hook.codebase.code import Code
 from total_recall_hook.codebase.roles import is_evidence
-from total_recall_hook.git.changes import Changes
 from total_recall_hook.git.history import Commit, FileEdit, compare, list_commits
 from total_recall_hook.git.process import split_records
 from total_recall_hook.git.repo import Repo
@@ -37,11 +36,6 @@ class Interval(NamedTuple):
     """Whether it ends at the present. Its edits then have no `after`, which is to be read from the `Code`."""
 
 
-def of_change(code: Code, change: Changes, actor: str) -> list[Interval]:
-    """Return the interval from each of a change's parents to the present."""
-    return [_up_to_present(code, parent, change.paths, actor) for parent in change.parents]
-
-
 def history(code: Code, instructions: Collection[str]) -> list[Interval]:
     """Return the intervals that lead up to the present, newest first."""
     repo = code.blobs.repo
@@ -52,7 +46,7 @@ def history(code: Code, instructions: Collection[str]) -> list[Interval]:
     edits = compare(repo, {commits[newer]: commits[older].id for newer, older in pairs})
     code.blobs.lacking.update(commits[older].id for newer, older in pairs if commits[newer] not in edits)
     staged = split_records(repo.offline("diff-index", "--cached", "--name-only", "-z", "HEAD", "--")[0])
-    intervals = [_up_to_present(code, commits[0].id, {*staged, *code.unstaged}, "uncommitted work")]
+    intervals = [up_to_present(code, commits[0].id, {*staged, *code.unstaged}, "uncommitted work")]
     for newer, older in pairs:
         end, start = commits[newer], commits[older]
         words, named = ("commit", end) if older == newer + 1 else ("a commit after", start)
@@ -61,7 +55,8 @@ def history(code: Code, instructions: Collection[str]) -> list[Interval]:
     return intervals
 
 
-def _up_to_present(code: Code, commit: str, changed: Collection[str], actor: str) -> Interval:
+def up_to_present(code: Code, commit: str, changed: Collection[str], actor: str) -> Interval:
+    """Return the interval from a commit to the present, in which these paths have changed."""
     paths = sorted(filter(is_evidence, changed))
     before = Code.at(code.blobs, commit).entries if paths else {}
     edits = [FileEdit(path, before[path].blob if path in before else "", "") for path in paths]

@@ -1,7 +1,6 @@
 """When a path was removed, and where it went."""
 
 import posixpath
-from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import cache, cached_property
@@ -45,21 +44,10 @@ class Step:
         may_rename = self.commit and self.added and self.removed
         return changes_in(self.repo, self.commit) if may_rename else self.listed
 
-    @property
-    def is_past_rename_limit(self) -> bool:
-        """Return whether it left so many files unpaired that git did not look for edited renames."""
-        changes = self.changes
-        return (len(changes.removed) - len(changes.renamed)) * len(changes.added) > RENAME_LIMIT**2
-
     @cached_property
     def likely_renames(self) -> dict[str, str]:
-        """Map removed files to their likeliest new names. Where git gave up, files are paired by stem."""
-        pairs = {old: new for new, old in self.changes.renamed.items()}
-        if self.is_past_rename_limit:
-            gone = _by_unique_stem(self.changes.removed - pairs.keys())
-            added = _by_unique_stem(self.changes.added)
-            pairs |= {old: added[name] for name, old in gone.items() if name in added}
-        return pairs
+        """Map removed files to the new names that git pairs them with."""
+        return {old: new for new, old in self.changes.renamed.items()}
 
     def describe(self, verb: str, new_name: str = "") -> str:
         """Return words such as "is moved by this commit to `x`"."""
@@ -86,12 +74,8 @@ class Step:
         """Return the new name of each of `paths` that is certainly the same file."""
         changes, likely = self.changes, self.likely_renames
         pairs = {old: likely[old] for old in paths if old in likely and likely[old] not in changes.doubtful}
-        unproven = [
-            old
-            for old, new in pairs.items()
-            # An `__init__.py` that holds only a licence header is the same in every package.
-            if new in changes.edited or new not in changes.renamed or stem(new).startswith("_")
-        ]
+        # An `__init__.py` that holds only a licence header is the same in every package.
+        unproven = [old for old, new in pairs.items() if new in changes.edited or stem(new).startswith("_")]
         unread = [old for old in unproven[:_MOST_COMPARED] if old not in self._is_same]
         befores = read_files(self.repo, [(self.parents[0], old) for old in unread])
         afters = self.read_after([pairs[old] for old in unread])
@@ -171,13 +155,16 @@ class PathHistory:
 
     def describe_fate(self, removal: Removal) -> str:
         """Return words for where a path went, or for its loss if that is not certain."""
-        if new := self.destination(removal):
-            return removal.step.describe("moved", new)
+        new = self.destination(removal)
+        return removal.step.describe("moved", new) if new else self.describe_loss(removal)
+
+    def describe_loss(self, removal: Removal) -> str:
+        """Return words for what became of a path that has no `destination`."""
         path, step = removal
         removed, guess = step.describe("removed"), step.likely_renames.get(path)
         if guess and _has_extension(guess) == _has_extension(path) and self.files.has(guess):
             return f"{removed}, perhaps in a move to `{guess}`"
-        if step.is_past_rename_limit:
+        if (len(step.removed) - len(step.likely_renames)) * len(step.changes.added) > RENAME_LIMIT**2:
             return f"{removed}, perhaps in a move, which is past git's limit for finding one"
         return removed
 
@@ -212,7 +199,8 @@ class PathHistory:
         wanted = [(step, parent, path) for step, path in changed for parent in step.parents]
         if self._whole:
             del wanted[_MOST_VERSIONS:]
-        contents = read_files(wanted[0][0].repo, [file[1:] for file in wanted]) if wanted else []
+        files = [(parent, path) for _, parent, path in wanted]
+        contents = read_files(self._view.repo, files) if self._view.repo else []
         for (step, _, path), content in zip(wanted, contents, strict=True):
             if content is not None:
                 yield step, path, content
@@ -312,8 +300,3 @@ def _words(text: str) -> list[bytes]:
 
 def _has_extension(path: str) -> bool:
     return bool(posixpath.splitext(path)[1])
-
-
-def _by_unique_stem(paths: Collection[str]) -> dict[str, str]:
-    counts = Counter(map(stem, paths))
-    return {stem(path): path for path in paths if counts[stem(path)] == 1}

@@ -11,11 +11,11 @@ from urllib.parse import quote, unquote
 from total_recall_hook.agents.inventory import TRAILING_MARKS
 from total_recall_hook.agents.kinds import is_markdown
 from total_recall_hook.checks.certainty import Rename
-from total_recall_hook.checks.dead_reference.context import ReferenceContext, is_placeholder
 from total_recall_hook.checks.dead_reference.files import join
 from total_recall_hook.checks.dead_reference.history import Removal
 from total_recall_hook.checks.dead_reference.page import DeadReference, Page, respell
 from total_recall_hook.checks.finding import Edit
+from total_recall_hook.checks.wording import ReferenceContext, is_placeholder
 from total_recall_hook.errors import BadFileError
 from total_recall_hook.git.repo import GitError
 from total_recall_hook.markdown.document import Document
@@ -154,7 +154,7 @@ def _removed(
         return None
     new = page.history.destination(removal)
     if new is None:
-        problem = f"`{link.target}` {page.history.describe_fate(removal)}."
+        problem = f"`{link.target}` {page.history.describe_loss(removal)}."
         return DeadReference(link.line, key, problem, (old,))
     spelled = respell(target.path, target.candidates[old], new)
     if page.tells_of_move(step, target.written, spelled, link.line):

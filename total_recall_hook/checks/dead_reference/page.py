@@ -9,11 +9,12 @@ from functools import cached_property
 
 from total_recall_hook.agents.globs import selected
 from total_recall_hook.checks.certainty import Rename
-from total_recall_hook.checks.dead_reference.context import IN_SCOPE, ContextReader, ReferenceContext
+from total_recall_hook.checks.context import ContextReader
 from total_recall_hook.checks.dead_reference.files import join
 from total_recall_hook.checks.dead_reference.history import PathHistory, Removal, Step
 from total_recall_hook.checks.finding import Edit
 from total_recall_hook.checks.view import View
+from total_recall_hook.checks.wording import IN_SCOPE, ReferenceContext
 from total_recall_hook.codebase.roles import skill_folder
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.markdown.mentions import Mention
@@ -53,8 +54,6 @@ class Page:
         self.governed = view.loading.folder(document.path)
         aliases = map(posixpath.dirname, view.discovery.names(document.path))
         self._bases = list(dict.fromkeys((self.folder, self.governed, "", *aliases)))
-        self.lacks_proof = False
-        """Whether it names a missing path of which history knows nothing."""
 
     @cached_property
     def contexts(self) -> ContextReader:

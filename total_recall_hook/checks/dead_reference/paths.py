@@ -7,7 +7,6 @@ from posixpath import basename, normpath, splitext
 
 from total_recall_hook.agents.kinds import is_markdown
 from total_recall_hook.checks.certainty import Rename
-from total_recall_hook.checks.dead_reference.context import IN_SCOPE, ReferenceContext, is_placeholder
 from total_recall_hook.checks.dead_reference.history import Removal
 from total_recall_hook.checks.dead_reference.near_misses import misspelled_names, near_miss
 from total_recall_hook.checks.dead_reference.page import DeadReference, Page, respell
@@ -20,6 +19,7 @@ from total_recall_hook.checks.dead_reference.patterns import (
 )
 from total_recall_hook.checks.dead_reference.trees import dead_entries
 from total_recall_hook.checks.finding import Edit
+from total_recall_hook.checks.wording import IN_SCOPE, ReferenceContext
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.markdown.mentions import Mention, is_file_name, mentions
 
@@ -32,11 +32,9 @@ _PROJECT_VARIABLE = re.compile(
 _LABEL_END = re.compile(r"[^\[\]]{0,40}\][(\[]")
 
 
-def dead_paths(page: Page, *, unproven_too: bool) -> Iterator[DeadReference]:
-    """Yield a file's dead paths. With `unproven_too`, look at every path, to set `page.lacks_proof`."""
+def dead_paths(page: Page) -> Iterator[DeadReference]:
     removed = page.history.names_in(page.document.text)
-    names = None if unproven_too else [*removed, *misspelled_names(page), ALIAS]
-    found = list(mentions(page.document, names))
+    found = list(mentions(page.document, [*removed, *misspelled_names(page), ALIAS]))
     covered = (0, 0)
     reported = set()
     for written in sorted(found, key=lambda m: (m.line, m.column, -len(m.target))):
@@ -100,13 +98,9 @@ def _dead_path(page: Page, mention: Mention) -> DeadReference | None:
     removals = [exact] if exact else []
     if not (exact or namesakes or target.startswith("/")):
         removals = page.removals_by_tail(tail)
-    if not removals:
-        is_path = "/" in target and (target.endswith("/") or is_file_name(basename(target)))
-        page.lacks_proof |= is_path and not namesakes and not is_placeholder(target)
+    if not removals or page.means_namesake(target, removals[0]):
         return None
     removal = removals[0]
-    if page.means_namesake(target, removal):
-        return None
     context = page.context_of(mention)
     if context is None or page.is_excused(context, removal.step, mention.line):
         return None
@@ -122,7 +116,7 @@ def _dead_path(page: Page, mention: Mention) -> DeadReference | None:
     if new is None:
         if context.is_given_as_example():
             return None  # It still shows what it was meant to.
-        problem = f"{subject} {page.history.describe_fate(removal)}."
+        problem = f"{subject} {page.history.describe_loss(removal)}."
         dead = DeadReference(mention.line, key, problem, paths, is_label=is_label)
         return replace(dead, may_be_output=page.document.kind is Kind.SKILL and _is_common_name(tail))
 

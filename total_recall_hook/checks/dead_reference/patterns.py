@@ -10,9 +10,9 @@ from posixpath import dirname, normpath
 from total_recall_hook.agents.agent import Dialect
 from total_recall_hook.agents.globs import Glob
 from total_recall_hook.checks.certainty import Rename, is_certain
-from total_recall_hook.checks.dead_reference.context import ReferenceContext
 from total_recall_hook.checks.dead_reference.history import Removal
 from total_recall_hook.checks.dead_reference.page import DeadReference, Page
+from total_recall_hook.checks.wording import ReferenceContext
 from total_recall_hook.markdown.mentions import Mention
 
 ALIAS = "@/"

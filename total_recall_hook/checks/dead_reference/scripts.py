@@ -8,7 +8,6 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from total_recall_hook.checks.certainty import Rename
-from total_recall_hook.checks.dead_reference.context import ReferenceContext, is_placeholder
 from total_recall_hook.checks.dead_reference.files import ProjectFiles, join
 from total_recall_hook.checks.dead_reference.history import PathHistory, Step, read_available
 from total_recall_hook.checks.dead_reference.page import DeadReference, Page
@@ -16,6 +15,7 @@ from total_recall_hook.checks.dead_reference.shell import Word, arguments, start
 from total_recall_hook.checks.finding import Edit
 from total_recall_hook.checks.runners import RUNNERS, UNREADABLE, Manifest, ScriptRunner, runner_for_file
 from total_recall_hook.checks.view import View
+from total_recall_hook.checks.wording import ReferenceContext, is_placeholder
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.files import path_prefixes
 from total_recall_hook.markdown.document import Document

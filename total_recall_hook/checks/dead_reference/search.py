@@ -40,8 +40,6 @@ def find(view: View) -> Iterator[Finding]:
     files, manifests = view.once(ProjectFiles), Manifests(view)
     whole, recent = PathHistory(view, whole=True), PathHistory(view, whole=False)
     impact = _ChangeImpact(view, view.change or Changes(), files)
-    is_shallow = bool(not view.committing and not view.commit and view.repo and view.repo.is_shallow)
-    lacks_proof = False
     found: dict[Page, list[DeadReference]] = {}
     for path, document in view.checked_texts.items():
         in_full = view.change is None or path in impact.edited or path not in view.loading.instructions
@@ -52,13 +50,12 @@ def find(view: View) -> Iterator[Finding]:
         with suppress(BadFileError):
             references = [*dead_links(page), *dead_imports(page)] if check_paths else []
             if check_paths and view.repo:
-                references += dead_paths(page, unproven_too=is_shallow and not lacks_proof)
+                references += dead_paths(page)
             if check_scripts:
                 references += dead_scripts(page, manifests)
             found[page] = references
-        lacks_proof |= in_full and page.lacks_proof
-    if lacks_proof and is_shallow:
-        tell_once(SHALLOW_NOTICE)
+        if in_full and not (view.committing or view.commit) and view.repo and view.repo.is_shallow:
+            tell_once(SHALLOW_NOTICE)
     ignored = files.ignored(path for each in found.values() for dead in each for path in dead.paths)
     for page, references in found.items():
         yield from _findings(page, [dead for dead in references if ignored.isdisjoint(dead.paths)])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from total_recall_hook.agents.agent import Dialect
@@ -109,16 +109,12 @@ class _PatternHistory:
 
     def _change(self, rule: ScopedRule, pattern: str) -> _PatternChange | None:
         view, anchor, fixed = self._view, rule.anchors[0], fixed_part(pattern)
-        by = None
-        if view.change and view.change.parents and any(rule.matching(pattern, view.change.removed)):
-            by = "This commit" if view.committing else "This branch"
-        history = self._recent if by else self._whole
+        is_caused = view.change and any(rule.matching(pattern, view.change.removed))
+        history = self._recent if is_caused else self._whole
         removal = history.removal(anchor + fixed) if fixed else None
         if not (removal and any(rule.matching(pattern, removal.step.removed))):
-            if not by and (removed := next(rule.matching(pattern, history.removed_files()), None)):
-                removal = history.removal(removed)
-                by = removal.step.title if removal else None
-            return _PatternChange(by) if by else None
+            removal = history.removal(*islice(rule.matching(pattern, history.removed_files()), 1))
+            return _PatternChange(removal.step.title) if removal else None
         home = None if history.files.has(removal.path) else history.destination(removal)
         if home and home.startswith(anchor) and _PLAIN_PATH.fullmatch(home):
             followed = pattern.replace(fixed, home.removeprefix(anchor), 1)

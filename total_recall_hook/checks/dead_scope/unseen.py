@@ -8,9 +8,9 @@ from itertools import takewhile
 
 from total_recall_hook.agents.globs import Glob
 from total_recall_hook.agents.kinds import may_have_kind
+from total_recall_hook.checks.dead_reference.files import ProjectFiles
 from total_recall_hook.checks.dead_scope.rules import ScopedRule
 from total_recall_hook.checks.view import View
-from total_recall_hook.files import path_prefixes
 from total_recall_hook.snapshots.tree import VENDORED
 
 _ELSEWHERE = re.compile(r"^~|^[A-Za-z]:|(?:^|/)\.(?:\.|git)/|\$[{(A-Z]|\{\{|<[^<>]*>")
@@ -22,7 +22,7 @@ class UnlistedFiles:
     """The files that are ignored, or in a submodule, or behind a symbolic link."""
 
     def __init__(self, view: View, files: Collection[str]) -> None:
-        self._view, self._files = view, files
+        self._view, self._files, self._project = view, files, view.once(ProjectFiles)
         self._submodules = view.repo.entries.submodules if view.repo else set()
 
     def may_match(self, rules: Sequence[ScopedRule]) -> list[ScopedRule]:
@@ -64,18 +64,14 @@ class UnlistedFiles:
         fixed = fixed.rstrip("/")
         if not self._view.repo and not VENDORED.isdisjoint(fixed.split("/")):
             return True
-        if not self._closed.isdisjoint(path_prefixes(fixed)):
+        if self._project.real(fixed) != fixed:
             return True
         return descends and any(not fixed or path.startswith(f"{fixed}/") for path in self._submodules)
 
     def _can_be_asked(self, path: str) -> bool:
         """Return whether git accepts a path. One that it refuses would spoil the answer for all."""
         is_plain = posixpath.normpath(path) == path and path[0] not in ":/"
-        return is_plain and self._closed.isdisjoint(path_prefixes(path))
-
-    @cached_property
-    def _closed(self) -> set[str]:
-        return {*self._submodules, *self._view.tree.links}
+        return is_plain and self._project.real(path) == path
 
     @cached_property
     def _folders_with_gitignore(self) -> list[str]:

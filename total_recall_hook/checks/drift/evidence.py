@@ -31,40 +31,24 @@ class _OpenClaims:
     def __init__(self, claims: Collection[Claim]) -> None:
         self.claims = set(claims)
         self._on_packages = {claim for claim in claims if isinstance(claim, Dependency | Version)}
-        self._by_longest_word: dict[bytes, dict[Claim, list[set[bytes]]]] = {}
-        for claim in claims:
-            for needed in _needed_words(claim):
-                longest = max(sorted(needed), key=len)
-                self._by_longest_word.setdefault(longest, {}).setdefault(claim, []).append(needed)
-        self._collect_words()
+        self._spellings = {c: [set(words(spelling.encode())) for spelling in c.spellings] for c in claims}
+        self._index()
 
     def touched_by(self, file: CodeFile) -> set[Claim]:
-        if 2 * len(self.claims) <= self._size_when_collected:  # Fewer words make each file quicker.
-            self._collect_words()
+        if 2 * len(self.claims) < self._size_when_indexed:  # Fewer words make each file quicker.
+            self._index()
         found = file.among(self._words)
-        touched = {
-            claim
-            for word in found & self._by_longest_word.keys()
-            for claim, spellings in self._by_longest_word[word].items()
-            if any(map(found.issuperset, spellings))
-        }
-        return touched | self._on_packages if self._on_packages and file.packages else touched
+        possible = (each for word in found for each in self._by_longest_word.get(word, ()))
+        touched = {claim for claim, needed in possible if needed <= found}
+        return self.claims & (touched | self._on_packages if self._on_packages and file.packages else touched)
 
-    def settle(self, claim: Claim) -> None:
-        self.claims.remove(claim)
-        self._on_packages.discard(claim)
-        for needed in _needed_words(claim):
-            self._by_longest_word[max(sorted(needed), key=len)].pop(claim, None)
-
-    def _collect_words(self) -> None:
-        self._by_longest_word = {word: own for word, own in self._by_longest_word.items() if own}
-        spellings = (each for own in self._by_longest_word.values() for each in own.values())
-        self._words = {word for each in spellings for needed in each for word in needed}
-        self._size_when_collected = len(self.claims)
-
-
-def _needed_words(claim: Claim) -> Iterator[set[bytes]]:
-    return filter(None, (set(words(spelling.encode())) for spelling in claim.spellings))
+    def _index(self) -> None:
+        self._by_longest_word: dict[bytes, list[tuple[Claim, set[bytes]]]] = {}
+        for claim in self.claims:
+            for needed in filter(None, self._spellings[claim]):
+                self._by_longest_word.setdefault(max(needed, key=len), []).append((claim, needed))
+        self._words = {word for claim in self.claims for needed in self._spellings[claim] for word in needed}
+        self._size_when_indexed = len(self.claims)
 
 
 def unsupported(code: Code, claims: Collection[Claim]) -> dict[Claim, list[Support]]:
@@ -76,7 +60,7 @@ def unsupported(code: Code, claims: Collection[Claim]) -> dict[Claim, list[Suppo
             support = claim.support(file)
             if support is Support.FULL or (support and len(remains[claim]) == _MOST_REMAINS):
                 del remains[claim]
-                waiting.settle(claim)
+                waiting.claims.remove(claim)
             elif support:
                 remains[claim].append(support)
         if not remains:
@@ -99,8 +83,7 @@ def losses(blobs: Blobs, intervals: Sequence[Interval], claims: Collection[Claim
                 is_better = claim not in found or (found[claim].file.is_test and not file.is_test)
                 if is_better and claim.was_true(file):
                     found[claim] = Loss(interval, edit, file, related[claim])
-        for claim in related.keys() & found.keys():
-            waiting.settle(claim)
+        waiting.claims -= related.keys() & found.keys()
     return found
 
 

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
-from total_recall_hook.checks.dead_reference.context import ContextReader, ReferenceContext
+from total_recall_hook.checks.context import ContextReader
 from total_recall_hook.checks.drift.evidence import Loss
 from total_recall_hook.checks.drift.mentions import Mention, is_generic
 from total_recall_hook.checks.drift.names import Dependency, Member, Option, Symbol, Task
 from total_recall_hook.checks.drift.repairs import certain_edits
 from total_recall_hook.checks.drift.successors import Fate
-from total_recall_hook.checks.drift.wording import is_relied_on
 from total_recall_hook.checks.finding import Finding, Severity
+from total_recall_hook.checks.wording import ReferenceContext
 from total_recall_hook.codebase.roles import skill_folder
 from total_recall_hook.codebase.syntax import declarations, has_name
 from total_recall_hook.markdown.document import Document
@@ -23,7 +23,8 @@ def findings_in(
 
     The file governs `folder`, and `text_at` gives its text at a commit.
     """
-    stood = [m for m, fate in fates.items() if says(text_at(fate.loss.interval.start), m, m.text)]
+    earlier = {mention: text_at(fate.loss.interval.start) for mention, fate in fates.items()}
+    stood = [mention for mention, text in earlier.items() if says(text, mention, mention.text)]
     if not stood:
         return
     contexts = ContextReader(document)
@@ -31,17 +32,20 @@ def findings_in(
     taken: set[tuple[int, int]] = set()
     # Qualified names come last, so that one is reported only if none of its parts is.
     for mention in sorted(stood, key=lambda mention: isinstance(mention.claim, Member)):
-        fate = fates[mention]
+        fate, line = fates[mention], document.lines[mention.line - 1]
         cells = {(mention.line, mention.column + offset) for offset in range(len(mention.text))}
-        if taken.isdisjoint(cells) and _is_meant(document, folder, contexts, mention, fate, text_at):
+        tells_of_change = mention.label and fate.successor and says(line, mention, fate.successor.text)
+        context = contexts.at(mention.line, mention.column, len(mention.text))
+        if tells_of_change or context is None or not taken.isdisjoint(cells):
+            continue
+        is_relied_on = _is_relied_on(mention, context, fate.loss, line.strip() not in earlier[mention])
+        if is_relied_on and _can_name(document, folder, mention, context, fate.loss):
             meant[mention] = fate
             taken |= cells
     edits = certain_edits(document, contexts, meant)
     by_line: dict[tuple[int, str], Finding] = {}
     for mention, fate in meant.items():
-        finding = (
-            _stale_value(document, mention, fate) if mention.label else _dead_name(document, mention, fate)
-        )
+        finding = (_stale_value if mention.label else _dead_name)(document.path, mention, fate)
         finding = by_line.setdefault((finding.line, finding.key), finding)
         if mention in edits:
             by_line[finding.line, finding.key] = replace(finding, edits=(*finding.edits, edits[mention]))
@@ -53,27 +57,18 @@ def says(text: str, mention: Mention, words: str) -> bool:
     return has_name(text, words) or has_name(text, f"v{words}") if mention.label else words in text
 
 
-def _is_meant(
-    document: Document,
-    folder: str,
-    contexts: ContextReader,
-    mention: Mention,
-    fate: Fate,
-    text_at: Callable[[str], str],
-) -> bool:
-    line = document.lines[mention.line - 1]
-    if mention.label and fate.successor and says(line, mention, fate.successor.text):
-        return False  # The line tells of the change.
-    context = contexts.at(mention.line, mention.column, len(mention.text))
-    if context is None:
+def _is_relied_on(mention: Mention, context: ReferenceContext, loss: Loss, is_new_line: bool) -> bool:
+    """Return whether a place is no example, ban or remark on the past.
+
+    A line that was written after the claim was last seen to be true gets the benefit of any doubt.
+    """
+    is_old_name = not (loss.interval.is_recent or mention.label)
+    if is_old_name and (is_new_line or not _is_clear(mention, context, loss)):
         return False
-    if not _can_name(document, folder, mention, context, fate.loss):
+    if is_new_line and (context.mentions_loss() or context.is_doubtful()):
         return False
-    is_new_line = line.strip() not in text_at(fate.loss.interval.start)
-    is_old_name = not (fate.loss.interval.is_recent or mention.label)
-    if is_old_name and (is_new_line or not _is_clear(mention, context, fate.loss)):
-        return False
-    return is_relied_on(context, is_new_line=is_new_line)
+    is_past = context.says_gone() or context.tells_of_past()
+    return not (is_past or context.is_given_as_example() or context.is_banned())
 
 
 def _is_clear(mention: Mention, context: ReferenceContext, loss: Loss) -> bool:
@@ -107,7 +102,7 @@ def _can_name(
     return True
 
 
-def _dead_name(document: Document, mention: Mention, fate: Fate) -> Finding:
+def _dead_name(path: str, mention: Mention, fate: Fate) -> Finding:
     (interval, _, file, _), successor = fate
     actor, ending = interval.actor.capitalize(), "s" if interval.is_current else "d"
     if successor and successor.is_certain:
@@ -116,19 +111,18 @@ def _dead_name(document: Document, mention: Mention, fate: Fate) -> Finding:
         guess = f", perhaps in favour of `{successor.text}`" if successor else ""
         problem = f"{actor} remove{ending} `{mention.text}` from {file.path}{guess}."
     severity = Severity.WARNING if interval.is_recent else Severity.NOTE
-    finding = Finding("dead-name", severity, document.path, problem, line=mention.line)
-    return replace(finding, key=mention.text, cause=f"{interval.actor} changed {file.path}")
+    cause = f"{interval.actor} changed {file.path}"
+    return Finding("dead-name", severity, path, problem, line=mention.line, key=mention.text, cause=cause)
 
 
-def _stale_value(document: Document, mention: Mention, fate: Fate) -> Finding:
+def _stale_value(path: str, mention: Mention, fate: Fate) -> Finding:
     (interval, _, file, _), successor = fate
     assert successor
-    said, key = f"Says {mention.label} {mention.text}", f"{mention.claim.name} {mention.text}"
+    name, new = mention.claim.name, successor.text
     if interval.is_current:
-        problem = f"{said}, but {interval.actor} changes {file.path} to {successor.text}."
+        change = f"{interval.actor} changes {file.path} to {new}"
     else:
-        problem = (
-            f"{said}, but {file.path} now has {successor.text}. {interval.actor.capitalize()} changed it."
-        )
-    finding = Finding("stale-value", Severity.WARNING, document.path, problem, line=mention.line)
-    return replace(finding, key=key, cause=f"{mention.claim.name} is now {successor.text}")
+        change = f"{file.path} now has {new}. {interval.actor.capitalize()} changed it"
+    problem = f"Says {mention.label} {mention.text}, but {change}."
+    key, cause = f"{name} {mention.text}", f"{name} is now {new}"
+    return Finding("stale-value", Severity.WARNING, path, problem, line=mention.line, key=key, cause=cause)

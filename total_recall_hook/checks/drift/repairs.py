@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from total_recall_hook.checks.certainty import Rename, is_certain, is_plainly_worded
-from total_recall_hook.checks.dead_reference.context import ContextReader
+from total_recall_hook.checks.context import ContextReader
 from total_recall_hook.checks.drift.mentions import Mention
 from total_recall_hook.checks.drift.successors import Fate
 from total_recall_hook.checks.drift.values import Version

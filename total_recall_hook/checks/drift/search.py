@@ -15,7 +15,7 @@ from total_recall_hook.checks.finding import Finding
 from total_recall_hook.checks.lost_names import lost_names
 from total_recall_hook.checks.view import View
 from total_recall_hook.codebase import roles, timeline
-from total_recall_hook.codebase.code import Code
+from total_recall_hook.codebase.code import Blobs, Code
 from total_recall_hook.codebase.syntax import is_compound
 from total_recall_hook.codebase.timeline import Interval
 from total_recall_hook.errors import BadFileError
@@ -36,22 +36,24 @@ def find(view: View) -> Iterator[Finding]:
     repo, change, documents = view.repo, view.change, view.checked_texts.values()
     if not (repo and documents):
         return
-    code = Code.staged(repo) if view.committing else Code.on_disk(repo, view.tree)
+    code = Code(Blobs(repo), repo.entries, {}) if view.committing else Code.on_disk(repo, view.tree)
     in_full = {d for d in documents if not change or (not view.committing and d.path in change.changed)}
     actor = "this commit" if view.committing else "this branch"
-    current = timeline.of_change(code, change, actor) if change else []
+    current = [timeline.up_to_present(code, p, change.paths, actor) for p in change.parents] if change else []
     past = timeline.history(code, {*view.loading.instructions, *view.checked_texts}) if in_full else []
+    if in_full and repo.is_shallow:
+        tell_once(SHALLOW_NOTICE)
     if not past and not any(edit.before for interval in current for edit in interval.edits):
-        _tell_of_blind_spots(view, code, ())
+        _tell_if_partial(view, code, ())
         return
-    mentions = _mentions(view, _packages(view, code, [*current, *past]))
+    mentions = _mentions(view, _packages(code, [*current, *past]))
 
     # A change is small, so it is searched first. History is large, so it is searched for what is missing.
     caused = losses(code.blobs, current, _claims(mentions, documents))
     standing = _claims(mentions, in_full)
     remains = unsupported(code, standing | caused.keys())
     older = losses(code.blobs, past, (standing & remains.keys()) - caused.keys())
-    _tell_of_blind_spots(view, code, remains)
+    _tell_if_partial(view, code, remains)
 
     lost = {claim: loss for claim, loss in (older | caused).items() if claim in remains}
     fates = {c: fate for c, loss in lost.items() if (fate := fate_of(code, c, loss, remains[c]))}
@@ -66,12 +68,10 @@ def find(view: View) -> Iterator[Finding]:
             yield from findings_in(document, view.loading.folder(document.path), dead, text_at)
 
 
-def _packages(view: View, code: Code, intervals: Sequence[Interval]) -> Packages:
+def _packages(code: Code, intervals: Sequence[Interval]) -> Packages:
     edits = (edit for interval in intervals for edit in interval.edits if roles.has_packages(edit.path))
     files = list(earlier_files(code.blobs, edits))
-    manifests = list(filter(roles.has_packages, code.paths)) if files or not view.change else []
-    if not view.change:  # These show whether a clone without history may hide a stale version.
-        files += code.read(manifests)
+    manifests = filter(roles.has_packages, code.paths) if files else ()
     folders = {path.lower().split("/")[-2] for path in manifests if "/" in path}
     return Packages({name for file in files for name in file.packages}, folders)
 
@@ -109,15 +109,13 @@ def _text_at(view: View, document: Document, commit: str) -> str:
     return read_text(view.repo, [(commit, name) for name in names], is_converted=document.converted)
 
 
-def _tell_of_blind_spots(view: View, code: Code, missing: Collection[Claim]) -> None:
-    """Say what the clone hides, if that may matter. A commit is told only if it removes a mentioned name."""
-    is_suspect = any(map(_may_have_been_true, missing))
+def _tell_if_partial(view: View, code: Code, missing: Collection[Claim]) -> None:
+    """Say if the clone lacks some code. A commit is told only if it removes a mentioned name."""
     if view.committing:
-        if is_suspect and code.is_partial:
-            tell_once(_PARTIAL_NOTICE)
-    elif is_suspect and code.blobs.repo.is_shallow:
-        tell_once(SHALLOW_NOTICE)
-    elif code.blobs.lacking and (is_suspect or view.change):
+        matters = any(map(_may_have_been_true, missing)) and code.is_partial
+    else:
+        matters = bool(code.blobs.lacking)
+    if matters:
         tell_once(_PARTIAL_NOTICE)
 
 
