@@ -46,6 +46,7 @@ step "A rule on one subject passes, and the same commit holds its trigger."
 add_rule migrations.md
 run git commit --quiet --message "Add the migration rule"
 run git show --stat --format=%s
+run total-recall list migrations
 
 step "A rule on four subjects is stopped."
 add_rule misc.md

@@ -38,8 +38,8 @@ def test_five_readings_are_paid_for_once_and_three_make_a_finding(service, claud
     assert (done.returncode, claude.models()) == (0, [SONNET] * 5)
     assert done.stdout.startswith(
         'CLAUDE.md:5: warning: Says "A failed job is retried forever, until someone cancels it". A failed '
-        'job now goes to the dead letters (3 of 5 readings). Write "A failed job goes to the dead-letter '
-        'queue". [stale-claim]\n'
+        'job now goes to the dead letters (3 of 5 readings). Change "A failed job is retried forever," to '
+        '"A failed job goes to the dead-letter queue". [stale-claim]\n'
     )
     assert "job.retry()" not in claude.calls[0].body["system"]
     assert places(service.report(*SINCE)["findings"]) == [[(MAIN, 5, 6), (JOBS, 6, 6)]]
@@ -54,7 +54,7 @@ def test_two_readings_are_too_few_however_often_they_say_it(service):
 def test_readings_agree_on_a_statement_whatever_part_and_evidence_they_quote(service):
     other_part = with_quote("instruction", "until someone cancels it.", line=6)
     other_evidence = with_quote("evidence", "def on_failure(job):\n-    job.retry()", path=f"./{JOBS}")
-    unsigned = with_quote("evidence", "dead_letters.put(job)")
+    unsigned = with_quote("evidence", "`dead_letters.put(job)`")
     [finding] = found(service, [[other_part], [other_evidence], [unsigned], [], []])
     assert "3 of 5" in finding["message"]
 
@@ -69,11 +69,23 @@ def test_readings_agree_on_a_statement_whatever_part_and_evidence_they_quote(ser
         with_quote("evidence", "- job.retry()\n+ job.cancel()"),
         with_quote("evidence", "- job.retry()", path="app/other.py"),
         with_quote("evidence", "-"),
+        with_quote("evidence", "job"),
+        with_quote("evidence", "+ dead_letters.pu"),
+        with_quote("instruction", "Write commit subjects in the imperative.", line=11),
     ],
 )
 def test_a_claim_counts_only_if_both_quotes_are_there_and_the_evidence_is_a_changed_line(service, claim):
     done = record(service, [[claim]] * 5)
     assert (done.stdout, "Left out 5 claims" in done.stderr) == ("1 file: no problems.\n", True)
+
+
+def test_two_sentences_of_one_line_are_two_findings_and_both_can_be_accepted(service):
+    sentences = ["A failed job is retried.", "No job is a dead letter."]
+    service.write({MAIN: f"# Shop\n\n{' '.join(sentences)}\n"})
+    readings = [[with_quote("instruction", sentence, line=3) for sentence in sentences]] * 5
+    assert [finding["message"].count('Write "A failed') for finding in found(service, readings)] == [1, 1]
+    service.run("baseline", "--accept")
+    assert [finding["code"] for finding in found(service, readings)] == ["known", "known"]
 
 
 def test_what_lint_reports_is_not_repeated(service):
@@ -91,7 +103,8 @@ def test_what_lint_reports_is_not_repeated(service):
 
 def test_a_readers_words_cannot_control_the_terminal(service):
     done = record(service, [[RETRIES | {"suggestion": "x\x1b[2J\n::error::y", "reason": "a\rb"}]] * 5)
-    assert 'a b (5 of 5 readings). Write "x [2J ::error::y".' in done.stdout
+    assert "a b (5 of 5 readings)" in done.stdout
+    assert '"x [2J ::error::y".' in done.stdout
 
 
 def test_a_dry_run_lists_the_files_and_sends_nothing(service, claude):
@@ -141,5 +154,5 @@ def test_the_baseline_holds_it_until_the_line_changes(service):
     assert held() == ["stale-claim"]
     reworded = with_quote("instruction", "until someone cancels it", line=6)
     assert [finding["code"] for finding in found(service, [[reworded]] * 5)] == ["known"]
-    service.write({MAIN: SERVICE[MAIN].replace("forever", "once")})
+    service.write({MAIN: SERVICE[MAIN].replace("someone", "an admin")})
     assert held() == []

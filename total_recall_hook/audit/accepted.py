@@ -11,8 +11,7 @@ from total_recall_hook.audit.votes import count_votes
 from total_recall_hook.checks import engine
 from total_recall_hook.checks.accepted import SIDE, accepted, by_file, publishable, tally
 from total_recall_hook.checks.audit_evidence import letters
-from total_recall_hook.checks.finding import Finding, Place
-from total_recall_hook.checks.stale_claim import finding_at
+from total_recall_hook.checks.finding import Finding, Place, Severity
 from total_recall_hook.checks.view import View
 from total_recall_hook.git.changes import changes_since
 from total_recall_hook.git.history import read_files
@@ -37,12 +36,16 @@ def with_agreements(view: View, answers: Mapping[Question, Sequence[Reading]]) -
 
 
 def stale_claims_to_keep(view: View, cache: ReadingCache, *, adding: bool) -> list[Finding]:
-    """Return the accepted stale claims whose lines are unchanged, and if `adding`, the last audit's."""
+    """Return the accepted stale claims whose text is unchanged, and if `adding`, the last audit's."""
     latest = cache.stale_claims() if adding else set()
     if not latest and STALE_CLAIMS.code not in tally(view.baseline):
         return []
-    lines = (finding_at(d, n) for d in view.checked_texts.values() for n in range(1, len(d.lines) + 1))
-    possible = list(engine.numbered(lines))
+    everywhere = (
+        Finding(STALE_CLAIMS.code, Severity.WARNING, path, "", key=letters(text))
+        for path, document in view.checked_texts.items()
+        for text in (*(statement.text for statement in view.statements.of(document)), *document.lines)
+    )
+    possible = list(engine.numbered(everywhere))
     held = accepted(possible, view.baseline, view.tree.paths)
     return publishable(view.tree, [f for f in possible if f in held or (f.path, f.fingerprint) in latest])
 

@@ -1,28 +1,29 @@
 """Read what a branch did to the code, in parts that are small enough to choose among."""
 
+import codecs
+import posixpath
+import tempfile
+import textwrap
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from functools import partial
 from itertools import accumulate
+from pathlib import Path
 from typing import NamedTuple
 
 from total_recall_hook.audit.secrets import is_secret, private_paths, redacted
 from total_recall_hook.codebase import roles
 from total_recall_hook.git.changes import Changes
 from total_recall_hook.git.repo import GitError, Repo
+from total_recall_hook.snapshots.forms import Content, looks_like_cipher
 from total_recall_hook.snapshots.tree import Tree
 
 MOST_FILES = 500
 _LOSSES = {"-": 1, " ": 0, "+": -1}
 _CONTEXT = 2
 _LONGEST_PART = 12
-_LONGEST_LINE = 200
-_WHOLE_FILE = (
-    *("-c", f"core.bigFileThreshold={roles.LARGEST_FILE}"),  # Git then takes a larger file for binary.
-    *("-c", "diff.suppressBlankEmpty=false", "diff", "--no-ext-diff", "--no-textconv", "--no-color"),
-    *("--find-renames=1%", "--ignore-space-change", f"--unified={roles.LARGEST_FILE}"),
-)
+_LONGEST_LINE = 300
+_AS_ONE_HUNK = ("--no-ext-diff", "--no-textconv", "--no-color", "--text", f"--unified={roles.LARGEST_FILE}")
 
 
 class DiffLine(NamedTuple):
@@ -58,57 +59,87 @@ class Diff(NamedTuple):
 
 
 def read_diff(tree: Tree, repo: Repo, change: Changes) -> Diff:
-    old_paths = {path: change.renamed.get(path, path) for path in change.paths - {*change.renamed.values()}}
-    private = private_paths(repo, change.paths)
-    withheld = {path for path, old in old_paths.items() if path in private or old in private}
-    paths = sorted(old_paths.keys() - withheld, key=lambda path: (roles.is_test(path), path))
+    withheld = _withheld(repo, change)
+    paths = change.paths - withheld - {*change.renamed.values()} - repo.entries.submodules
     code = [path for path in paths if roles.is_code(path) and path not in tree.links]
-
-    with ThreadPoolExecutor() as pool:
-        patches = dict(
-            zip(code, pool.map(partial(_patch, tree, repo, change), code[:MOST_FILES]), strict=False)
-        )
-    withheld.update(path for path, patch in patches.items() if patch and is_secret(patch))
+    code.sort(key=lambda path: (roles.is_test(path), path))
     parts: list[Part] = []
-    for path in paths:
-        if path not in withheld:
-            parts += _events(path, change, is_new=path in change.added or path not in repo.entries)
-            parts += (Part(path, lines) for lines in _changed_stretches(_parse(patches.get(path) or "")))
-    return Diff(parts, withheld, {path for path in code if patches.get(path) is None})
+    unread = set(code[MOST_FILES:])
+    with ThreadPoolExecutor() as pool:
+        for path, lines in zip(
+            code, pool.map(partial(_compare, tree, repo, change), code[:MOST_FILES]), strict=False
+        ):
+            if lines is None:
+                unread.add(path)
+            elif any(is_secret("\n".join(n.text for n in lines if n.sign != sign)) for sign in "+-"):
+                withheld.add(path)
+            else:
+                parts += (Part(path, stretch) for stretch in _changed_stretches(lines))
+    events = [part for path in paths - withheld for part in _events(repo, change, path)]
+    return Diff(sorted([*events, *parts], key=lambda part: part.path), withheld, unread)
 
 
-def _patch(tree: Tree, repo: Repo, change: Changes, path: str) -> str | None:
-    """Return a file's diff as one hunk, which a binary or large file lacks. Return None if git fails."""
-    if path in change.changed and path not in repo.entries:
-        content = tree.read([path])[path]
-        if not isinstance(content, bytes) or b"\0" in content or len(content) > roles.LARGEST_FILE:
-            return ""
-        return "\n@@\n+" + content.decode(errors="replace").replace("\n", "\n+")
-    with suppress(GitError):
-        names = (f":(literal){name}" for name in (change.renamed.get(path, path), path))
-        return repo.git(*_WHOLE_FILE, change.parents[0], "--", *names).decode(errors="replace")
-    return None
+def _withheld(repo: Repo, change: Changes) -> set[str]:
+    """Return the private files, and those that may have been private before the change."""
+    private = private_paths(repo, change.paths)
+    private.update(new for new, old in change.renamed.items() if old in private)
+    if private & change.removed:  # Git does not see a move to an untracked file as a rename.
+        private.update(path for path in change.changed if path not in repo.entries)
+    rules = (path for path in change.removed if posixpath.basename(path) in (".gitignore", ".gitattributes"))
+    folders = tuple(
+        posixpath.join(posixpath.dirname(path), "") for path in rules if path not in change.renamed.values()
+    )
+    return private | {
+        path for path in change.removed - {*change.renamed.values()} if path.startswith(folders)
+    }
 
 
-def _events(path: str, change: Changes, *, is_new: bool) -> Iterator[Part]:
+def _is_new(repo: Repo, change: Changes, path: str) -> bool:
+    return path in change.added or (path not in repo.entries and path not in change.removed)
+
+
+def _events(repo: Repo, change: Changes, path: str) -> Iterator[Part]:
     """Yield a part that says what happened to a file as a whole, unless it was only edited."""
     if old := change.renamed.get(path):
         yield Part(path, (DiffLine("!", 1, f"{old} is renamed to this path", 1),), old)
-    elif path in change.removed:
+    elif path not in change.changed:
         yield Part(path, (DiffLine("!", 1, f"{path} is deleted", 1),))
-    elif is_new and roles.is_evidence(path):
+    elif _is_new(repo, change, path) and roles.is_evidence(path):
         yield Part(path, (DiffLine("!", 1, f"{path} is added", -1),))
 
 
-def _parse(patch: str) -> list[DiffLine]:
-    """Return the lines of a patch that has one hunk, without the blank ones."""
-    rows = [row for row in patch.partition("\n@@")[2].split("\n")[1:] if row[:1] in _LOSSES]
-    numbers = accumulate((row[0] != "-" for row in rows), initial=1)
+def _compare(tree: Tree, repo: Repo, change: Changes, path: str) -> list[DiffLine] | None:
+    """Return both versions of a file as one diff, without blank lines, or None if the clone lacks one.
+
+    Git compares copies, since a pathspec can match other files too, and attributes can convert them.
+    """
+    old_name = f"{change.parents[0]}:{change.renamed.get(path, path)}"
+    try:
+        old = _plain(b"" if _is_new(repo, change, path) else repo.blob(old_name))
+        new = _plain(tree.read([path])[path] if path in change.changed else b"")
+    except GitError:
+        return None
+    if old is None or new is None or old == new:
+        return []
+    with tempfile.TemporaryDirectory() as folder:
+        copies = {Path(folder, "old"): old, Path(folder, "new"): new}
+        for copy, content in copies.items():
+            copy.write_bytes(content)
+        patch, _ = repo.offline("diff", "--no-index", *_AS_ONE_HUNK, "--", *map(str, copies))
+    rows = patch.decode(errors="replace").partition("\n@@")[2].split("\n")[1:]
+    numbers = accumulate((not row.startswith(("-", "\\")) for row in rows), initial=1)
     return [
-        DiffLine(row[0], number, text, _LOSSES[row[0]])
+        DiffLine(row[0], number, row[1:], _LOSSES[row[0]])
         for row, number in zip(rows, numbers, strict=False)
-        if (text := row[1:].lstrip("\ufeff").rstrip())
+        if row[1:] and row[0] in _LOSSES
     ]
+
+
+def _plain(content: Content) -> bytes | None:
+    """Return a file with no BOM, trailing spaces or CRLF, or None if it is too large or is not text."""
+    if not isinstance(content, bytes) or len(content) > roles.LARGEST_FILE or looks_like_cipher(content):
+        return None
+    return b"".join(line.rstrip() + b"\n" for line in content.removeprefix(codecs.BOM_UTF8).splitlines())
 
 
 def _changed_stretches(lines: Sequence[DiffLine]) -> Iterator[tuple[DiffLine, ...]]:
@@ -116,19 +147,23 @@ def _changed_stretches(lines: Sequence[DiffLine]) -> Iterator[tuple[DiffLine, ..
     changed = (place for place, line in enumerate(lines) if line.sign != " ")
     near = {near for place in changed for near in range(place - _CONTEXT, place + _CONTEXT + 1)}
     stretch: list[DiffLine] = []
-    opening = None
+    opening: Sequence[DiffLine] = ()
+    above = opening
     for place, line in enumerate(lines):
         if place in near:
-            if not stretch and opening and line.text[0].isspace():
-                stretch.append(opening)
+            if not stretch:
+                above = opening if line.text[0].isspace() else ()
             stretch.append(line)
         if line.text[0].isalpha():
-            opening = line
+            opening = [line]
         if len(stretch) >= _LONGEST_PART or place + 1 not in near or place + 1 == len(lines):
             if any(line.sign != " " for line in stretch):
-                yield tuple(map(_shortened, stretch))
+                yield *_shortened(above), *_shortened(stretch)
             stretch = []
 
 
-def _shortened(line: DiffLine) -> DiffLine:
-    return line._replace(text=redacted(line.text.strip()[: 2 * _LONGEST_LINE])[:_LONGEST_LINE])
+def _shortened(lines: Sequence[DiffLine]) -> Iterator[DiffLine]:
+    """Yield lines without their shared indentation, their secrets, or the end of a long one."""
+    texts = textwrap.dedent("\n".join(line.text[: 2 * _LONGEST_LINE] for line in lines)).split("\n")
+    for line, text in zip(lines, texts, strict=False):
+        yield line._replace(text=redacted(text)[:_LONGEST_LINE])

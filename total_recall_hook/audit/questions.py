@@ -12,7 +12,7 @@ from typing import NamedTuple
 from total_recall_hook.agents.loading import Loading
 from total_recall_hook.audit.diff import MOST_FILES, Part, read_diff
 from total_recall_hook.audit.division import divide
-from total_recall_hook.audit.secrets import private_paths
+from total_recall_hook.audit.secrets import is_secret, private_paths, redacted
 from total_recall_hook.audit.selection import select
 from total_recall_hook.audit.topics import CONFLICTS, STALE_CLAIMS, Topic
 from total_recall_hook.checks.view import View
@@ -40,14 +40,16 @@ def visible(text: str) -> str:
     return "".join(c if c.isprintable() else " " for c in kept)
 
 
-def _file(tag: str, excerpt: FileExcerpt, *, with_gaps: bool) -> Iterator[str]:
+def _file(tag: str, excerpt: FileExcerpt, *, with_diff: bool) -> Iterator[str]:
+    """Yield a file's lines. Beside a diff, its secrets are hidden too, and its many gaps are not marked."""
     document, scope, numbers = excerpt
     yield f"<{tag} path={_attribute(document.path)} scope={_attribute(scope)}>"
     for previous, number in zip((0, *numbers), (*numbers, len(document.lines) + 1), strict=True):
-        if number > previous + 1 and with_gaps:
+        if number > previous + 1 and not with_diff:
             yield f"(lines {previous + 1}-{number - 1} are left out)"
         if number <= len(document.lines):
-            yield f"{number}| {visible(document.lines[number - 1])}".rstrip()
+            line = visible(document.lines[number - 1])
+            yield f"{number}| {redacted(line) if with_diff else line}".rstrip()
     yield f"</{tag}>"
 
 
@@ -71,6 +73,9 @@ class Question:
     def documents(self) -> dict[str, Document]:
         return {excerpt.document.path: excerpt.document for excerpt in self.excerpts}
 
+    def shows(self, path: str, line: int) -> bool:
+        return any(document.path == path and line in lines for document, _, lines in self.excerpts)
+
     @property
     def paths(self) -> list[str]:
         """Every file that the question quotes or names."""
@@ -82,7 +87,7 @@ class Question:
         """The files and the diff, between tags made from their hashes so that none can close them."""
         digests = [excerpt.document.digest for excerpt in self.excerpts]
         mark = _hash("".join((*digests, *(ascii(part) for part in self.diff))))
-        files = ("\n".join(_file(f"file-{mark}", e, with_gaps=not self.diff)) for e in self.excerpts)
+        files = ("\n".join(_file(f"file-{mark}", e, with_diff=bool(self.diff))) for e in self.excerpts)
         diffs = (_diff(f"diff-{mark}", *group) for group in groupby(self.diff, lambda part: part.path))
         return "\n\n".join((*files, *diffs, self.topic.request))
 
@@ -115,6 +120,7 @@ def questions_on_change(view: View) -> list[Question]:
     assert view.repo and view.change
     diff = read_diff(view.tree, view.repo, view.change)
     private = private_paths(view.repo, view.checked_texts)
+    private.update(path for path, document in view.checked_texts.items() if is_secret(document.text))
     lines, parts, is_cut = select(
         view, [d for p, d in view.checked_texts.items() if p not in private], diff.parts
     )

@@ -98,7 +98,8 @@ def side_of(passage: QuotedPassage, document: Document, statements: Sequence[Sta
     if quoted and quoted[0].kind == "item":
         above = quoted[0].lead or "".join(quoted[0].headings[-1:])
     ban = visible(above) if _BAN.search(above) else ""
-    return Side(passage, first, last, " ".join(text.split()), ban)
+    key = letters(quoted[0].text if quoted else document.lines[first - 1])
+    return Side(passage, first, last, " ".join(text.split()), ban, key)
 
 
 def _overlapping(near: list[Statement], quote: str) -> list[Statement]:

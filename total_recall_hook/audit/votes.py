@@ -2,17 +2,21 @@
 
 import math
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from total_recall_hook.audit.diff import Part
+from total_recall_hook.audit.diff import DiffLine, Part
 from total_recall_hook.audit.questions import Question, visible
 from total_recall_hook.audit.quotes import QuoteFinder, side_of
 from total_recall_hook.audit.readings import Quote, Reading
 from total_recall_hook.checks.audit_evidence import Agreement, Side, Vote, letters
 from total_recall_hook.checks.view import View
 from total_recall_hook.readers.protocol import MIN_SAMPLES, READINGS
+
+_SHORTEST_EVIDENCE = 8
+"""A quote of less than a whole line of the diff needs this many letters."""
 
 
 class VoteCount(NamedTuple):
@@ -37,7 +41,8 @@ def count_votes(view: View, question: Question, readings: Sequence[Reading]) -> 
     for number, reading in enumerate(readings):
         for claim in reading:
             a, reason = side(claim.a), visible(claim.reason)
-            if a and question.diff and (evidence := _find_in_diff(question.diff, claim.b)):
+            evidence = _find_in_diff(question.diff, claim.b)
+            if a and evidence and question.shows(a.passage.path, a.passage.line):
                 suggestion = visible(" ".join(claim.suggestion.split()))
                 votes.append(Vote((a,), reason, number, suggestion, evidence))
             elif a and not question.diff and (b := side(claim.b)):
@@ -49,20 +54,20 @@ def count_votes(view: View, question: Question, readings: Sequence[Reading]) -> 
 
 
 def _find_in_diff(diff: Sequence[Part], quote: Quote) -> tuple[str, int, str] | None:
-    """Return the first changed line of a quote, if all its lines are in the diff of its file.
-
-    Spaces may differ, and the sign may be missing.
-    """
+    """Return the first changed line of a quote, if all its lines are in the diff of its file."""
     path = posixpath.normpath(quote.path)
     lines = [(part.path, line) for part in diff if path in (part.path, part.old_path) for line in part.lines]
-    pieces = [_squeezed(piece) for piece in quote.text.split("\n") if letters(piece)]
-    matches = [[(path, line) for path, line in lines if piece in _squeezed(str(line))] for piece in pieces]
+    pieces = filter(letters, quote.text.split("\n"))
+    matches = [[(path, line) for path, line in lines if _is_quote_of(piece, line)] for piece in pieces]
     changed = ((path, line.number, visible(str(line))) for own in matches for path, line in own if line.loss)
     return next(changed, None) if all(matches) else None
 
 
-def _squeezed(text: str) -> str:
-    return "".join(visible(text).split())
+def _is_quote_of(quote: str, line: DiffLine) -> bool:
+    """Return whether a quote is whole tokens of a line. Spaces and backticks may differ."""
+    tokens, whole = (" ".join(re.findall(r"\w+|[^\s`]", visible(text))) for text in (quote, str(line)))
+    is_enough = len(letters(quote)) >= min(_SHORTEST_EVIDENCE, len(letters(line.text)))
+    return is_enough and f" {tokens} " in f" {whole} "
 
 
 def _can_conflict(view: View, *sides: Side) -> bool:

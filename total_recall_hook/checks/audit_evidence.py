@@ -30,6 +30,8 @@ class Side(NamedTuple):
     """The statements' text, which is the same whichever part a reader quoted."""
     ban: str
     """The heading or lead-in of their list, if that forbids what it lists."""
+    key: str
+    """The letters of the first statement, or of the line if it is in none."""
 
     def meets(self, other: "Side") -> bool:
         is_near = self.first <= other.last and other.first <= self.last
@@ -54,6 +56,10 @@ class Vote(NamedTuple):
     """The path, the number and the signed text of the line of the diff that shows a side to be untrue."""
 
     def agrees(self, other: "Vote") -> bool:
+        if len(self.sides) == 1:  # Two sentences of one line can be untrue in different ways.
+            shorter, longer = sorted((self.sides[0].text, other.sides[0].text), key=len)
+            if shorter not in longer:
+                return False
         return all(map(Side.meets, self.sides, other.sides))
 
 

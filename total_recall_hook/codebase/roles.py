@@ -15,7 +15,7 @@ LARGEST_FILE = 1024 * 1024
 _NOT_CODE = (
     r"\.(?:png|jpe?g|gif|webp|avif|ico|icns|svg|pdf|zip|gz|jar|dll|so|wasm|bin|woff2?|[ot]tf|eot|mp[34]|wav"
     r"|csv|tsv|jsonl|ndjson|log|map|snap|po|xlf|ipynb|patch|diff|lockb?|lockfile|sum|min\.js|min\.css)$"
-    r"|[-.]lock\.\w+$|shrinkwrap|(?:^|/)(?:change-?log|changes|history|news|license)(?:\.html)?$"
+    r"|[-.]lock\.(?:json|ya?ml|toml|hcl)$|shrinkwrap|(?:^|/)(?:change-?log|changes|history|news|license)(?:\.html)?$"
     r"|(?:^|/)(?:\.total-recall[^/]*|\.claude/(?:triggers|recall-index|compare-results)\.json)$"
     r"|(?:^|/)(?:\.\w+ignore$|\.gitattributes$|dist/|issue_template/)"
     r"|(?:^|/)(?:migrations?|migrate|alembic/versions)/(?:.*/)?v?\d"
