@@ -291,3 +291,20 @@ def test_text_that_a_commit_extracts_is_kept_in_its_new_file(repo):
     project.adopt(repo, {"CLAUDE.md": f"{REVIEWS}\n{COMMITS}\n{ERRORS}\n{MIGRATIONS}"})
     output = said(repo.commit({A: MIGRATIONS}))
     assert re.search(rf"{A}:\d+: warning: Says the same as CLAUDE.md.* Keep only this copy", output)
+
+
+def test_the_model_reads_only_what_may_be_a_repeat(repo):
+    def embedded(files):
+        repo.commit(files)
+        repeats(repo)
+        return sum(file.stat().st_size for file in repo.root.glob(".git/total-recall/vectors"))
+
+    assert embedded({A: ERRORS, B: MIGRATIONS}) == 0
+    assert embedded({C: ERRORS_REWORDED}) > 0
+
+
+def test_one_file_is_told_of_copies_that_do_not_load_with_it(repo):
+    repo.commit(CODE | APART | {"CLAUDE.md": ERRORS})
+    (whole,), (alone,) = repeats(repo), repeats(repo, "lint", A)
+    assert sorted(places(alone)) == sorted(places(whole))
+    assert len(places(alone)) == 3

@@ -25,7 +25,8 @@ class StatementCache:
         self._tree, self._config, self._loading = tree, config, loading
         self._folder = tree.repo.common_dir / STATE_FOLDER if tree.repo else None
         self._statements: dict[str, Sequence[Statement]] = {}
-        self._pruned: set[DiskCache] = set()
+        self._disk = self._folder and DiskCache(self._folder / "statements", f"{VERSION} {marshal.version} ")
+        self._needs_pruning = not isinstance(tree, CommitTree)
 
     def of(self, document: Document) -> Sequence[Statement]:
         """Return a file's statements. A file that is past the parser's limits has none."""
@@ -43,37 +44,17 @@ class StatementCache:
         except ReaderError:
             return None
 
-    def cache(self, name: str, recipe: str) -> DiskCache | None:
-        """Return a cache for values that a check derives from a file's statements, or None outside git."""
-        if self._folder is None:
-            return None
-        return DiskCache(self._folder / name, f"{VERSION} {marshal.version} {recipe}")
-
-    def keep(self, cache: DiskCache | None, document: Document, value: bytes) -> None:
-        """Write to one of these caches. The first write of a run also prunes the entries of old texts."""
-        if cache is None:
-            return
-        if cache not in self._pruned and not isinstance(self._tree, CommitTree):
-            self._pruned.add(cache)
-            documents = list(self._loading.instructions.values())
-            cache.prune(len(documents), documents)
-        cache.write(document, value)
-
-    @cached_property
-    def _cache(self) -> DiskCache | None:
-        return self.cache("statements", "")
-
     def _read_or_parse(self, document: Document) -> Sequence[Statement]:
-        if self._cache and (value := self._cache.read(document)):
+        if self._disk and (value := self._disk.read(document)):
             with suppress(EOFError, ValueError, TypeError):
                 return list(map(Statement._make, marshal.loads(value)))
-        found = _parse(document)
-        self.keep(self._cache, document, marshal.dumps(list(map(tuple, found))))
+        found: list[Statement] = []
+        with suppress(BadFileError):
+            found = statements(document)
+        if self._disk:
+            if self._needs_pruning:  # The first write of a run makes room.
+                self._needs_pruning = False
+                documents = list(self._loading.instructions.values())
+                self._disk.prune(len(documents), documents)
+            self._disk.write(document, marshal.dumps(list(map(tuple, found))))
         return found
-
-
-def _parse(document: Document) -> Sequence[Statement]:
-    try:
-        return statements(document)
-    except BadFileError:
-        return ()

@@ -33,9 +33,8 @@ class VectorCache:
     def __init__(self, settings: LocalSettings, root: Path, folder: Path | None) -> None:
         """Raises ReaderError if the model is not on disk. It is never downloaded from here."""
         self._settings, self._root = settings, root
-        self.stamp = stamp(locate(settings, root, download=False))
-        """It identifies the model, for caches of what is computed from its vectors."""
-        self._records = RecordFile(folder and folder / "vectors", self.stamp, MAX_QUANTIZED)
+        model = stamp(locate(settings, root, download=False))
+        self._records = RecordFile(folder and folder / "vectors", model, MAX_QUANTIZED)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """Return a unit vector for each text. If the model does not load, uncached texts get zeros."""
@@ -46,9 +45,9 @@ class VectorCache:
             starts = range(0, len(missing), _BATCH_SIZE)
             for start in progress(starts, len(starts), "comparing"):
                 batch = missing[start : start + _BATCH_SIZE]
-                self._records.add(_keys(batch), quantize(self._embedder.embed(batch)))
+                self._records.add(_keys(batch), _quantize(self._embedder.embed(batch)))
             rows = self._records.get(keys)[1]
-        return dequantize(rows)
+        return _dequantize(rows)
 
     @cached_property
     def _embedder(self) -> Embedder | None:
@@ -78,14 +77,14 @@ class ExactVectors:
         return np.ascontiguousarray(rows).view(np.float32)
 
 
-def quantize(vectors: Vectors) -> Rows:
+def _quantize(vectors: Vectors) -> Rows:
     """Quantize vectors to 8 bits. They can be restored to a cosine of about 0.9999."""
     largest = np.abs(vectors).max(axis=1, keepdims=True, initial=1e-9)
     rows: Rows = np.rint(vectors * (127 / largest)).astype(np.int8)
     return rows
 
 
-def dequantize(rows: Rows) -> Vectors:
+def _dequantize(rows: Rows) -> Vectors:
     """Restore quantized rows to unit vectors."""
     vectors = rows.astype(np.float32)
     vectors /= np.sqrt(np.maximum(np.einsum("ij,ij->i", vectors, vectors), 1))[:, None]

@@ -5,24 +5,26 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
-from itertools import groupby
+from functools import cache, cached_property
+from itertools import chain, groupby
 
 import numpy as np
+from numpy.typing import NDArray
 
 from total_recall_hook.agents.tokens import estimate
 from total_recall_hook.checks.statement_cache import StatementCache
-from total_recall_hook.embedding.embedder import Vectors
-from total_recall_hook.embedding.vectors import dequantize, quantize
+from total_recall_hook.embedding.embedder import Vectors, unit
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.markdown.statements import Statement
 from total_recall_hook.text.words import STOP_WORDS, singular
 
+Indexes = NDArray[np.int64]
+
 _FEWEST_TOKENS = 4
 _FEWEST_TOKENS_BEFORE_COLON = 10
 _STATEMENTS_PER_CHUNK = 6
-_CHUNKS_VERSION = 1
-"""Raise it when the same statements would give other chunk vectors, which are cached."""
+_USES_OF_A_RARE_TERM = 3
+"""A term keeps its full weight up to so many uses in a file, since a repeat in that file is a second use."""
 _HASH_BUCKETS = 512
 _ROWS_AT_ONCE = 256
 _WORD = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]|[^\W_\u3040-\u9fff\uac00-\ud7af]+")
@@ -43,37 +45,26 @@ class ComparedFile:
         return Counter(statement.section for statement in self.statements)
 
     @cached_property
-    def vectors(self) -> Vectors:
-        """Return each statement's embedding, or a vector of its terms if the model is not on disk."""
-        return self._cache.vectors.embed(self.texts) if self._cache.vectors else term_vectors(self.texts)
+    def sections(self) -> NDArray[np.int64]:
+        """The line of each statement's heading. They are in ascending order."""
+        return np.array([statement.section for statement in self.statements], np.int64)
 
+    @cached_property
+    def term_vectors(self) -> Vectors:
+        """A vector of each statement's terms, in which those that are common in this file count for less."""
+        vectors = term_vectors(self.texts)
+        uses = np.maximum(np.count_nonzero(vectors, axis=0), _USES_OF_A_RARE_TERM)
+        return unit(vectors / np.sqrt(uses, dtype=np.float32))
 
-class ComparedFiles:
-    """Prepares each file once, and keeps its chunk vectors on disk."""
+    @cached_property
+    def chunk_vectors(self) -> Vectors:
+        """A term vector for each few statements, to find the files that are worth comparing."""
+        return unit(np.add.reduceat(self.term_vectors, _chunk_starts(self.statements)))
 
-    def __init__(self, statements: StatementCache) -> None:
-        model = statements.vectors
-        self._statements = statements
-        self._cache = statements.cache("sketches", f"{_CHUNKS_VERSION} {model.stamp}") if model else None
-        self._files: dict[str, ComparedFile] = {}
-
-    def of(self, document: Document) -> ComparedFile:
-        if document.path not in self._files:
-            self._files[document.path] = ComparedFile(document, self._statements)
-        return self._files[document.path]
-
-    def chunk_vectors(self, document: Document) -> Vectors:
-        """Return a vector for each few statements of a file, to find the files that are worth comparing."""
-        cached = self._cache.read(document) if self._cache else None
-        if cached:
-            count, width = int.from_bytes(cached[:4]), int.from_bytes(cached[4:8])
-            return dequantize(np.frombuffer(cached[8:], np.int8).reshape(count, width))
-        file = self.of(document)
-        starts = _chunk_starts(file.statements)
-        rows = quantize(np.add.reduceat(file.vectors, starts) if starts else file.vectors)
-        shape = b"".join(size.to_bytes(4) for size in rows.shape)
-        self._statements.keep(self._cache, document, shape + rows.tobytes())
-        return dequantize(rows)
+    def embeddings(self, indexes: Indexes) -> Vectors:
+        """Return the embeddings of some statements, or their term vectors if the model is not on disk."""
+        model, texts = self._cache.vectors, [self.texts[index] for index in indexes]
+        return model.embed(texts) if model else term_vectors(texts)
 
 
 def words(text: str) -> list[str]:
@@ -86,12 +77,20 @@ def terms(text: str) -> set[str]:
 
 
 def term_vectors(texts: Sequence[str]) -> Vectors:
-    """Return a hashed bag of words for each text, as a unit vector."""
-    vectors = np.zeros((len(texts), _HASH_BUCKETS), np.float32)
-    for row, text in enumerate(texts):
-        buckets = list({zlib.crc32(term.encode()) % _HASH_BUCKETS for term in terms(text)})
-        vectors[row, buckets] = max(len(buckets), 1) ** -0.5
-    return vectors
+    """Return a hashed bag of terms for each text, as a unit vector.
+
+    Half of all terms count as negative, so that collisions cancel out on average.
+    """
+    hashes = [set(map(_term_hash, words(text))) - {None} for text in texts]
+    rows = np.repeat(np.arange(len(texts)), list(map(len, hashes)))
+    present = np.zeros((len(texts), 2 * _HASH_BUCKETS), np.int8)
+    present[rows, np.fromiter(chain.from_iterable(hashes), np.int64)] = 1
+    return unit((present[:, :_HASH_BUCKETS] - present[:, _HASH_BUCKETS:]).astype(np.float32))
+
+
+@cache
+def _term_hash(word: str) -> int | None:
+    return None if word in STOP_WORDS else zlib.crc32(singular(word).encode()) % (2 * _HASH_BUCKETS)
 
 
 def best_cosines(vectors: Vectors, among: Vectors) -> Vectors:

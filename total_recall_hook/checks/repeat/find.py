@@ -47,7 +47,8 @@ def _repeats(view: View) -> dict[tuple[str, int, str], tuple[Finding, list[Repea
         return view.wants(path), is_written_now, path in view.once(_new_texts)
 
     found = {}
-    for group in grouped(_around_commit(view) if view.committing else search(view, widest_first(view))):
+    repeats = _around_commit(view) if view.committing else search(view, widest_first(view), view.paths)
+    for group in grouped(repeats):
         finding = to_finding(group, rank, view.co_loaded, view.change.added if view.change else ())
         found[finding.path, finding.line, finding.key] = finding, group
     return found

@@ -1,4 +1,4 @@
-"""Compare two files, or one with itself: pair their statements, join the pairs into runs, and judge each."""
+"""Judge whether a run of paired statements is a repeat."""
 
 import posixpath
 import re
@@ -10,23 +10,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from total_recall_hook.checks.repeat.files import ComparedFile, terms, words
+from total_recall_hook.checks.repeat.pairing import StatementPair, runs
 from total_recall_hook.markdown.statements import Statement
 from total_recall_hook.text.words import similarity
 
 FEWEST_STATEMENTS = 3
 _FEWEST_TOKENS = 30
-_ROWS_AT_ONCE = 512
 _CODE = ("code", "command")
 
 # These are cosines between two statements. Agreement rises from 0 at `_UNRELATED` to 1 at `_SURE`.
-_UNRELATED, _PAIRED, _SURE, VERBATIM = 0.4, 0.5, 0.8, 0.95
-_TIE = 0.02
+_UNRELATED, _SURE, VERBATIM = 0.4, 0.8, 0.95
 _SIMILAR_LENGTH = 0.55
 """Agreement falls once one statement has less than this share of the other's length."""
 _SAME_TEMPLATE = 0.6
 """Statements that share this much of their terms, but not their values, contradict each other."""
-_MAX_GAP, _MAX_GAP_IN_SECTION = 3, 8
-"""Neighbouring pairs of one run lie at most so many statements apart."""
 _MOST_CONTRARY = 0.25
 """A run may have this many contradictions for each statement that agrees."""
 _SUMMARY, _SUMMARY_WITH_POINTER = 0.4, 0.7
@@ -36,14 +33,6 @@ _VALUE = re.compile(r"`[^`]+`|\b\d[\d.]*|(?<=[a-z,] )[A-Z]\w+|\w+(?:[_/.]\w+)+|\
 _NEGATION = re.compile(
     r"\b(?:no|not|never|avoid|without|nothing|none|forbidden)\b|n['\u2019]t\b", re.IGNORECASE
 )
-
-
-class StatementPair(NamedTuple):
-    """The index of a statement in the original, and that of its counterpart in the copy."""
-
-    original: int
-    copy: int
-    cosine: float
 
 
 @dataclass(frozen=True)
@@ -90,57 +79,9 @@ class Repeat(NamedTuple):
 
 def repeats(original: ComparedFile, copy: ComparedFile, free: NDArray[np.bool_]) -> Iterator[Repeat]:
     """Yield what `copy` repeats of `original`. Only the copy's statements that are `free` take part."""
-    for run in _runs(original, copy, list(_pairs(original, copy, free))):
-        repeat = _as_repeat(original, copy, run) if len(run) >= FEWEST_STATEMENTS else None
-        if repeat:
+    for run in runs(original, copy, free):
+        if len(run) >= FEWEST_STATEMENTS and (repeat := _as_repeat(original, copy, run)):
             yield repeat
-
-
-def _pairs(original: ComparedFile, copy: ComparedFile, free: NDArray[np.bool_]) -> Iterator[StatementPair]:
-    """Pair each free statement with the closest original. In one file, that must be in an earlier section."""
-    if not original.statements:
-        return
-    sections = np.array([statement.section for statement in original.statements])
-    indexes = np.flatnonzero(free)
-    for start in range(0, len(indexes), _ROWS_AT_ONCE):
-        block = indexes[start : start + _ROWS_AT_ONCE]
-        cosines = copy.vectors[block] @ original.vectors.T
-        if original is copy:
-            cosines[sections[block, None] <= sections] = 0
-        best, previous = cosines.max(axis=1), 0
-        for row in np.flatnonzero(best >= _PAIRED).tolist():
-            # A line that the original has several times is taken where the last pair left off.
-            tied = np.flatnonzero(cosines[row] >= best[row] - _TIE)
-            previous = int(tied[np.abs(tied - previous - 1).argmin()])
-            yield StatementPair(previous, int(block[row]), float(cosines[row, previous]))
-
-
-def _runs(
-    original: ComparedFile, copy: ComparedFile, pairs: list[StatementPair]
-) -> list[list[StatementPair]]:
-    """Group the pairs that lie near each other in both files, in whatever order, by union-find."""
-    parents = list(range(len(pairs)))
-
-    def root(index: int) -> int:
-        while parents[index] != index:
-            parents[index] = parents[parents[index]]
-            index = parents[index]
-        return index
-
-    for index, pair in enumerate(pairs):
-        for above in range(max(index - _MAX_GAP_IN_SECTION, 0), index):
-            other = pairs[above]
-            if _are_near(original, pair.original, other.original) and _are_near(copy, pair.copy, other.copy):
-                parents[root(index)] = root(above)
-    runs: dict[int, list[StatementPair]] = {}
-    for index, pair in enumerate(pairs):
-        runs.setdefault(root(index), []).append(pair)
-    return list(runs.values())
-
-
-def _are_near(file: ComparedFile, one: int, other: int) -> bool:
-    same_section = file.statements[one].section == file.statements[other].section
-    return abs(one - other) <= (_MAX_GAP_IN_SECTION if same_section else _MAX_GAP)
 
 
 def _as_repeat(original: ComparedFile, copy: ComparedFile, run: Sequence[StatementPair]) -> Repeat | None:
