@@ -30,12 +30,12 @@ class DiskCache:
             content = self._path(document).read_bytes()
         except OSError:
             return None
-        return content[4:] if content[:4] == _checksum(content[4:]) else None
+        return content[4:] if content[:4] == checksum(content[4:]) else None
 
     def write(self, document: Document, value: bytes) -> None:
         with suppress(OSError):  # A read-only or full disk only makes the next run slower.
             self.folder.mkdir(parents=True, exist_ok=True)
-            self._path(document).write_bytes(_checksum(value) + value)
+            self._path(document).write_bytes(checksum(value) + value)
 
     def get_all(
         self, documents: Sequence[Document], make: Callable[[Document], bytes], time_budget_s: float | None
@@ -46,12 +46,14 @@ class DiskCache:
         """
         found = {d.path: value for d in documents if (value := self.read(d)) is not None}
         missing = [document for document in documents if document.path not in found]
-        start = time.monotonic()
+        start, made = time.monotonic(), dict[str, bytes]()
         for document in progress(missing, len(missing), self.folder.name, in_logs=False):
             is_short = len(document.text) <= _MAX_CHARACTERS_IN_BUDGET
-            if time_budget_s is None or (is_short and time.monotonic() - start < time_budget_s):
-                found[document.path] = make(document)
-                self.write(document, found[document.path])
+            has_time = time_budget_s is None or (is_short and time.monotonic() - start < time_budget_s)
+            if has_time and document.digest not in made:
+                made[document.digest] = make(document)
+                self.write(document, made[document.digest])
+        found |= {document.path: made[document.digest] for document in missing if document.digest in made}
         if missing:
             self.prune(len(documents), documents)
         return found
@@ -75,5 +77,5 @@ class DiskCache:
         return self.folder / hashlib.sha256(f"{document.digest} {self.version_key!a}".encode()).hexdigest()
 
 
-def _checksum(value: bytes) -> bytes:
+def checksum(value: bytes) -> bytes:
     return zlib.crc32(value, 1).to_bytes(4)  # It starts from 1, or a file of zeros would pass.
