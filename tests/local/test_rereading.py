@@ -38,3 +38,14 @@ def test_the_readings_are_those_of_an_empty_cache(read, tmp_path, damage):
     file = tmp_path / "state/exact-vectors"
     file.write_bytes(damage(file.read_bytes()))
     assert read(EDITED) == read(EDITED, None)
+
+
+def test_files_with_one_text_are_read_once(read, tmp_path, monkeypatch):
+    texts = [LOGGING, MIGRATIONS, ACCESSIBILITY, MIGRATIONS]
+    expected = list(map(read, texts))
+    seen, read_one = [], LocalReader._read
+    monkeypatch.setattr(LocalReader, "_read", lambda *args: seen.append(args[-1]) or read_one(*args))
+    documents = [Document(f"{number}.md", Kind.RULE, text) for number, text in enumerate(texts)]
+    found = list(LocalReader(LocalSettings(), tmp_path).read(documents))
+    assert found == list(zip(documents, expected, strict=True))
+    assert len(seen) == 3

@@ -136,7 +136,7 @@ def _pooled(by_file: Mapping[str, Counter[str]]) -> Counter[str]:
 def _not_reworded(view: View, added: Sequence[str], removed: Sequence[str]) -> set[str]:
     """Return the added statements that are like no removed one, either in their terms or to the model."""
     unlike = set(added)
-    if not (added and removed):
+    if len(added) < FEWEST_STATEMENTS or not removed:  # So few make no repeat, reworded or not.
         return unlike
     model = view.statements.vectors
     embedders = [term_vectors, model.embed] if model else [term_vectors]

@@ -40,7 +40,8 @@ def whole_file(file: ClassifiedFile) -> Group:
 def chapter_weights(file: ClassifiedFile) -> Vectors:
     """Return a row for each chapter, with the weights of its passages and 0 elsewhere."""
     chapters = file.embedded.chapters
-    rows: Vectors = (chapters == np.unique(chapters)[:, None]) * file.weights
+    numbers = np.flatnonzero(np.bincount(chapters))  # `np.unique` would cost each commit a slow import.
+    rows: Vectors = (chapters == numbers[:, None]) * file.weights
     return rows
 
 

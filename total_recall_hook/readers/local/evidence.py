@@ -242,7 +242,7 @@ class NameEvidence:
     @cached_property
     def _title_mentions(self) -> Vectors:
         """Whether each passage has a word of the author's name for the file."""
-        counts = self._counts[0][np.isin(self.words, self._subject_words)]
+        counts = self._counts[0][[word in self._subject_words for word in self.words]]
         return np.array(counts.any(0), np.float32)
 
     @cached_property

@@ -61,7 +61,13 @@ class LocalReader:
         while waiting and not self._head:
             yield waiting[0], read_one(waiting.popleft())
         with ThreadPoolExecutor(_FILES_AT_ONCE) as pool:
-            yield from zip(waiting, pool.map(read_one, waiting), strict=True)
+            # Many projects keep the same text under each agent's name, and it is read only once.
+            distinct = {document.digest: document for document in waiting}
+            results, readings = pool.map(read_one, distinct.values()), dict[str, Readings]()
+            for document in waiting:
+                if document.digest not in readings:
+                    readings[document.digest] = next(results)
+                yield document, readings[document.digest]
 
     def _read(
         self, cached: Callable[[], Embedder | ExactVectors], min_passages: int, document: Document
