@@ -112,6 +112,8 @@ class Claude(ThreadingHTTPServer):
         """From a call to a Response, HANG or DROP; in a batch also "expired" or "canceled"."""
         self.on_batch = lambda response: response
         """What is sent in place of the confirmation of a batch."""
+        self.on_listing = lambda body: body
+        """What is sent in place of the list of batches."""
         self.hold_batches = False
         self.calls, self.batches, self.polls = [], {}, 0
         self.active = self.peak = 0
@@ -139,7 +141,8 @@ class Claude(ThreadingHTTPServer):
         if (method, path) == ("POST", "/v1/messages/batches"):
             return self._create_batch(body["requests"])
         if (method, path) == ("GET", "/v1/messages/batches"):
-            return Response(200, {"data": list(map(self._batch, reversed(self.batches))), "has_more": False})
+            listing = {"data": list(map(self._batch, reversed(self.batches))), "has_more": False}
+            return Response(200, self.on_listing(listing))
         name, _, part = path.removeprefix("/v1/messages/batches/").partition("/")
         if name not in self.batches:
             return error(404, "not_found_error", "Not found")

@@ -53,6 +53,36 @@ def test_a_batch_whose_confirmation_was_lost_is_found_again(repo, claude):
     assert (sizes(claude), len(stored(repo))) == ([10], 2)
 
 
+def listed_with(**fields):
+    return lambda body: {"data": [batch | fields for batch in body["data"]]}
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda body: [],
+        lambda body: {"data": {}},
+        lambda body: {"data": [None]},
+        lambda body: {"data": [{}]},
+        listed_with(created_at="yesterday"),
+        listed_with(request_counts=None),
+        listed_with(request_counts={"processing": "5"}),
+        listed_with(id=None),
+    ],
+)
+def test_a_malformed_list_of_batches_is_reported_and_nothing_is_paid_for_twice(repo, claude, damage):
+    claude.on_batch, claude.on_listing = lambda response: DROP, damage
+    repo.stage(rules(1))
+    repo.run(*SEED)
+    done = repo.run(*SEED)
+    assert (done.returncode, sizes(claude)) == (2, [5])
+    assert "malformed" in done.stderr
+    assert "same command resumes" in done.stderr
+    claude.on_listing = lambda body: body
+    assert repo.run(*SEED).returncode == 0
+    assert (sizes(claude), len(stored(repo))) == ([5], 1)
+
+
 def test_a_batch_that_never_arrived_is_sent_again(repo, claude):
     claude.on_batch = lambda response: claude.batches.clear() or DROP
     repo.stage(rules(2))

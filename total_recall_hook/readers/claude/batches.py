@@ -7,10 +7,11 @@ import json
 import time
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
@@ -18,7 +19,7 @@ from total_recall_hook.errors import ReaderError
 from total_recall_hook.files import write_atomic
 from total_recall_hook.readers.claude.bill import Bill
 from total_recall_hook.readers.claude.failures import AccountError, CircuitBreaker, NotFoundError, OutageError
-from total_recall_hook.readers.claude.messages import json_at
+from total_recall_hook.readers.claude.messages import json_at, malformed
 from total_recall_hook.readers.claude.rounds import Job, SampleCache, SampleRound
 from total_recall_hook.terminal import count, tell
 
@@ -117,7 +118,7 @@ class BatchSender:
                 journal.requests[f"{round.key}-{slot}"] = (round.key, round.model, round.line_count, slot)
         self._write_journal(journal)
         try:
-            batch_id = json_at(api.create_batch(bodies), "id")
+            created = api.create_batch(bodies)
         except OutageError as error:
             raise _resumable(error) from None
         except ReaderError as error:
@@ -126,11 +127,9 @@ class BatchSender:
             if isinstance(error, AccountError):
                 self._breaker.halt = refusal
             raise refusal from None
-        if not isinstance(batch_id, str) or not batch_id:
-            raise _resumable(ReaderError("the reply was malformed (it names no batch)."))
-        journal = self._write_journal(journal._replace(id=batch_id))
+        journal = self._write_journal(journal._replace(id=_batch_id(created)))
         tell(
-            f"Sent {count(len(bodies), 'request')} as batch {batch_id}. Most batches end within an hour. "
+            f"Sent {count(len(bodies), 'request')} as batch {journal.id}. Most batches end within an hour. "
             "You can stop with Ctrl-C, and run the same command to resume."
         )
         return journal
@@ -145,15 +144,14 @@ class BatchSender:
     def _find_unconfirmed(self, journal: BatchJournal) -> str | None:
         """Return the id of the batch that was created, if any, when its confirmation was lost.
 
-        To take another batch for ours costs only time, since results are matched by their ids.
+        To take another batch for ours costs only time, since results are matched by their ids. A malformed
+        list raises, because to take it for an empty one would pay for the batch again.
         """
         batches = self._api.recent_batches()
-        for batch in batches if isinstance(batches, list) else ():
-            created = datetime.fromisoformat(batch["created_at"]).timestamp()
-            same_size = sum(batch["request_counts"].values()) == len(journal.requests)
-            if same_size and created > journal.started - _CLOCK_SKEW:
-                return str(batch["id"])
-        return None
+        with suppress(LookupError, TypeError, ValueError, AttributeError):
+            if isinstance(batches, list):
+                return next((_batch_id(batch) for batch in batches if _may_be_ours(batch, journal)), None)
+        raise _resumable(malformed("it does not list the batches"))
 
     def _collect(self, journal: BatchJournal, *, resumed: bool = False) -> None:
         """Wait for a batch, and put its results in their rounds.
@@ -213,6 +211,19 @@ class BatchSender:
     def _write_journal(self, journal: BatchJournal) -> BatchJournal:
         write_atomic(self._file, json.dumps(journal._asdict()).encode())
         return journal
+
+
+def _may_be_ours(batch: Any, journal: BatchJournal) -> bool:
+    created = datetime.fromisoformat(batch["created_at"]).timestamp()
+    same_size = sum(batch["request_counts"].values()) == len(journal.requests)
+    return same_size and created > journal.started - _CLOCK_SKEW
+
+
+def _batch_id(batch: object) -> str:
+    batch_id = json_at(batch, "id")
+    if not isinstance(batch_id, str) or not batch_id:
+        raise _resumable(malformed("it names no batch"))
+    return batch_id
 
 
 def _resumable(error: ReaderError) -> ReaderError:
