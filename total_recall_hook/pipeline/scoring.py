@@ -11,7 +11,6 @@ from total_recall_hook.markdown.document import Document
 from total_recall_hook.pipeline.baseline import put_result
 from total_recall_hook.pipeline.project import Project
 from total_recall_hook.pipeline.score_cache import ScoreCache
-from total_recall_hook.readers.convergence import is_strong
 from total_recall_hook.readers.protocol import Reader
 from total_recall_hook.reports.report import Forecast, Report
 from total_recall_hook.resonance import Result, score
@@ -55,7 +54,6 @@ class Readers:
         self._session = self._session or ClaudeSession(
             self._project.config.claude,
             self._project.state_dir,
-            is_strong,
             deadline=self._deadline,
             batch=self._batch,
             refresh=self._refresh,

@@ -15,6 +15,7 @@ from total_recall_hook.readers.claude.bill import Bill, Estimate
 from total_recall_hook.readers.claude.direct import DirectSender
 from total_recall_hook.readers.claude.models import model_id, next_reader
 from total_recall_hook.readers.claude.rounds import Job, SampleCache
+from total_recall_hook.readers.convergence import is_strong
 from total_recall_hook.readers.protocol import ONLY_IMPORTS, READINGS, TOO_SHORT, Readings, Sample
 from total_recall_hook.terminal import tell
 from total_recall_hook.text.words import MAX_PHRASE_WORDS, words
@@ -33,14 +34,13 @@ class ClaudeSession:
         self,
         settings: ClaudeSettings,
         state_dir: Path | None,
-        has_converged: Callable[[Sequence[Sample]], bool],
         *,
         deadline: float | None,
         batch: bool,
         refresh: bool,
     ) -> None:
         """`deadline` is in seconds from the first request. With `refresh`, the cache is ignored."""
-        self.settings, self.has_converged = settings, has_converged
+        self.settings = settings
         self.cache = SampleCache(state_dir and state_dir / "samples", time.time() if refresh else None)
         self.bill = Bill(settings.budget, batch=batch)
         self.sender: BatchSender | DirectSender
@@ -96,7 +96,7 @@ class ClaudeReader:
             return Job(prompt.request(document), first)
         if first.error:
             return first.error
-        if not self._escalates_to or self._session.has_converged(first.samples):
+        if not self._escalates_to or is_strong(first.samples):
             return Readings(first.samples)
         model = model_id(self._escalates_to)
         second = self._session.cache.of(document, model, 2 if model == self._model else 1)
