@@ -13,8 +13,7 @@ from total_recall_hook.checks.generated import traced_to_sources
 from total_recall_hook.checks.registry import ALWAYS, CHECKS, Check
 from total_recall_hook.checks.view import View
 from total_recall_hook.config.settings import OFF
-from total_recall_hook.errors import RecallError
-from total_recall_hook.store.baseline import BASELINE_PATH, Baseline
+from total_recall_hook.store.committed import baseline_at
 
 
 def run(view: View, codes: Collection[str]) -> list[Finding]:
@@ -131,18 +130,10 @@ def _baselined(view: View, findings: Sequence[Finding], new: set[Finding]) -> se
     else:  # A branch answers only for a project-wide fault that it made worse.
         worse = {(finding.path, finding.fingerprint) for finding in new if _check(finding).project_wide}
         known_and_new = {finding for finding in known if (finding.path, finding.fingerprint) in worse}
-    if known_and_new:
-        for parent in view.parents:
-            known -= accepted(known_and_new, _committed_baseline(parent), view.tree.paths)
+    if known_and_new and view.change:
+        for parent in view.change.parents:
+            known -= accepted(known_and_new, baseline_at(view.tree, parent), view.tree.paths)
     return known
-
-
-def _committed_baseline(parent: View) -> Baseline:
-    document = parent.texts.one(BASELINE_PATH)
-    try:
-        return Baseline.parse(document.text.encode() if document else None)
-    except RecallError:
-        return Baseline()
 
 
 def _unsuppressed(view: View, findings: Iterable[Finding]) -> list[Finding]:

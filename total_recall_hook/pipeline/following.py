@@ -11,9 +11,9 @@ from total_recall_hook.git.staging import WriteLog
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.pipeline.baseline import tighten
 from total_recall_hook.pipeline.generated_files import GeneratedFiles
-from total_recall_hook.pipeline.previous import baseline_at, store_at
 from total_recall_hook.pipeline.project import Project
 from total_recall_hook.store.baseline import BASELINE_PATH
+from total_recall_hook.store.committed import baseline_at, store_at
 from total_recall_hook.store.triggers import STORE_PATH, Store
 
 
@@ -54,7 +54,7 @@ def undo_unstaged(project: Project, generated: GeneratedFiles, changes: Changes)
     committed = Store()
     touched: set[str] = set()
     if STORE_PATH in staged and project.config.store:
-        committed = store_at(project, head)
+        committed = store_at(project.tree, head)
         if STORE_PATH in by_hook:
             restore_dropped(store.entries, committed.entries)
         touched = {path for path, entry in store.entries.items() if entry != committed.entries.get(path)}
@@ -66,7 +66,7 @@ def undo_unstaged(project: Project, generated: GeneratedFiles, changes: Changes)
 
     # Put back their committed scores in the baseline, and the local entries that say which scorer gave those.
     if BASELINE_PATH in by_hook:
-        scores = baseline_at(project, head).entries
+        scores = baseline_at(project.tree, head).entries
         reverted = outdated & committed.entries.keys() if project.config.store else set(scores)
         for path in reverted:
             baseline.entries.pop(path, None)
@@ -91,8 +91,8 @@ def follow_resolutions(project: Project, generated: GeneratedFiles) -> None:
     if not (project.config.store and lacking):
         return
     for commit in sides:
-        generated.store.borrow(store_at(project, commit), lacking.values())
-        scores = baseline_at(project, commit).entries
+        generated.store.borrow(store_at(project.tree, commit), lacking.values())
+        scores = baseline_at(project.tree, commit).entries
         for path in lacking.keys() & scores.keys():
             generated.baseline.entries.setdefault(path, scores[path])
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, partial
-from typing import TypeVar
 
 from total_recall_hook.checks.gate import FileHistory, OldScore
 from total_recall_hook.config.settings import LOCAL
@@ -16,9 +15,8 @@ from total_recall_hook.pipeline.project import Project
 from total_recall_hook.resonance import Result
 from total_recall_hook.snapshots.forms import Forms, to_document
 from total_recall_hook.store.baseline import BASELINE_PATH, Baseline
-from total_recall_hook.store.triggers import STORE_PATH, Store
-
-T = TypeVar("T")
+from total_recall_hook.store.committed import baseline_at, store_at
+from total_recall_hook.store.triggers import Store
 
 _REVISIONS = 20
 """How far back to look for the text that a stale entry was made from."""
@@ -58,7 +56,7 @@ class PreviousVersions(FileHistory):
     def stores(self) -> list[Store]:
         """The store of each parent."""
         parents = self._changes.parents if self._project.config.store else ()
-        return [store_at(self._project, parent) for parent in parents]
+        return [store_at(self._project.tree, parent) for parent in parents]
 
     def when_last_baselined(self, document: Document) -> list[Document]:
         """Return the file as it was in the last commit of the baseline, if it was there."""
@@ -98,7 +96,7 @@ class PreviousVersions(FileHistory):
 
     @cached_property
     def _baselines(self) -> list[Baseline]:
-        return [baseline_at(self._project, parent) for parent in self._changes.parents]
+        return [baseline_at(self._project.tree, parent) for parent in self._changes.parents]
 
     @cached_property
     def _orphans(self) -> dict[str | None, Result]:
@@ -134,19 +132,3 @@ def _document_at(project: Project, commit: str, path: str, may_be_converted: boo
         working = filters.checked_out(project.repo, f"{commit}:{path}", path) if may_be_converted else None
         return to_document(path, project.kind(path), Forms(working, stored) if working else Forms(stored))
     return None
-
-
-def store_at(project: Project, commit: str) -> Store:
-    return _parsed_at(project, commit, STORE_PATH, Store.parse)
-
-
-def baseline_at(project: Project, commit: str) -> Baseline:
-    return _parsed_at(project, commit, BASELINE_PATH, Baseline.parse)
-
-
-def _parsed_at(project: Project, commit: str, path: str, parse: Callable[[bytes | None], T]) -> T:
-    """Return a generated file of a commit, or an empty one if the commit has none that can be used."""
-    with suppress(RecallError):
-        real = project.tree.real(path)
-        return parse(filters.read_decoded(project.repo, f"{commit}:{real}", real))
-    return parse(None)
