@@ -68,21 +68,16 @@ class Loading:
         hidden = next((number for number, name in enumerate(folders) if name[0] == "."), None)
         return "" if path.lower().startswith("rules/") else "/".join(folders[:hidden])
 
-    def context(self, agent: str, working_on: str | None = None) -> list[LoadedFile]:
-        """Return what the agent always loads, and what it adds when it works on a file or a folder."""
-        return self._context(agent, *self._work(working_on))
+    def context(
+        self, agent: str, working_on: str | None = None, *, with_unconfirmed: bool = False
+    ) -> list[LoadedFile]:
+        """Return what the agent always loads, and what it adds when it works on a file or a folder.
 
-    def unconfirmed(self, agent: str, working_on: str | None = None) -> list[str]:
-        """Return the files beyond `context` that the agent may load, for all that is known of it."""
-        possible = self._context(agent, *self._work(working_on), with_unconfirmed=True)
-        return sorted(
-            {file.path for file in possible} - {file.path for file in self.context(agent, working_on)}
-        )
-
-    def _work(self, working_on: str | None) -> tuple[str, list[str]]:
-        """Return the path on which the agent works, and the files that it touches there."""
+        With `with_unconfirmed`, a file counts too if the agent may load it, for all that is known of it.
+        """
         path = posixpath.normpath(working_on or ".")
-        return path, [] if path == "." else self._tree.under(path) or [path]
+        touched = [] if path == "." else self._tree.under(path) or [path]
+        return self._context(agent, path, touched, with_unconfirmed=with_unconfirmed)
 
     def at_launch(self, agent: str, folder: str = ".") -> list[LoadedFile]:
         """Return what the agent loads when it is started in `folder`, before it touches a file."""
@@ -105,7 +100,7 @@ class Loading:
     def _context(
         self, name: str, working_on: str, touched: Sequence[str], *, with_unconfirmed: bool = False
     ) -> list[LoadedFile]:
-        """Return what the agent loads. With `with_unconfirmed`, a file that it may load counts too."""
+        """Return what the agent loads when it works on a path, and touches some files there."""
         inventory, agent = self.inventory, self.inventory.agent(name)
         entries = [entry for entry in inventory.entries(name) if _may_apply_to(entry, working_on)]
         if not with_unconfirmed:

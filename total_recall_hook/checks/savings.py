@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
 from total_recall_hook.agents.agent import Scoping
@@ -73,8 +73,9 @@ class Savings:
         self.project = ProjectAreas(view.files)
         contexts = (view.loading.context(agent) for agent in view.loading.agents)
         self.always_loaded = {file.path: file.tokens for files in contexts for file in files}
+        self.in_file = cache(self._find_in_file)
 
-    def in_file(self, path: str) -> list[Saving]:
+    def _find_in_file(self, path: str) -> list[Saving]:
         """Return the savings of the most preferred kind that an always-loaded file offers."""
         document = self._view.loading.instructions.get(path)
         if not document or path not in self.always_loaded or self._view.origins.is_generated(document):

@@ -38,7 +38,10 @@ def run(args: Namespace) -> int:
     path = _resolve(project, args.path) if args.path else None
     view = View.of(project.discovery)
     contexts = {agent: view.loading.context(agent, path) for agent in args.agent or view.loading.agents}
-    unconfirmed = {agent: view.loading.unconfirmed(agent, path) for agent in contexts}
+    unconfirmed = {}
+    for agent, files in contexts.items():
+        possible = view.loading.context(agent, path, with_unconfirmed=True)
+        unconfirmed[agent] = sorted({file.path for file in possible} - {file.path for file in files})
     for unread, error in sorted(view.texts.errors.items()):
         tell(f"The count may be too low, because {unread} {error}")
     if args.format == "json":

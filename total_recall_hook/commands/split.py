@@ -84,9 +84,8 @@ def run(args: Namespace) -> int:
 
 
 def _run_plan(args: Namespace, project: Project, original: Original | None = None) -> int:
-    only = original.path if original else None
     with ScoringRun(Readers(project), quiet=True) as scoring:
-        plan = make_plan(project, scoring, only, with_guesses=args.with_scopes or bool(only))
+        plan = make_plan(project, scoring, original, with_guesses=args.with_scopes or bool(original))
     applied = args.apply and bool(plan.steps)
     if original and args.apply and not applied:
         raise RecallError(f"Nothing was changed. {plan.held[0].obstacle}")

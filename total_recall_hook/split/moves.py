@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 from total_recall_hook.checks.savings import Saving, Savings
@@ -26,7 +25,7 @@ class Original:
         self.layout = Layout(self.document)
         self.view = View.of(project.discovery, loaded=[self.document])
 
-    @cached_property
+    @property
     def savings(self) -> list[Saving]:
         return self.view.once(Savings).in_file(self.path)
 

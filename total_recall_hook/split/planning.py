@@ -48,12 +48,12 @@ class Plan:
             (self.held if step.obstacle else self.steps).append(step)
 
 
-def make_plan(project: Project, scoring: ScoringRun, only: str | None = None, *, with_guesses: bool) -> Plan:
+def make_plan(project: Project, scoring: ScoringRun, only: Original | None, *, with_guesses: bool) -> Plan:
     """Work out the plan in memory, for the whole project or `only` for one file."""
-    result, first = Plan(), View.of(project.discovery)
-    view, pending = first, {only} if only else None
+    result, first = Plan(), only.view if only else View.of(project.discovery)
+    view, pending = first, {only.path} if only else None
     for _ in range(_MOST_ROUNDS):
-        savings, changed = Savings(view), set()
+        savings, changed = view.once(Savings), set()
         for path in sorted(savings.always_loaded.keys() & pending if pending else savings.always_loaded):
             found = savings.in_file(path)
             result.held = [step for step in result.held if step.saving.path != path]
