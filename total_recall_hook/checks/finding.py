@@ -1,6 +1,7 @@
 """A finding is one fault at one place. Lines count from 1, columns from 0, and ranges include both ends."""
 
 import hashlib
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -35,6 +36,15 @@ class Edit:
     column: int
     old: str
     new: str
+
+
+def apply_edits(lines: Sequence[str], edits: Iterable[Edit]) -> list[str]:
+    """Return the lines with some edits, which must not overlap. Each line stays one item of the list."""
+    edited = list(lines)
+    for edit in sorted(edits, key=lambda edit: -edit.column):
+        line = edited[edit.line - 1]
+        edited[edit.line - 1] = line[: edit.column] + edit.new + line[edit.column + len(edit.old) :]
+    return edited
 
 
 @dataclass(frozen=True)

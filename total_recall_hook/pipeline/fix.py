@@ -10,14 +10,14 @@ from urllib.parse import quote, unquote
 
 from total_recall_hook.agents.kinds import may_have_kind
 from total_recall_hook.checks import engine
-from total_recall_hook.checks.finding import Edit, Finding
+from total_recall_hook.checks.finding import Edit, Finding, apply_edits
 from total_recall_hook.checks.registry import codes_for
 from total_recall_hook.checks.view import View
 from total_recall_hook.errors import BadFileError, RecallError, explain
 from total_recall_hook.git import filters
 from total_recall_hook.git.changes import changes_since
 from total_recall_hook.git.process import split_records
-from total_recall_hook.markdown.document import decode, encode_like
+from total_recall_hook.markdown.document import decode, encode_like, line_ending, lines_of
 from total_recall_hook.pipeline.generated_files import OUTPUTS, tell_what_to_stage
 from total_recall_hook.pipeline.project import Project
 from total_recall_hook.pipeline.rewriting import Refusal, Rewrite, refusals, write
@@ -26,7 +26,6 @@ from total_recall_hook.terminal import tell
 
 _MAX_ROUNDS = 4
 """One repair can reveal another fault. A corrected key can reveal a dead scope, for example."""
-_BREAK = re.compile(r"(\r\n|\r|\n)")
 
 
 def fix(
@@ -119,8 +118,7 @@ def _edited(content: bytes, findings: Sequence[Finding]) -> tuple[bytes, list[Fi
         decode(content)
     except BadFileError:
         return content, []
-    parts = _BREAK.split(content.decode("utf-8-sig"))
-    lines, breaks = parts[::2], parts[1::2]
+    lines = lines_of(content)
     chosen: dict[int, set[Edit]] = {}
     done = []
     for finding in findings:
@@ -128,13 +126,14 @@ def _edited(content: bytes, findings: Sequence[Finding]) -> tuple[bytes, list[Fi
             done.append(finding)
             for edit in finding.edits:
                 chosen.setdefault(edit.line, set()).add(edit)
-    for number, edits in chosen.items():
-        line = lines[number - 1]
-        ending = breaks[min(number, len(breaks)) - 1] if breaks else "\n"
-        for edit in sorted(edits, key=lambda edit: -edit.column):
-            line = line[: edit.column] + edit.new.replace("\n", ending) + line[edit.column + len(edit.old) :]
-        parts[2 * (number - 1)] = line
-    return encode_like(content, "".join(parts)), done
+    edits = (_with_own_ending(edit, lines) for in_line in chosen.values() for edit in in_line)
+    return encode_like(content, "".join(apply_edits(lines, edits))), done
+
+
+def _with_own_ending(edit: Edit, lines: Sequence[str]) -> Edit:
+    """Return the edit with the line ending of its line, or if that has none, of the line above."""
+    ending = line_ending(lines[edit.line - 1]) or line_ending(lines[edit.line - 2]) or "\n"
+    return replace(edit, new=edit.new.replace("\n", ending))
 
 
 def _fits(edit: Edit, lines: Sequence[str], others: Iterable[Edit]) -> bool:

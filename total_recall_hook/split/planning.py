@@ -6,8 +6,10 @@ from itertools import chain
 from typing import NamedTuple
 
 from total_recall_hook.agents.header import read_header, scope_of
+from total_recall_hook.agents.inventory import Import
 from total_recall_hook.agents.parts import scope_lines
 from total_recall_hook.checks.certainty import keeps_comments
+from total_recall_hook.checks.finding import Edit, apply_edits
 from total_recall_hook.checks.savings import Saving, Savings
 from total_recall_hook.checks.view import View
 from total_recall_hook.config.settings import LOCAL
@@ -109,7 +111,8 @@ def _edited(project: Project, view: View, savings: Sequence[Saving]) -> tuple[li
     assert isinstance(before, bytes)
     lines = lines_of(before)
     if savings[0].imported:
-        numbers = _remove_imports(lines, savings)
+        edits = [_as_code_span(saving.imported) for saving in savings if saving.imported]
+        numbers, lines = [edit.line for edit in edits], apply_edits(lines, edits)
     else:
         numbers, lines = [1], _with_scope(lines, savings[0])
     rewrite = Rewrite(path, before, encode_like(before, "".join(lines)), numbers)
@@ -119,13 +122,9 @@ def _edited(project: Project, view: View, savings: Sequence[Saving]) -> tuple[li
     return steps, [] if obstacle else [rewrite]
 
 
-def _remove_imports(lines: list[str], savings: Sequence[Saving]) -> list[int]:
-    """Turn each import into a code span that still names its file, and return the lines that changed."""
-    imports = sorted((saving.imported for saving in savings if saving.imported), reverse=True)
-    for found in imports:
-        line, end = lines[found.line - 1], found.column + len(found.target)
-        lines[found.line - 1] = f"{line[: found.column - 1]}`{found.target}`{line[end:]}"
-    return [found.line for found in imports]
+def _as_code_span(found: Import) -> Edit:
+    """Return the edit that turns an import into a code span, which still names its file."""
+    return Edit(found.line, found.column - 1, f"@{found.target}", f"`{found.target}`")
 
 
 def _with_scope(lines: list[str], saving: Saving) -> list[str]:

@@ -14,7 +14,7 @@ from total_recall_hook.agents.parts import inline_patterns
 from total_recall_hook.checks.certainty import keeps_comments
 from total_recall_hook.checks.dead_scope.rules import ScopedRule, all_files
 from total_recall_hook.checks.dead_scope.unseen import fixed_part
-from total_recall_hook.checks.finding import Edit, Finding, Place, Severity
+from total_recall_hook.checks.finding import Edit, Finding, Place, Severity, apply_edits
 from total_recall_hook.checks.misloaded.keys import KeyProblem, scope_problem, skill_problem
 from total_recall_hook.checks.view import View
 from total_recall_hook.markdown.front_matter import yaml_error_line
@@ -76,7 +76,7 @@ def _problem(view: View, entry: AgentFile, header: Header, entries: Sequence[Age
         return None
     # The edits are tried on a copy, and kept only if the agent then sees what was meant.
     edits = tuple(_edits(header, scoping, problem))
-    after = read_header(_applied(header.lines, edits))
+    after = read_header("\n".join(apply_edits(header.lines, edits)).split("\n"))
     is_narrowed = (scope_of(header, scoping).when, scope_of(after, scoping).when) == ("always", "glob")
     if is_narrowed and (lines := lines_on_version_control(header.lines[header.end :], header.end + 1)):
         caveat = f"But line {lines[0]} is about commits or pull requests, and a scope would hide it."
@@ -132,11 +132,3 @@ def _value_edits(header: Header, scoping: Scoping, key: HeaderKey, patterns: Seq
         if new != value[1]:
             yield Edit(key.line, value.start(1), value[1], new)
         yield from (Edit(number, 0, line, "") for number, line in below.items())
-
-
-def _applied(lines: Sequence[str], edits: Sequence[Edit]) -> list[str]:
-    edited = list(lines)
-    for edit in sorted(edits, key=lambda edit: -edit.column):
-        line = edited[edit.line - 1]
-        edited[edit.line - 1] = line[: edit.column] + edit.new + line[edit.column + len(edit.old) :]
-    return "\n".join(edited).split("\n")
