@@ -1,11 +1,12 @@
 """Disk access that stays inside the repository and never leaves a file half written."""
 
 import os
+import posixpath
 import shutil
 import sys
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
@@ -51,6 +52,23 @@ def is_within(path: str, folder: str) -> bool:
 def path_prefixes(path: str) -> Iterator[str]:
     """Yield each folder above a POSIX `path`, outermost first, and then `path` itself."""
     return accumulate(path.split("/"), "{}/{}".format)
+
+
+def join_within(folder: str, target: str) -> str | None:
+    """Return a POSIX path from the root, which is "", or None if it leaves the project. No disk is read."""
+    path = posixpath.normpath(posixpath.join(folder, target))
+    if f"{path}/".startswith(("../", "/")):
+        return None
+    return "" if path == "." else path
+
+
+def follow_link(path: str, links: Mapping[str, str | None]) -> str | None:
+    """Return where `path` leads, given each link's target from the root. None is outside the project."""
+    for link in path_prefixes(path) if links else ():
+        if link in links:
+            target = links[link]
+            return None if target is None else join_within(target, path[len(link) + 1 :])
+    return path
 
 
 def read_optional(root: Path, path: str) -> bytes | None:

@@ -15,7 +15,7 @@ from total_recall_hook.agents.header import Header, Scope, read_header, scope_of
 from total_recall_hook.agents.kinds import is_prose, is_specimen, may_have_kind
 from total_recall_hook.agents.known import AGENTS
 from total_recall_hook.errors import BadFileError
-from total_recall_hook.files import path_prefixes
+from total_recall_hook.files import follow_link
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.snapshots.tree import Texts
 
@@ -119,13 +119,8 @@ class Inventory:
 
     def real(self, path: str) -> str | None:
         """Return the file that `path` leads to, if the project has it."""
-        links = self.tree.links
-        link = next((step for step in path_prefixes(path) if step in links), None)
-        if link:
-            if links[link] is None:
-                return None
-            path = posixpath.normpath(f"{links[link]}{path[len(link) :]}")
-        return path if path in self.tree.paths else None
+        real = follow_link(path, self.tree.links)
+        return real if real in self.tree.paths else None
 
     def _find_imports(self, document: Document, syntax: str) -> list[Import]:
         """Return the document's imports in one syntax, except those that lead out of the project."""

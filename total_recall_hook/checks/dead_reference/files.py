@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from total_recall_hook.checks.view import View
-from total_recall_hook.files import path_prefixes
+from total_recall_hook.files import follow_link
 
 
 class ProjectFiles:
@@ -26,12 +26,7 @@ class ProjectFiles:
 
     def real(self, path: str) -> str | None:
         """Return a path with its symbolic link resolved, or None if git cannot see where it leads."""
-        if self._links:
-            for link in path_prefixes(path):
-                if link in self._links:
-                    target = self._links[link]
-                    return None if target is None else join(target, path[len(link) + 1 :])
-        return path
+        return follow_link(path, self._links)
 
     def ending_in(self, tail: str) -> list[str]:
         """Return the paths that end in `tail`. As in an import, a file also counts without its extension."""
@@ -71,11 +66,3 @@ class ProjectFiles:
         for path in paths:
             by_name.setdefault(path.rpartition("/")[2], []).append(path)
         return by_name
-
-
-def join(folder: str, target: str) -> str | None:
-    """Return a path from the root, which is "", or None if it leaves the project."""
-    path = posixpath.normpath(posixpath.join(folder, target))
-    if f"{path}/".startswith(("../", "/")):
-        return None
-    return "" if path == "." else path

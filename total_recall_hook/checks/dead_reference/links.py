@@ -11,12 +11,12 @@ from urllib.parse import quote, unquote
 from total_recall_hook.agents.inventory import TRAILING_MARKS
 from total_recall_hook.agents.kinds import is_markdown
 from total_recall_hook.checks.certainty import Rename
-from total_recall_hook.checks.dead_reference.files import join
 from total_recall_hook.checks.dead_reference.history import Removal
 from total_recall_hook.checks.dead_reference.page import DeadReference, Page, respell
 from total_recall_hook.checks.finding import Edit
 from total_recall_hook.checks.wording import ReferenceContext, is_placeholder
 from total_recall_hook.errors import BadFileError
+from total_recall_hook.files import join_within
 from total_recall_hook.git.repo import GitError
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.markdown.links import Link, Links, letters, possible_anchors, possible_links
@@ -84,7 +84,7 @@ def dead_imports(page: Page) -> Iterator[DeadReference]:
 def _may_lack_import(page: Page) -> bool:
     """Return False, to spare parsing, if all `@words` exist or are people, decorators and variables."""
     for word in {word.rstrip(TRAILING_MARKS) for word in _AT_WORD.findall(page.document.text)}:
-        beside = join(page.folder, word)
+        beside = join_within(page.folder, word)
         if beside is None or page.files.has(beside):
             continue
         if "/" in word or "\\" in word or is_markdown(word) or page.history.ending_in(word):
@@ -168,7 +168,7 @@ def _broken_by_own_move(page: Page, target: _FileLink) -> DeadReference | None:
     """Report a link that worked from the folder where its file used to be."""
     link = target.link
     for former, step in page.history.former_names(page.document.path):
-        meant = join(dirname(former), target.path)
+        meant = join_within(dirname(former), target.path)
         if meant is None or not page.had_text(step, target.written):
             continue
         removal = page.history.removal(meant)
@@ -208,7 +208,7 @@ def _never_existed(page: Page, target: _FileLink, context: ReferenceContext) -> 
 def _names_project_file(page: Page, target: _FileLink) -> bool:
     """Return whether a link can only be meant for a file of this project, though git never had one there."""
     link, path = target.link, target.path
-    if join(page.folder, path.lstrip("/")) is None:
+    if join_within(page.folder, path.lstrip("/")) is None:
         return False
     if path.startswith("/") and not (is_file_name(basename(path)) and page.exists(path.split("/")[1])):
         return False  # It may be an address on the project's site, or a path on someone's machine.

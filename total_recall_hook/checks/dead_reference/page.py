@@ -10,12 +10,12 @@ from functools import cached_property
 from total_recall_hook.agents.globs import selected
 from total_recall_hook.checks.certainty import Rename
 from total_recall_hook.checks.context import ContextReader
-from total_recall_hook.checks.dead_reference.files import join
 from total_recall_hook.checks.dead_reference.history import PathHistory, Removal, Step
 from total_recall_hook.checks.finding import Edit
 from total_recall_hook.checks.view import View
 from total_recall_hook.checks.wording import IN_SCOPE, ReferenceContext
 from total_recall_hook.codebase.roles import skill_folder
+from total_recall_hook.files import join_within
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.markdown.mentions import Mention
 from total_recall_hook.snapshots.tree import VENDORED
@@ -84,7 +84,7 @@ class Page:
     def resolve(self, target: str) -> dict[str, str]:
         """Return each path that a target can mean, with the folder that it is then relative to."""
         bases = ["", self.governed] if target.startswith("/") else self._bases
-        paths = {join(base, target.lstrip("/")): base for base in bases}
+        paths = {join_within(base, target.lstrip("/")): base for base in bases}
         return {path: base for path, base in paths.items() if path is not None}
 
     def exists(self, target: str) -> bool:

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from total_recall_hook.checks.certainty import Rename
-from total_recall_hook.checks.dead_reference.files import ProjectFiles, join
+from total_recall_hook.checks.dead_reference.files import ProjectFiles
 from total_recall_hook.checks.dead_reference.history import PathHistory, Step, read_available
 from total_recall_hook.checks.dead_reference.page import DeadReference, Page
 from total_recall_hook.checks.dead_reference.shell import Word, arguments, starts_command
@@ -17,7 +17,7 @@ from total_recall_hook.checks.runners import RUNNERS, UNREADABLE, Manifest, Scri
 from total_recall_hook.checks.view import View
 from total_recall_hook.checks.wording import ReferenceContext, is_placeholder
 from total_recall_hook.config.settings import Kind
-from total_recall_hook.files import path_prefixes
+from total_recall_hook.files import join_within, path_prefixes
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.snapshots.tree import VENDORED
 
@@ -100,7 +100,7 @@ class Manifests:
             if current not in found:
                 found |= self._read(runner, [current])
                 folder = posixpath.dirname(path if runner.stays_in_folder else current)
-                waiting += [join(folder, name) or "" for name in found[current].includes]
+                waiting += [join_within(folder, name) or "" for name in found[current].includes]
         return found
 
     def _read(self, runner: ScriptRunner, paths: list[str]) -> dict[str, Manifest]:
