@@ -43,6 +43,11 @@ class Result:
     """Why the verdict may warn but not fail."""
 
     @property
+    def trigger_terms(self) -> frozenset[str]:
+        """The terms of its phrase. Two triggers with the same terms count as the same."""
+        return frozenset(terms(self.phrase))
+
+    @property
     def recorded(self) -> bool:
         """Whether its samples were given to `record`, and not taken by one of our readers."""
         return (self.scorer or "").startswith(RECORDED)

@@ -8,7 +8,6 @@ from total_recall_hook.checks.registry import CHECKS
 from total_recall_hook.checks.view import View
 from total_recall_hook.config.settings import OFF, Kind
 from total_recall_hook.resonance import Result
-from total_recall_hook.text.words import terms
 
 _CODE = "duplicate-trigger"
 _MOST_NAMED = 3
@@ -59,7 +58,7 @@ def _is_checked(view: View, path: str) -> bool:
 
 
 def _key(result: Result) -> str:
-    return " ".join(sorted(set(terms(result.phrase))))
+    return " ".join(sorted(result.trigger_terms))
 
 
 def _by_key(view: View) -> Mapping[str, list[str]]:

@@ -29,7 +29,6 @@ from total_recall_hook.reports.items import ItemPrinter
 from total_recall_hook.store.index import INDEX_PATH
 from total_recall_hook.store.triggers import STORE_PATH, Store
 from total_recall_hook.terminal import count, say, tell
-from total_recall_hook.text.words import terms
 
 
 @dataclass
@@ -166,7 +165,7 @@ def _has_new_trigger(
         return False
     paths = (document.path, changes.renamed.get(document.path, document.path))
     before = (parent.get(path, reader) for parent in previous.stores for path in paths)
-    return not any(old and set(terms(old.phrase)) == set(terms(result.phrase)) for old in before)
+    return not any(old and old.trigger_terms == result.trigger_terms for old in before)
 
 
 def _count_unscored(project: Project, generated: GeneratedFiles) -> int:

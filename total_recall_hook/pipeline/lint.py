@@ -23,7 +23,6 @@ from total_recall_hook.pipeline.scoring import ScoringRun
 from total_recall_hook.reports.report import Report
 from total_recall_hook.store.triggers import Store
 from total_recall_hook.terminal import tell
-from total_recall_hook.text.words import terms
 
 _PER_FILE = ("unfocused", "unreadable")
 """The checks whose findings can be shown as soon as their file is scored."""
@@ -163,7 +162,7 @@ def _add_possible_duplicates(
 
 def _terms(store: Store, path: str, reader: str) -> frozenset[str]:
     result = store.get(path, reader)
-    return frozenset(terms(result.phrase) if result else ())
+    return result.trigger_terms if result else frozenset()
 
 
 def _has_words(text: str, triggers: Iterable[frozenset[str]]) -> bool:

@@ -150,8 +150,8 @@ class SplitPreview:
     @cached_property
     def _rivals(self) -> dict[str, Result]:
         """The results of the other rules that open with the words of a new trigger, and so may share it."""
-        triggers = {_trigger(result) for result in self.results.values()}
-        triggers -= {frozenset(), *map(_trigger, self.earlier_results.values())}
+        triggers = {result.trigger_terms for result in self.results.values()}
+        triggers -= {frozenset(), *(result.trigger_terms for result in self.earlier_results.values())}
         found = self._before.discovery.find()
         rules = self._before.texts.get(p for p in found if found[p] is Kind.RULE and p not in self.paths)
         openings = {rule: set(terms(rule.text[:_OPENING_CHARACTERS])) for rule in rules.values()}
@@ -161,10 +161,6 @@ class SplitPreview:
         if any(reader == LOCAL for reader, _ in self._scoring.failures):
             return {}
         return {scored.document.path: scored.result for scored in self._scoring.read(LOCAL, list(documents))}
-
-
-def _trigger(result: Result) -> frozenset[str]:
-    return frozenset(terms(result.phrase))
 
 
 def _loadable_files(view: View) -> dict[str, set[str]]:
