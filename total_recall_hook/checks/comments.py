@@ -1,9 +1,9 @@
 """The `ignore` comments with which a file silences findings."""
 
-from difflib import get_close_matches
 from functools import cache
 
 from total_recall_hook.checks.registry import CHECKS
+from total_recall_hook.config.parsing import nearest
 from total_recall_hook.markdown.directives import Directive, directives
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.snapshots.tree import Texts
@@ -25,8 +25,8 @@ class Comments:
         for comment in self._of(path):
             for code in comment.codes or ():
                 if code not in CHECKS:
-                    nearest = _nearest_code(code)
-                    advice = f"Did you mean {nearest}?" if nearest else "Remove it."
+                    meant = _nearest_code(code)
+                    advice = f"Did you mean {meant}?" if meant else "Remove it."
                     tell_once(f"{path}:{comment.line}: no check is called {code[:60]}. {advice}")
 
 
@@ -46,5 +46,5 @@ def _comments(document: Document) -> list[Directive]:
     ]
 
 
-def _nearest_code(word: str) -> str | None:
-    return next(iter(get_close_matches(word[:100], CHECKS, n=1, cutoff=0.8)), None)
+def _nearest_code(word: str) -> str:
+    return nearest(word, CHECKS, cutoff=0.8)

@@ -134,7 +134,8 @@ def _check_order(levels: Thresholds, key: str) -> None:
         )
 
 
-def _nearest(word: str, valid: Iterable[str], cutoff: float = 0) -> str:
+def nearest(word: str, valid: Iterable[str], cutoff: float = 0) -> str:
+    """Return the valid word that is most like `word`, or "" if none is as alike as `cutoff`."""
     from difflib import get_close_matches
 
     return "".join(get_close_matches(word[:100], list(valid), n=1, cutoff=cutoff))
@@ -155,8 +156,8 @@ def _mapping(value: object, key: str, parsers: Mapping[str, _Parser]) -> dict[st
         spelled = typed.lower().replace("_", "-")
         name = spelled if spelled in parsers else spelled.replace("-", "_")
         if name not in parsers:
-            problem = f"unknown key {prefix}{typed[:60]}. Did you mean {_nearest(name, parsers)}?"
-            is_typo = _nearest(name, parsers, cutoff=0.6)
+            problem = f"unknown key {prefix}{typed[:60]}. Did you mean {nearest(name, parsers)}?"
+            is_typo = nearest(name, parsers, cutoff=0.6)
             raise RecallError(problem if is_typo else f"{problem} If not, remove it.")
         if item not in _UNSET:
             parsed[name] = parsers[name](item, prefix + name)
@@ -193,7 +194,7 @@ def _choice(*valid: str, synonyms: Mapping[str, object] | None = None) -> _Parse
         word = _string(value, key).lower()
         if word not in meanings:
             problem = _must_be(key, value, listing(valid, "or"))
-            raise RecallError(f"{problem} Did you mean {_nearest(word, valid)}?")
+            raise RecallError(f"{problem} Did you mean {nearest(word, valid)}?")
         return meanings[word]
 
     return parse
@@ -220,7 +221,7 @@ def parse_reader(value: object, key: str, named: Sequence[str] = (LOCAL, *CLAUDE
         raise _must_be(key, value, "one name")
     if name not in (LOCAL, *CLAUDE_TIERS) and not re.fullmatch(r"claude-[a-z0-9][a-z0-9.-]*", name):
         problem = _must_be(key, value, f"{', '.join(named)} or a model id that starts with claude-")
-        raise RecallError(f"{problem} Did you mean {_nearest(name, named)}?")
+        raise RecallError(f"{problem} Did you mean {nearest(name, named)}?")
     return name
 
 

@@ -3,11 +3,11 @@
 from total_recall_hook.text.words import STOP_WORDS
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-EMPTY = STOP_WORDS | _words("""
+EMPTY = STOP_WORDS | word_set("""
     rule guideline guide guidance convention standard instruction practice best note important critical
     mandatory required misc miscellaneous additional introduction quick tip reference claudemd agentsmd md mdc
     always never must dont avoid prefer use using used how what when where why which who i we you your our
@@ -16,12 +16,12 @@ EMPTY = STOP_WORDS | _words("""
 """)
 """Words that say nothing about a subject, even in its title."""
 
-FILLER = EMPTY | _words("""
+FILLER = EMPTY | word_set("""
     principle overview general global common core key project summary example context readme
 """)
 """`EMPTY`, and the words that say something only beside another, as in "core layer"."""
 
-FOREIGN_EMPTY = _words("""
+FOREIGN_EMPTY = word_set("""
     regras diretrizes convenções padrões instruções guia gerais reglas directrices convenciones pautas normas
     instrucciones guía generales règles consignes générales regeln richtlinien konventionen anweisungen
     allgemeine regole convenzioni istruzioni generali richtlijnen zasady wytyczne правила
@@ -29,15 +29,15 @@ FOREIGN_EMPTY = _words("""
 """)
 """The words for "rules" and "general" in other languages."""
 
-AGENT_NAMES = _words("""
+AGENT_NAMES = word_set("""
     ai assistant agent claude code coding copilot cursor gemini github kiro memory steering
 """)
 """A title with only these words names its reader, and not its subject."""
 
-PLAIN_NOUNS = _words("value file code line name list number description result user")
+PLAIN_NOUNS = word_set("value file code line name list number description result user")
 """Nouns that are too common to pick out of prose, but are kept in a name that the author gave."""
 
-WEAK = PLAIN_NOUNS | _words("""
+WEAK = PLAIN_NOUNS | word_set("""
     add allow apply ask become begin break bring call change check choose come consider contain create
     declare define delete depend describe edit ensure explain fail find fix follow get give go goes happen
     hold implement include keep know leave let live look make mean mention miss move need pass provide put
@@ -53,16 +53,16 @@ WEAK = PLAIN_NOUNS | _words("""
 """)
 """Verbs, adjectives and vague nouns. They may stand in a title, but are not picked out of prose."""
 
-HEADS = _words("""
+HEADS = word_set("""
     architecture configuration design gotcha handling management pattern policy process safety setup
     strategy structure style system workflow
 """)
 """Head nouns, which end a name, so that an added word goes before them."""
 
-ACTIVITIES = HEADS | _words("debugging development documentation test testing troubleshooting")
+ACTIVITIES = HEADS | word_set("debugging development documentation test testing troubleshooting")
 """Nouns that go last when a title opens with them: "Testing: payments" is "payments testing"."""
 
-TECHNOLOGIES = _words("""
+TECHNOLOGIES = word_set("""
     android angular ansible astro aws azure bash bazel bun c# c++ cargo celery cloudflare cmake convex css
     cypress dart deno django docker docusaurus dotnet drizzle elasticsearch electron elixir eslint expo
     fastapi firebase flask flutter flyway git go gradle graphql grpc haskell helm ios java javascript jest
