@@ -56,6 +56,15 @@ def test_a_fixed_finding_cannot_slip_back(repo):
     assert "[dead-reference]" in said(repo.commit({RULE: BROKEN}, check=False))
 
 
+def test_a_fixed_finding_cannot_slip_back_past_a_linked_baseline(repo):
+    adopt(repo, {RULE: BROKEN})
+    repo.git("mv", BASELINE, "baseline.json")
+    (repo.root / BASELINE).symlink_to("baseline.json")
+    repo.git("add", BASELINE)
+    repo.commit({RULE: LOGGING})
+    assert "[dead-reference]" in said(repo.commit({RULE: BROKEN}, check=False))
+
+
 def test_since_keeps_a_finding_known_that_a_branch_brings_back_from_outside_its_file(repo):
     adopt(repo, {RULE: BROKEN})
     repo.commit({"docs/retention.md": MIGRATIONS})
