@@ -217,6 +217,14 @@ def several_steps(box):
     )
 
 
+@pytest.mark.parametrize("written", ["#[[file:money.md]]", "#[[file: money.md ]]"])
+def test_a_kiro_import_becomes_a_code_span_with_its_brackets_gone(box, written):
+    scoped = rule('inclusion: fileMatch\nfileMatchPattern: "db/**"', MONEY)
+    box.write({".kiro/steering/a.md": f"See the notes ({written}) too.\n", ".kiro/steering/money.md": scoped})
+    assert steps(box, "--apply") == [("import", ".kiro/steering/a.md", [])]
+    assert (box.root / ".kiro/steering/a.md").read_text() == "See the notes (`money.md`) too.\n"
+
+
 def test_the_diff_is_what_apply_writes(box):
     several_steps(box)
     box.write({"plan.diff": box.run("split", "--by-scope", "--diff").stdout})

@@ -111,7 +111,7 @@ def _edited(project: Project, view: View, savings: Sequence[Saving]) -> tuple[li
     assert isinstance(before, bytes)
     lines = lines_of(before)
     if savings[0].imported:
-        edits = [_as_code_span(saving.imported) for saving in savings if saving.imported]
+        edits = [_as_code_span(lines, saving.imported) for saving in savings if saving.imported]
         numbers, lines = [edit.line for edit in edits], apply_edits(lines, edits)
     else:
         numbers, lines = [1], _with_scope(lines, savings[0])
@@ -122,9 +122,12 @@ def _edited(project: Project, view: View, savings: Sequence[Saving]) -> tuple[li
     return steps, [] if obstacle else [rewrite]
 
 
-def _as_code_span(found: Import) -> Edit:
-    """Return the edit that turns an import into a code span, which still names its file."""
-    return Edit(found.line, found.column - 1, f"@{found.target}", f"`{found.target}`")
+def _as_code_span(lines: list[str], found: Import) -> Edit:
+    """Return the edit that turns `@path` or `#[[file:path]]` into a code span, which still names its file."""
+    line, start, end = lines[found.line - 1], found.column - 1, found.column + len(found.target)
+    if line[start] != "@":
+        start, end = line.rindex("#[[", 0, start), line.index("]]", end) + len("]]")
+    return Edit(found.line, start, line[start:end], f"`{found.target}`")
 
 
 def _with_scope(lines: list[str], saving: Saving) -> list[str]:
