@@ -47,7 +47,7 @@ class TwinSearch:
     def missed_twins(self, edit: StatementEdit, swap: Swap) -> list[Phrase]:
         found = [
             phrase
-            for phrase in self._nearest(edit.old, swap.old)
+            for phrase in self._nearest(edit, edit.old, swap.old)
             if twins.keeps_old(edit, swap, phrase)
             and twins.is_twin(edit.old, phrase, swap, swap.old)
             and not self._is_excused(edit, swap, phrase)
@@ -88,7 +88,7 @@ class TwinSearch:
             twins.has_new(edit, swap, phrase)
             and twins.is_twin(edit.new, phrase, swap, swap.new)
             and self._must_agree(edit, swap, phrase)
-            for phrase in self._nearest(edit.new, swap.new)
+            for phrase in self._nearest(edit, edit.new, swap.new)
         )
 
     def _neighbours(self, phrase: Phrase) -> list[Phrase]:
@@ -97,12 +97,14 @@ class TwinSearch:
         near = phrases[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]
         return [other for other in near if other is not phrase and other.is_beside(phrase)]
 
-    def _nearest(self, like: Phrase, value: Keys) -> list[Phrase]:
+    def _nearest(self, edit: StatementEdit, like: Phrase, value: Keys) -> list[Phrase]:
         """Return the statements most similar to `like`, of those that have the first word of a value."""
         word, reach = value[0].lower(), max(2 * len(like.text), 200)
         stems = {term[:4] for term in like.terms - GLUE} - {word[:4]}
         found: list[Phrase] = []
         for path, text in self._lowered.items():
+            if not self._reach.extends_to(edit.new.path, path):
+                continue
             # A file is only parsed if it has the word near a third of the statement's other words.
             nearby = (text[max(at - reach, 0) : at + reach] for at in _occurrences(word, text))
             if any(3 * sum(stem in near for stem in stems) >= len(stems) for near in nearby):
@@ -144,25 +146,30 @@ class _EditReach:
     def __init__(self, view: View) -> None:
         self._view, self._loading = view, view.loading
         self._scope = cache(self._find_scope)
+        self.folder = cache(self._find_folder)
+
+    def extends_to(self, edited: str, other: str) -> bool:
+        """Return whether an edit in one file may bind another file. One package binds no other."""
+        here = self.folder(edited)
+        return not here or is_within(self.folder(other), here)
 
     def binds(self, edited: Phrase, twin: Phrase, swap: Swap) -> bool:
-        """Return whether a twin has to follow an edit, whichever agents load the two.
+        """Return whether a twin within the edit's extent has to follow it, whichever agents load the two.
 
-        One package binds no other. A name holds in all that is below it, but a limit may be overridden there.
+        A name holds in all that is below it, but a limit may be overridden there.
         """
-        here, there = self.folder(edited.path), self.folder(twin.path)
-        if (here and not is_within(there, here)) or twins.are_parallel(edited, twin):
+        if twins.are_parallel(edited, twin):
             return False
         if edited.path == twin.path:
             return True
-        if here != there:
+        if self.folder(edited.path) != self.folder(twin.path):
             return is_name(swap.old) or not is_number(swap.old)
         if self._view.discovery.kind(edited.path) is Kind.SKILL:
             return is_name(swap.old) or _skill_name(edited.path) == _skill_name(twin.path)
         one, two = self._scope(edited.path), self._scope(twin.path)
         return not one or not two or not one.isdisjoint(two)
 
-    def folder(self, path: str) -> str:
+    def _find_folder(self, path: str) -> str:
         """Return the folder that a file or its importer governs. A plugin's skills share it."""
         seen = {path}
         while path not in self._loading.inventory.by_path and self._importers.get(path, path) not in seen:
