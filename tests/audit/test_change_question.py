@@ -127,6 +127,7 @@ def test_nor_is_the_target_of_a_link(service):
         f'job_password = "{MARK}"',
         f'"jobApiKey": "{MARK}",',
         f"export JOB_PASS={MARK}",
+        f'if job_password === "{MARK}":',
         f'job_password: str = "{MARK}"',
         f'os.environ["JOB_SECRET_KEY_BASE"] = "{MARK}"',
         f"job_header = Authorization: Basic Zm9v{MARK}",
@@ -141,7 +142,14 @@ def test_a_secret_value_in_code_is_hidden(service, line):
 
 
 @pytest.mark.parametrize(
-    "line", ["job_max_token: 4096", "job = Base64ToUtf8StringConverter()", "job.token = make()"]
+    "line",
+    [
+        "job_max_token: 4096",
+        "job = Base64ToUtf8StringConverter()",
+        "job.token = make()",
+        "job_token: ${{ secrets.JOB }}",
+        "job_bypass: always",
+    ],
 )
 def test_ordinary_code_is_not_hidden(service, line):
     service.write({"app/job-lock.env.ts": f"{line}\n"})

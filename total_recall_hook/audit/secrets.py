@@ -29,8 +29,8 @@ _SECRET_CONTENT = re.compile(
 )
 _ENV_FILE = re.compile(r"(?:\s*+#.*+)*+(?:\s*+(?:export )?[A-Z][A-Z\d_]*+=.*+(?:\s*+#.*+)*+)++\s*+")
 _ASSIGNMENT = r"""
-    (?i: pass(?:word|wd|phrase|\b) | secret | token | credential | (?:api|access|private).?key )
-    \w*+ ["'\]]*+ (?: :\ \w+\ (?==) )? \s*+ (?: := | => | [:=] ) \s*+
+    (?i: (?<!by) pass(?:word|wd|phrase|\b) | secret | token | credential | (?:api|access|private).?key )
+    \w*+ ["'\]]*+ (?: :\ \w+\ (?==) )? \s*+ (?> := | => | : | !?=+ ) \s*+ (?! \$\{\{ )
 """
 _SECRET_VALUE = re.compile(
     rf"""(?x)

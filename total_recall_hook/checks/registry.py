@@ -99,7 +99,7 @@ _TABLE = (
     ),
     Check(
         "stale-claim",
-        "A change to the code made the line untrue",
+        "The line was made untrue by a change to the code",
         "Correct the line, or remove it.",
         "stale_claim:find",
         run_by=("audit",),
