@@ -57,6 +57,13 @@ def test_a_new_subject_stops_it_every_time_though_the_score_rose(adopted, edit):
         adopted.git("add", ".")
 
 
+@pytest.mark.parametrize(("edit", "first", "last"), [("appended", 27, 32), ("inserted", 15, 21)])
+def test_a_new_subject_is_reported_at_its_own_lines(adopted, edit, first, last):
+    place, subject, *_ = adopted.commit({OLD: GUILTY[edit](GRAB_BAG)}, check=False).stderr.splitlines()
+    assert place.startswith(f"{OLD}:{first}: error")
+    assert subject.endswith(f"  lines {first}-{last}")
+
+
 @pytest.mark.parametrize("way", ["split", "move"])
 def test_each_way_out_that_the_message_gives_works(adopted, way):
     said = adopted.commit({OLD: guilty(GRAB_BAG)}, check=False).stderr.split("`")

@@ -13,7 +13,7 @@ from total_recall_hook.config.settings import LOCAL, Thresholds
 from total_recall_hook.errors import BadFileError
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.resonance import Result
-from total_recall_hook.text.subjects import Subject
+from total_recall_hook.text.subjects import Subject, ranges
 from total_recall_hook.text.vocabulary import FILLER, WEAK
 from total_recall_hook.text.words import terms, words
 
@@ -38,6 +38,7 @@ class _SectionWords:
     headings: tuple[str, ...] = ()
     """Its own heading and those above it, without the title. It is empty if it has no heading of its own."""
     words: list[str] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
 
     @cached_property
     def terms(self) -> set[str]:
@@ -70,8 +71,11 @@ class _TextChange:
         self._gone = [s for s in old if s.headings[-1:] not in names or not s.is_in(wording)]
         """The earlier sections whose heading or wording is no longer there."""
 
-    def adds(self, part: Subject) -> bool:
-        """Return whether most of a part is new sections. Text added under an old heading is not new."""
+    def new_lines(self, part: Subject) -> set[int]:
+        """Return the lines of a part's new sections, if they are most of it.
+
+        Text added under an old heading is not new.
+        """
         sections = _sections(self._after, {n for start, end in part.lines for n in range(start, end + 1)})
         kept = self._headings.intersection(section.headings for section in sections)
         new = [
@@ -79,7 +83,8 @@ class _TextChange:
             for section in sections
             if not any(section.headings[: len(old)] == old for old in kept) and self._is_new(section)
         ]
-        return 2 * sum(len(s.words) for s in new) > sum(len(s.words) for s in sections)
+        is_most = 2 * sum(len(s.words) for s in new) > sum(len(s.words) for s in sections)
+        return {number for section in new for number in section.lines} if is_most else set()
 
     def _is_new(self, section: _SectionWords) -> bool:
         if not section.headings and len(section.words) < _LEAST_WORDS:
@@ -91,7 +96,7 @@ class _TextChange:
 
 
 def new_subjects(document: Document, result: Result, earlier: Sequence[Document]) -> tuple[Subject, ...]:
-    """Return the parts of the file that were in none of its `earlier` texts, or nothing if it has none."""
+    """Return the subjects that were in none of the `earlier` texts, if any, with only their new lines."""
     return _new_subjects(document, result, tuple(earlier))
 
 
@@ -102,9 +107,10 @@ def _new_subjects(document: Document, result: Result, earlier: tuple[Document, .
     try:
         found = parts(document, result)
         changes = [_TextChange(text, document) for text in earlier] if found else []
-        return tuple(part for part in found if all(change.adds(part) for change in changes))
+        new = {part: [change.new_lines(part) for change in changes] for part in found}
     except BadFileError:
         return ()
+    return tuple(Subject(part.phrase, ranges(lines[0])) for part, lines in new.items() if all(lines))
 
 
 def _sections(document: Document, within: Collection[int] | None = None) -> list[_SectionWords]:
@@ -125,6 +131,7 @@ def _sections(document: Document, within: Collection[int] | None = None) -> list
             sections.append(_SectionWords(tuple(above.values()) if taken else ()))
         if taken:
             sections[-1].words += _wording(document.lines[number - 1])
+            sections[-1].lines.append(number)
     return [section for section in sections if section.words]
 
 

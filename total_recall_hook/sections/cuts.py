@@ -1,7 +1,7 @@
 """Snap a reader's subjects to whole blocks, so that each line has exactly one subject."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 from total_recall_hook.markdown.blocks import Block
@@ -9,7 +9,7 @@ from total_recall_hook.markdown.document import Document
 from total_recall_hook.markdown.parser import is_label
 from total_recall_hook.sections.headings import roots
 from total_recall_hook.sections.layout import Layout
-from total_recall_hook.text.subjects import Subject, characters
+from total_recall_hook.text.subjects import Subject, characters, ranges
 
 
 def cut(document: Document, subjects: Sequence[Subject]) -> list[Subject]:
@@ -48,15 +48,6 @@ def cut(document: Document, subjects: Sequence[Subject]) -> list[Subject]:
     for number, owner in owners.items():
         lines.setdefault(owner, []).append(number)
     return [Subject(owner.phrase, ranges(numbers)) for owner, numbers in lines.items()]
-
-
-def ranges(numbers: Iterable[int]) -> tuple[tuple[int, int], ...]:
-    """Return line numbers as sorted ranges that include both ends."""
-    spans: list[tuple[int, int]] = []
-    for number in sorted(numbers):
-        start = spans.pop()[0] if spans and spans[-1][1] == number - 1 else number
-        spans.append((start, number))
-    return tuple(spans)
 
 
 def numbers(subject: Subject) -> list[int]:

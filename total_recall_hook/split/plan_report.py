@@ -1,10 +1,10 @@
 """Show a project's plan as text or as JSON."""
 
-from total_recall_hook.sections.cuts import ranges
 from total_recall_hook.split.planning import GUESS, Plan, Step
 from total_recall_hook.split.report import show_tokens
 from total_recall_hook.store.encoding import Json
 from total_recall_hook.terminal import Styled, count, listing, say, say_table
+from total_recall_hook.text.subjects import ranges
 
 
 def show_plan(plan: Plan, *, applied: bool) -> None:

@@ -15,13 +15,12 @@ from total_recall_hook.config.settings import LOCAL
 from total_recall_hook.pipeline.rewriting import Rewrite
 from total_recall_hook.reports.items import show_findings
 from total_recall_hook.reports.json_report import finding_json, verdict_json
-from total_recall_hook.sections.cuts import ranges
 from total_recall_hook.split.moves import Original
 from total_recall_hook.split.preview import TokenChange
 from total_recall_hook.split.proposal import Proposal, ProposedPart, SuggestedScope
 from total_recall_hook.store.encoding import Json
 from total_recall_hook.terminal import Styled, count, listing, say, say_source, say_table, shell_paths
-from total_recall_hook.text.subjects import Subject
+from total_recall_hook.text.subjects import Subject, ranges
 
 _MIN_SAVING = 20
 """A smaller saving of tokens is only a few marks, and is not mentioned."""

@@ -1,6 +1,6 @@
 """A named part of a file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 
@@ -9,6 +9,15 @@ class Subject:
     phrase: str
     lines: tuple[tuple[int, int], ...]
     """Sorted ranges of lines, which count from 1 and include both ends."""
+
+
+def ranges(numbers: Iterable[int]) -> tuple[tuple[int, int], ...]:
+    """Return line numbers as sorted ranges that include both ends."""
+    spans: list[tuple[int, int]] = []
+    for number in sorted(numbers):
+        start = spans.pop()[0] if spans and spans[-1][1] == number - 1 else number
+        spans.append((start, number))
+    return tuple(spans)
 
 
 def characters(subjects: Sequence[Subject], lines: Sequence[str]) -> int:
