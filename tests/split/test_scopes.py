@@ -126,8 +126,6 @@ def test_by_scope_has_nothing_for_a_file_that_is_not_always_loaded(repo):
 def test_the_over_budget_message_names_a_split_that_runs(repo):
     repo.write({"CLAUDE.md": HEAVY, ".total-recall.yaml": "budget: 300\n", **CODE})
     [message] = [f["message"] for f in repo.report("lint")["findings"] if f["code"] == "over-budget"]
-    assert (
-        '`total-recall split --by-scope` plans savings, the largest of which is to move "Payments"' in message
-    )
+    assert '`total-recall split --by-scope` plans savings, one of which is to move "Payments"' in message
     assert repo.report("split", "--by-scope", "--apply")["steps"][0]["title"] == "Payments"
     assert "[over-budget]" not in repo.run("lint").stdout

@@ -58,7 +58,7 @@ def conflicts_to_keep(view: View, cache: ReadingCache, *, adding: bool) -> dict[
     is kept.
     """
     baseline, old = view.baseline, _entries(view.baseline)
-    asked = questions_on_conflicts(view) if old or adding else []
+    asked = questions_on_conflicts(view) if old or (adding and cache.exists()) else []
     answers = {question: readings for question in asked if (readings := cache.latest(question))}
     is_complete = len(answers) == len(asked)
     view, _ = with_agreements(view, answers)

@@ -170,6 +170,9 @@ class ReadingCache:
         """Outside git there is no `state_dir`, and nothing is cached."""
         self._folder = state_dir and state_dir / "audit"
 
+    def exists(self) -> bool:
+        return self._folder is not None and self._folder.exists()
+
     def round(self, question: Question, model: str) -> _AuditRound:
         key = f"{question.id}-{hashlib.sha256(model.encode()).hexdigest()[:12]}"
         return _AuditRound(question.topic, key, model, self._folder and self._folder / f"{key}.jsonl")

@@ -12,6 +12,8 @@ from total_recall_hook.config.settings import Config
 _ALLOWED_GROWTH = 500
 """The tokens that a change may add, without a finding, to what is over the budget already."""
 _FILES_SHOWN = 3
+_FILES_FOR_ADVICE = 10
+"""Only so many of the heaviest files are parsed, to find a saving to name."""
 _MINOR_EXCESS = 1.5
 """Below this multiple of the default budget, an excess that was there before is only a note."""
 
@@ -92,10 +94,11 @@ def _total(files: Sequence[LoadedFile]) -> int:
 
 
 def _split_advice(view: View, excess: _Excess) -> str:
-    """Return a sentence on the plan of `split --by-scope`, or "" if it would have nothing to propose."""
+    """Return a sentence on the plan of `split --by-scope`, or "" if it spares the heaviest files."""
     from total_recall_hook.checks.savings import Savings  # Few commits need it, or the Markdown parser.
 
-    saving = view.once(Savings).largest([file.path for file in excess.files]) if view.commit is None else None
+    heaviest = [file.path for file in excess.files[:_FILES_FOR_ADVICE]]
+    saving = view.once(Savings).largest(heaviest) if view.commit is None else None
     if saving is None:
         return ""
-    return f" `total-recall split --by-scope` plans savings, the largest of which is to {saving.action}."
+    return f" `total-recall split --by-scope` plans savings, one of which is to {saving.action}."
