@@ -101,6 +101,15 @@ def test_what_lint_reports_is_not_repeated(service):
     assert len(found(service, [[RETRIES, renamed]] * 5)) == 2
 
 
+def test_a_finding_gives_its_wording_with_one_full_stop_and_its_evidence_in_words(service):
+    service.write({MAIN: "# Shop\n\nA failed job is retried forever.\n"})
+    claim = with_quote("instruction", "A failed job is retried forever.", line=3)
+    done = record(service, [[claim | {"suggestion": "A failed job is dropped."}]] * 5)
+    assert (
+        f'Write "A failed job is dropped". [stale-claim]\n    {JOBS}:6: removed: job.retry()\n' in done.stdout
+    )
+
+
 def test_a_readers_words_cannot_control_the_terminal(service):
     done = record(service, [[RETRIES | {"suggestion": "x\x1b[2J\n::error::y", "reason": "a\rb"}]] * 5)
     assert "a b (5 of 5 readings)" in done.stdout

@@ -53,7 +53,7 @@ class Vote(NamedTuple):
     reading: int
     suggestion: str = ""
     evidence: tuple[str, int, str] = ("", 0, "")
-    """The path, the number and the signed text of the line of the diff that shows a side to be untrue."""
+    """The path, the number and a description of the line of the diff that shows a side to be untrue."""
 
     def agrees(self, other: "Vote") -> bool:
         if len(self.sides) == 1:  # Two sentences of one line can be untrue in different ways.

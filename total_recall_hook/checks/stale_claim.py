@@ -17,10 +17,10 @@ def find(view: View) -> Iterator[Finding]:
             Severity.WARNING,
             side.passage.path,
             f"Says {side.quoted}. {agreement.verdict('The change made that untrue')}",
-            _advice(side, excerpt(suggestion, most=_MAX_SUGGESTION)),
+            _advice(side, excerpt(suggestion.removesuffix("."), most=_MAX_SUGGESTION)),
             line=side.first,
             last_line=side.last,
-            related=(Place(path, f"changed: {text}", line),),
+            related=(Place(path, text, line),),
             key=side.key,
         )
 
@@ -31,4 +31,4 @@ def _advice(side: Side, suggestion: str) -> str:
         return "Correct or remove it."
     if letters(side.passage.text) == letters(side.text):
         return f'Write "{suggestion}".'
-    return f'Change "{excerpt(side.passage.text, most=_MAX_SUGGESTION)}" to "{suggestion}".'
+    return f'Change "{excerpt(side.passage.text.removesuffix("."), most=_MAX_SUGGESTION)}" to "{suggestion}".'
