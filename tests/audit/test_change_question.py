@@ -127,6 +127,7 @@ def test_nor_is_the_target_of_a_link(service):
         f'job_password = "{MARK}"',
         f'"jobApiKey": "{MARK}",',
         f"export JOB_PASS={MARK}",
+        f'jobStandbyPassword = "{MARK}"',
         f'if job_password === "{MARK}":',
         f'job_password: str = "{MARK}"',
         f'os.environ["JOB_SECRET_KEY_BASE"] = "{MARK}"',

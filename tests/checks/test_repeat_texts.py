@@ -141,3 +141,14 @@ def test_recipes_in_one_file_may_share_steps(repo):
     recipes = RECIPE.format("To run the shop", "make serve"), RECIPE.format("To build the docs", "make html")
     repo.commit(laid_out(recipes, "one file"))
     assert repeats(repo) == []
+
+
+def test_many_files_that_share_a_line_with_a_named_file_do_not_hide_its_original(repo):
+    shared = (
+        "## Deploy\n\nDeploy containers through the staging pipeline and watch the rollout dashboard.\n\n"
+    )
+    copy = ".claude/rules/z.md"
+    files = {f".claude/rules/part-{number}.md": f"# Part {number}\n\n{shared}" for number in range(13)}
+    files["CLAUDE.md"] = f"# Project\n\n{ERRORS}- Keep modules small and name them after their purpose.\n"
+    repo.commit({**files, copy: f"# Zed\n\n{shared}{ERRORS}"})
+    assert [finding["path"] for finding in repeats(repo, "lint", copy)] == [copy]

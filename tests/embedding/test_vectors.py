@@ -101,3 +101,10 @@ def test_a_model_that_does_not_load_gives_zeros(cache, tmp_path, model_files, mo
     monkeypatch.setenv("TOTAL_RECALL_MODEL_DIR", str(tmp_path / "model"))
     vectors = cache().embed(TEXTS)
     assert (vectors @ vectors.T).tolist() == [[0] * 3] * 3
+
+
+def test_with_no_model_an_uncached_text_can_be_compared_with_a_cached_one(cache, monkeypatch):
+    cache().embed(TEXTS)
+    monkeypatch.setattr(VectorCache, "_embedder", None)
+    vectors = cache()
+    assert (vectors.embed(["Other."]) @ vectors.embed(TEXTS).T).tolist() == [[0] * 3]

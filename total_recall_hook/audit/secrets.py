@@ -29,7 +29,7 @@ _SECRET_CONTENT = re.compile(
 )
 _ENV_FILE = re.compile(r"(?:\s*+#.*+)*+(?:\s*+(?:export )?[A-Z][A-Z\d_]*+=.*+(?:\s*+#.*+)*+)++\s*+")
 _ASSIGNMENT = r"""
-    (?i: (?<!by) pass(?:word|wd|phrase|\b) | secret | token | credential | (?:api|access|private).?key )
+    (?i: pass(?:word|wd|phrase) | (?<!by) pass\b | secret | token | credential | (?:api|access|private).?key )
     \w*+ ["'\]]*+ (?: :\ \w+\ (?==) )? \s*+ (?> := | => | : | !?=+ ) \s*+ (?! \$\{\{ )
 """
 _SECRET_VALUE = re.compile(

@@ -34,12 +34,15 @@ class RecordFile:
         self._file, self._version_key, self._capacity, self._lock = file, version_key, capacity, Lock()
         self._records: dict[bytes, bytes] = {}
         """The records by key, the most recently used last."""
+        self._width = 0
+        """The bytes in a row, if that is known."""
         with suppress(OSError):
             content = file.read_bytes() if file else b""
             size = int.from_bytes(content[:4])
             if content[:_HEADER_BYTES] == self._header(size):
                 records = (content[at : at + size] for at in range(_HEADER_BYTES, len(content), size))
                 self._records = {record[_KEY_START:_ROW_START]: record for record in records}
+                self._width = size - _ROW_START
 
     def missing(self, texts: Iterable[str]) -> list[str]:
         """Return the distinct texts that have no valid row. Call it before `get`."""
@@ -57,14 +60,14 @@ class RecordFile:
         """Return a row for each text. One that is still missing gets zeros."""
         with self._lock:
             rows = [self._records.get(_key(text), b"")[_ROW_START:] for text in texts]
-        width = max(map(len, rows), default=0)
-        content = b"".join(row or bytes(width) for row in rows)
-        return np.frombuffer(content, np.int8).reshape(len(texts), width)
+        content = b"".join(row or bytes(self._width) for row in rows)
+        return np.frombuffer(content, np.int8).reshape(len(texts), self._width)
 
     def add(self, texts: Sequence[str], rows: Rows) -> None:
         bodies = (_key(text) + row.tobytes() for text, row in zip(texts, rows, strict=True))
         records = [checksum(body) + body for body in bodies]
         with self._lock, suppress(OSError):
+            self._width = rows.shape[1]
             self._records.update((record[_KEY_START:_ROW_START], record) for record in records)
             if self._file and self._has_room(self._file, records):
                 with self._file.open("ab", buffering=0) as file:

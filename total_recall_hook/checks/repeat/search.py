@@ -67,7 +67,7 @@ class _ChunkIndex:
     def connected(self, wanted: Sequence[ComparedFile]) -> list[ComparedFile]:
         """Return the wanted files and those that a chain of possible repeats joins to them, in order.
 
-        No other file can change what is found in the wanted ones.
+        Every neighbour of a wanted file is tried, since any might hold its original.
         """
         found, waiting = set(wanted), list(wanted)
         while waiting and len(found) < len(self._files):
@@ -77,7 +77,7 @@ class _ChunkIndex:
                 if any(candidate_runs(original, copy, np.ones(len(copy.texts), bool))):
                     found.add(other)
                     waiting.append(other)
-                elif (misses := misses + 1) == _MOST_MISSES:
+                elif file not in wanted and (misses := misses + 1) == _MOST_MISSES:
                     break
         return [file for file in self._files if file in found]
 
