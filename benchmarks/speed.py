@@ -1,22 +1,18 @@
 """Time whole processes side by side, and hold each against its target.
 
-With --commands, time every command instead: at two sizes, with empty caches and with full ones.
-
 The rules are the corpus's English files, repeated. Every check is on. `skillsaw` has to be on PATH.
 """
 
 import argparse
 import json
 import os
-import re
-import shlex
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from itertools import count, cycle, islice
 from pathlib import Path
@@ -27,18 +23,6 @@ EXAMPLE = Path(__file__).parent.parent / "docs/examples/migrations.md"
 EDITED = ".claude/rules/edited.md"
 SOURCE = "src/0/module_0.py"
 TEXT = "notes.txt"
-MIXED = ".claude/rules/misc.md"
-MIXED_TEXT = EXAMPLE.with_name("misc.md").read_text("utf-8")
-FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
-LONG_WORD = re.compile(r"([A-Za-z]{4,})")
-PROMPT = "add a nullable phone column to the users table"
-SECTION = """
-## Backups
-
-- Take a snapshot of the database before a migration runs in production.
-- Restore last night's backup into staging once a week.
-- Keep each snapshot for thirty days, in another region.
-"""
 
 # `seed`, with a clock around each of the model's single-threaded runs.
 SEED = """
@@ -303,117 +287,13 @@ def seed(bench: Bench) -> Iterator[Line]:
 ROWS = {row.__name__: row for row in (source, text, files, names, rule, long, check, lint, plan, seed)}
 
 
-def distinct_bodies(texts: list[str]) -> Iterator[str]:
-    """Yield the texts without front matter, again and again.
-
-    Each round replaces every long word by another that is about as common, so that no text is a repeat.
-    """
-    pieces = [LONG_WORD.split(FRONT_MATTER.sub("", text)) for text in texts]
-    words = [word for word, _ in Counter(LONG_WORD.findall(" ".join(texts))).most_common()]
-    for shift in count(0, 37):
-        replacements = dict(zip(words, words[shift:] + words[:shift], strict=True))
-        yield from ("".join(replacements.get(piece, piece) for piece in text) for text in pieces)
-
-
-def mixed_project(folder: Path, texts: list[str], size: int) -> None:
-    """Make a project with so many instruction files: rules, scoped rules, nested overviews and skills."""
-    bodies = distinct_bodies(texts)
-    files = {"CLAUDE.md": next(bodies), EDITED: EXAMPLE.read_text("utf-8"), MIXED: MIXED_TEXT}
-    for number in range(size - len(files)):
-        path, header = [
-            (f".claude/rules/rule-{number}.md", ""),
-            (f".claude/rules/rule-{number}.md", f"---\npaths: [src/{number % 7}/**]\n---\n"),
-            (f"packages/{number}/CLAUDE.md", ""),
-            (f"packages/{number}/AGENTS.md", ""),
-            (f".claude/skills/s{number}/SKILL.md", f"---\nname: s{number}\ndescription: A task.\n---\n"),
-        ][number % 5]
-        files[path] = header + next(bodies)
-    for path, text in files.items():
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_text(text, "utf-8")
-    add_sources(folder, 30 * size)
-    git_init(folder)
-    commit_all(folder)
-
-
-def add_section(folder: Path) -> Cost:
-    """Commit enough new statements for `repeat` to run."""
-    with (folder / EDITED).open("a", encoding="utf-8") as file:
-        file.write(SECTION)
-    return run(folder, "git", "commit", "-qam", "Add a section")
-
-
-def command(arguments: str, stdin: object = None) -> Callable[[Path], Cost]:
-    return lambda folder: run(folder, "total-recall", *shlex.split(arguments), stdin=json.dumps(stdin))
-
-
-def answer_prompt(folder: Path) -> Cost:
-    with (folder / ".total-recall.yaml").open("a", encoding="utf-8") as file:
-        file.write("\nrecall: {auto: true, log: true}\n")
-    event = {"hook_event_name": "UserPromptSubmit", "session_id": f"s{next(_edits)}", "cwd": str(folder)}
-    return command("claude-hook", event | {"prompt": PROMPT})(folder)
-
-
-def merge_stores(folder: Path) -> Cost:
-    store = ".claude/triggers.json"
-    versions = [str(shutil.copy(folder / store, folder / name)) for name in ("base", "ours", "theirs")]
-    return run(folder, "total-recall", "merge-driver", *versions, store)
-
-
-COMMANDS: dict[str, Callable[[Path], Cost]] = {
-    "init": command("init"),
-    "commit-source": lambda folder: commit(folder, SOURCE),
-    "commit-line": lambda folder: commit(folder, EDITED),
-    "commit-section": add_section,
-    "lint": command("lint"),
-    "lint-file": command(f"lint {EDITED}"),
-    "check": command("check"),
-    "baseline": command("baseline --reset"),
-    "seed": command("seed"),
-    "scan": command(f"scan {EDITED}"),
-    "split": command(f"split {MIXED}"),
-    "plan": command("split --by-scope"),
-    "context": command("context"),
-    "audit": command("audit --prompt"),
-    "recall": command(f"recall '{PROMPT}'"),
-    "claude-hook": answer_prompt,
-    "stats": command("stats"),
-    "list": command("list"),
-    "index": command("index"),
-    "forget": command(f"forget {EDITED}"),
-    "compare": command(f"compare {EDITED} --models local"),
-    "record": command(f"record {EDITED} --model haiku", {"samples": ["database migrations"] * 5}),
-    "merge-driver": merge_stores,
-}
-"""`init` sets the project up for the others, so its cold run is the first one, with no store."""
-
-
-def time_commands(folder: Path, names: list[str]) -> Iterator[tuple[str, Cost, Cost]]:
-    """Yield each command's cost with empty caches, and then its cost with the caches that it left."""
-    first_init = COMMANDS["init"](folder)
-    commit_all(folder)
-    run(folder, "git", "tag", "start")
-
-    def cost(name: str) -> Cost:
-        run(folder, "git", "reset", "--hard", "start")
-        run(folder, "git", "clean", "-fd")
-        return COMMANDS[name](folder)
-
-    for name in filter(names.__contains__, COMMANDS):
-        if name != "init":
-            shutil.rmtree(folder / ".git/total-recall", ignore_errors=True)
-        yield name, first_init if name == "init" else cost(name), cost(name)
-
-
-def print_commands(scratch: Path, texts: list[str], names: list[str], sizes: list[int]) -> None:
-    mixed_project(scratch / "first", texts, 3)
-    list(time_commands(scratch / "first", names))  # This compiles the bytecode.
-    print(f"{'seconds':16}{'files':>6}{'cold':>8}{'processor':>10}{'warm':>8}{'processor':>10}{'MB':>6}")
-    for size in sizes:
-        mixed_project(scratch / str(size), texts, size)
-        for name, cold, warm in time_commands(scratch / str(size), names):
-            times = "".join(f"{cost.seconds:8.2f}{cost.processor:10.2f}" for cost in (cold, warm))
-            print(f"{name:16}{size:6}{times}{cold.megabytes:6.0f}", flush=True)
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """Yield a temporary folder, which also holds the bytecode of every program that is timed."""
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Every program gets its bytecode, as installed.
+        os.environ["PYTHONPYCACHEPREFIX"] = f"{scratch}/bytecode"
+        yield Path(scratch)
 
 
 def english_texts(corpus: Path) -> list[str]:
@@ -427,21 +307,13 @@ def main() -> None:
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=ROWS, help="default: all")
     parser.add_argument("--rounds", type=int, default=7, help="runs to take the median of")
     parser.add_argument("--processor", action="store_true", help="compare processor time, on a busy machine")
-    parser.add_argument("--commands", nargs="*", choices=COMMANDS, help="time these commands, or all")
-    parser.add_argument("--sizes", nargs="+", type=int, default=[30, 300], help="files, for --commands")
     args = parser.parse_args()
     for program in ("total-recall", "skillsaw"):
         if not shutil.which(program):
             parser.error(f"{program} is not on PATH. Run `pip install -e '.[dev]'` and activate it.")
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Every program gets its bytecode, as installed.
-        os.environ["PYTHONPYCACHEPREFIX"] = f"{scratch}/bytecode"
-        texts = english_texts(args.corpus)
-        if args.commands is not None:
-            print_commands(Path(scratch), texts, args.commands or list(COMMANDS), args.sizes)
-            return
+    with scratch_folder() as scratch:
         clock = "processor" if args.processor else "seconds"
-        bench = Bench(Path(scratch), texts, args.rounds, clock)
+        bench = Bench(scratch, english_texts(args.corpus), args.rounds, clock)
         for name in args.rows:
             for line in ROWS[name](bench):
                 print(line, flush=True)

@@ -55,7 +55,7 @@ def path_prefixes(path: str) -> Iterator[str]:
 
 
 def join_within(folder: str, target: str) -> str | None:
-    """Return a POSIX path from the root, which is "", or None if it leaves the project. No disk is read."""
+    """Join two POSIX paths without reading the disk. The root is "", and a path outside it is None."""
     path = posixpath.normpath(posixpath.join(folder, target))
     if f"{path}/".startswith(("../", "/")):
         return None

@@ -22,7 +22,7 @@ from total_recall_hook.readers.local.kinds import ClassifiedFile, Head, unfitted
 from total_recall_hook.readers.local.naming import name_file
 from total_recall_hook.readers.local.reader import take_readings
 from total_recall_hook.resonance import Result, score
-from total_recall_hook.sections.cuts import numbers
+from total_recall_hook.text.subjects import numbers
 
 Judged = list[tuple[LabelledFile, Result]]
 

@@ -8,8 +8,8 @@ import pytest
 from tests.split.support import RULE, apply, split, store
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.markdown.document import Document, decode
-from total_recall_hook.sections.cuts import cut, numbers
-from total_recall_hook.text.subjects import Subject
+from total_recall_hook.sections.cuts import cut
+from total_recall_hook.text.subjects import Subject, numbers
 
 
 def document(text):

@@ -171,6 +171,7 @@ class ReadingCache:
         self._folder = state_dir and state_dir / "audit"
 
     def exists(self) -> bool:
+        """Return whether an audit has ever saved anything in this clone."""
         return self._folder is not None and self._folder.exists()
 
     def round(self, question: Question, model: str) -> _AuditRound:

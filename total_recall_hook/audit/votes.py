@@ -59,11 +59,11 @@ def _find_in_diff(diff: Sequence[Part], quote: Quote) -> tuple[str, int, str] | 
     lines = [(part.path, line) for part in diff if path in (part.path, part.old_path) for line in part.lines]
     pieces = filter(letters, quote.text.split("\n"))
     matches = [[(path, line) for path, line in lines if _is_quote_of(piece, line)] for piece in pieces]
-    changed = ((path, line.number, _in_words(line)) for own in matches for path, line in own if line.loss)
+    changed = ((path, line.number, _describe(line)) for own in matches for path, line in own if line.loss)
     return next(changed, None) if all(matches) else None
 
 
-def _in_words(line: DiffLine) -> str:
+def _describe(line: DiffLine) -> str:
     verb = {"-": "removed: ", "+": "added: "}.get(line.sign, "")
     return verb + visible(line.text).strip()
 

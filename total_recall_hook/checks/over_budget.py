@@ -94,7 +94,7 @@ def _total(files: Sequence[LoadedFile]) -> int:
 
 
 def _split_advice(view: View, excess: _Excess) -> str:
-    """Return a sentence on the plan of `split --by-scope`, or "" if it spares the heaviest files."""
+    """Return a sentence on the plan of `split --by-scope`, or "" if the heaviest files offer no saving."""
     from total_recall_hook.checks.savings import Savings  # Few commits need it, or the Markdown parser.
 
     heaviest = [file.path for file in excess.files[:_FILES_FOR_ADVICE]]

@@ -17,7 +17,7 @@ def find(view: View) -> Iterator[Finding]:
             Severity.WARNING,
             side.passage.path,
             f"Says {side.quoted}. {agreement.verdict('The change made that untrue')}",
-            _advice(side, excerpt(suggestion.removesuffix("."), most=_MAX_SUGGESTION)),
+            _advice(side, _quotable(suggestion)),
             line=side.first,
             last_line=side.last,
             related=(Place(path, text, line),),
@@ -31,4 +31,9 @@ def _advice(side: Side, suggestion: str) -> str:
         return "Correct or remove it."
     if letters(side.passage.text) == letters(side.text):
         return f'Write "{suggestion}".'
-    return f'Change "{excerpt(side.passage.text.removesuffix("."), most=_MAX_SUGGESTION)}" to "{suggestion}".'
+    return f'Change "{_quotable(side.passage.text)}" to "{suggestion}".'
+
+
+def _quotable(text: str) -> str:
+    """Return a text shortened, and without the full stop that the message puts after the quotation."""
+    return excerpt(text.removesuffix("."), most=_MAX_SUGGESTION)

@@ -13,7 +13,7 @@ from total_recall_hook.config.settings import LOCAL, Thresholds
 from total_recall_hook.errors import BadFileError
 from total_recall_hook.markdown.document import Document
 from total_recall_hook.resonance import Result
-from total_recall_hook.text.subjects import Subject, ranges
+from total_recall_hook.text.subjects import Subject, numbers, ranges
 from total_recall_hook.text.vocabulary import FILLER, WEAK
 from total_recall_hook.text.words import terms, words
 
@@ -72,11 +72,11 @@ class _TextChange:
         """The earlier sections whose heading or wording is no longer there."""
 
     def new_lines(self, part: Subject) -> set[int]:
-        """Return the lines of a part's new sections, if they are most of it.
+        """Return the lines of a part's new sections, or nothing unless they are most of the part.
 
         Text added under an old heading is not new.
         """
-        sections = _sections(self._after, {n for start, end in part.lines for n in range(start, end + 1)})
+        sections = _sections(self._after, set(numbers(part)))
         kept = self._headings.intersection(section.headings for section in sections)
         new = [
             section
@@ -96,7 +96,7 @@ class _TextChange:
 
 
 def new_subjects(document: Document, result: Result, earlier: Sequence[Document]) -> tuple[Subject, ...]:
-    """Return the subjects that were in none of the `earlier` texts, if any, with only their new lines."""
+    """Return the new lines of each subject that no `earlier` text had. A new file has no new subjects."""
     return _new_subjects(document, result, tuple(earlier))
 
 
@@ -110,6 +110,7 @@ def _new_subjects(document: Document, result: Result, earlier: tuple[Document, .
         new = {part: [change.new_lines(part) for change in changes] for part in found}
     except BadFileError:
         return ()
+    # A merge has several earlier texts. A subject must be new to all, and the first decides its lines.
     return tuple(Subject(part.phrase, ranges(lines[0])) for part, lines in new.items() if all(lines))
 
 

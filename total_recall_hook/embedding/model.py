@@ -127,11 +127,13 @@ def _cached(model: str, revision: str, name: str) -> Path | None:
 
 
 def _is_intact(file: Path, checksum: int | None) -> bool:
+    if checksum is None:
+        return True
     found = 0
     with suppress(OSError), file.open("rb") as stream:
-        while checksum and (block := stream.read(1 << 18)):  # In blocks it takes half the time.
+        while block := stream.read(1 << 18):  # Reading in blocks takes half the time of reading it whole.
             found = zlib.crc32(block, found)
-    return checksum in (None, found)
+    return found == checksum
 
 
 def _download(model: str, revision: str, name: str, *, again: bool = False) -> Path:

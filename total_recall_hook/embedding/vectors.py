@@ -28,8 +28,8 @@ class VectorCache:
     def __init__(self, settings: LocalSettings, root: Path, folder: Path | None) -> None:
         """Raises ReaderError if the model is not on disk. It is never downloaded from here."""
         self._settings, self._root = settings, root
-        model = stamp(locate(settings, root, download=False))
-        self._records = RecordFile(folder and folder / "vectors", model, MAX_QUANTIZED)
+        version_key = stamp(locate(settings, root, download=False))
+        self._records = RecordFile(folder and folder / "vectors", version_key, MAX_QUANTIZED)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """Return a unit vector for each text. If the model does not load, uncached texts get zeros."""

@@ -11,11 +11,11 @@ from functools import cached_property
 from total_recall_hook.config.settings import Kind
 from total_recall_hook.markdown.links import Links
 from total_recall_hook.markdown.mentions import is_file_name
-from total_recall_hook.sections.cuts import cut, numbers
+from total_recall_hook.sections.cuts import cut
 from total_recall_hook.sections.headings import is_numbered, is_urgent, name_of, roots, topic_of
 from total_recall_hook.sections.layout import Layout, Section
 from total_recall_hook.sections.references import References
-from total_recall_hook.text.subjects import Subject
+from total_recall_hook.text.subjects import Subject, numbers
 
 _MOST = 0.7
 """This share of a section decides its subject, and this share of a subject decides its section."""

@@ -50,10 +50,6 @@ def cut(document: Document, subjects: Sequence[Subject]) -> list[Subject]:
     return [Subject(owner.phrase, ranges(numbers)) for owner, numbers in lines.items()]
 
 
-def numbers(subject: Subject) -> list[int]:
-    return [number for start, end in subject.lines for number in range(start, end + 1)]
-
-
 def _claimed_text(layout: Layout, subject: Subject) -> set[int]:
     """Return a subject's lines, less the headings and any that the file does not have."""
     lines = {line for start, end in subject.lines for line in layout.lines[max(start, 1) - 1 : end]}

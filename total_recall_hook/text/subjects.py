@@ -11,6 +11,11 @@ class Subject:
     """Sorted ranges of lines, which count from 1 and include both ends."""
 
 
+def numbers(subject: Subject) -> list[int]:
+    """Return the number of each line of a subject."""
+    return [number for start, end in subject.lines for number in range(start, end + 1)]
+
+
 def ranges(numbers: Iterable[int]) -> tuple[tuple[int, int], ...]:
     """Return line numbers as sorted ranges that include both ends."""
     spans: list[tuple[int, int]] = []

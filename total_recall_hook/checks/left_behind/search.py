@@ -103,7 +103,7 @@ class TwinSearch:
         stems = {term[:4] for term in like.terms - GLUE} - {word[:4]}
         found: list[Phrase] = []
         for path, text in self._lowered.items():
-            if not self._reach.extends_to(edit.new.path, path):
+            if not self._reach.may_bind(edit.new.path, path):
                 continue
             # A file is only parsed if it has the word near a third of the statement's other words.
             nearby = (text[max(at - reach, 0) : at + reach] for at in _occurrences(word, text))
@@ -148,15 +148,16 @@ class _EditReach:
         self._scope = cache(self._find_scope)
         self.folder = cache(self._find_folder)
 
-    def extends_to(self, edited: str, other: str) -> bool:
-        """Return whether an edit in one file may bind another file. One package binds no other."""
+    def may_bind(self, edited: str, other: str) -> bool:
+        """Return whether `other` is in the folder that `edited` governs. One package binds no other."""
         here = self.folder(edited)
         return not here or is_within(self.folder(other), here)
 
     def binds(self, edited: Phrase, twin: Phrase, swap: Swap) -> bool:
-        """Return whether a twin within the edit's extent has to follow it, whichever agents load the two.
+        """Return whether a twin has to follow an edit, whichever agents load the two.
 
-        A name holds in all that is below it, but a limit may be overridden there.
+        The twin's file must have passed `may_bind`. A name holds in every subfolder, but a limit may be
+        overridden there.
         """
         if twins.are_parallel(edited, twin):
             return False

@@ -79,9 +79,9 @@ def terms(text: str) -> set[str]:
 def term_vectors(texts: Sequence[str]) -> Vectors:
     """Return a hashed bag of terms for each text, as a unit vector.
 
-    Half of all terms count as negative, so that collisions cancel out on average.
+    The hashing is signed: half of all terms count as -1, so that collisions cancel out on average.
     """
-    hashes = [set(map(_term_hash, words(text))) - {None} for text in texts]
+    hashes = [list(map(_term_hash, terms(text))) for text in texts]
     rows = np.repeat(np.arange(len(texts)), list(map(len, hashes)))
     present = np.zeros((len(texts), 2 * _HASH_BUCKETS), np.int8)
     present[rows, np.fromiter(chain.from_iterable(hashes), np.int64)] = 1
@@ -89,8 +89,8 @@ def term_vectors(texts: Sequence[str]) -> Vectors:
 
 
 @cache
-def _term_hash(word: str) -> int | None:
-    return None if word in STOP_WORDS else zlib.crc32(singular(word).encode()) % (2 * _HASH_BUCKETS)
+def _term_hash(term: str) -> int:
+    return zlib.crc32(term.encode()) % (2 * _HASH_BUCKETS)
 
 
 def best_cosines(vectors: Vectors, among: Vectors) -> Vectors:

@@ -1,6 +1,6 @@
 """Pair the statements of two files, or of one with itself, and join neighbouring pairs into runs.
 
-The model is slow, so it is done twice: first by shared terms, and then by meaning around what that found.
+The model is slow, so statements are first paired by their terms. Only those around such a run are embedded.
 """
 
 from collections.abc import Iterator, Sequence

@@ -77,7 +77,9 @@ class _ChunkIndex:
                 if any(candidate_runs(original, copy, np.ones(len(copy.texts), bool))):
                     found.add(other)
                     waiting.append(other)
-                elif file not in wanted and (misses := misses + 1) == _MOST_MISSES:
+                    continue
+                misses += 1
+                if misses == _MOST_MISSES and file not in wanted:
                     break
         return [file for file in self._files if file in found]
 
@@ -97,7 +99,8 @@ class _CopyFinder:
                 return
             if not self._is_all_copied(other):
                 found = list(self._compare(original, other))
-                misses += not found
+                if not found:
+                    misses += 1
                 yield from found
 
     def _is_all_copied(self, file: ComparedFile) -> bool:
